@@ -1,0 +1,199 @@
+package expr
+
+import (
+	"math"
+	"slices"
+)
+
+// Kind tells what a node is.
+type Kind uint8
+
+// The kinds of node. Those up to Input are leaves.
+const (
+	Const Kind = iota // Value
+	Axis              // the coordinate Index
+	Slot              // the number Index, which may change without recompiling
+	Field             // the derivative Order of the function Index of the axes
+	Input             // the placeholder Index, whose meaning its user decides
+	Scale             // Value * Args[0]
+	Add               // Args[0] + Args[1]
+	Mul               // Args[0] * Args[1]
+	Div               // Args[0] / Args[1]
+	Call              // Func(Args...)
+)
+
+// Node is an immutable formula. Within one Graph, formulas that were built
+// alike are the same pointer.
+type Node struct {
+	Kind  Kind
+	Value float64
+	Index int
+	Order Order
+	Func  *Function
+	Args  []*Node
+
+	id   int
+	uses uint8 // a bit for each kind of leaf below
+	// The range of the axes below, which lets a derivative skip most of a sum over many axes.
+	firstAxis, lastAxis int32
+}
+
+// Uses reports whether a leaf of one of the kinds occurs in n.
+func (n *Node) Uses(kinds ...Kind) bool {
+	return slices.ContainsFunc(kinds, func(k Kind) bool { return n.uses&(1<<k) != 0 })
+}
+
+// IsLeaf reports whether n has no arguments.
+func (n *Node) IsLeaf() bool { return n.Kind <= Input }
+
+// Is reports whether n is the literal value.
+func (n *Node) Is(value float64) bool { return n.Kind == Const && n.Value == value }
+
+// Graph builds nodes, and shares equal ones. Its methods take its own nodes
+// only, except Rewrite, which also copies from other graphs. A Graph is not safe
+// for concurrent use, but the nodes that it has built are.
+type Graph struct {
+	nodes       map[identity]*Node
+	derivatives map[derivative]*Node
+}
+
+// MaxArgs is the most arguments that a function takes.
+const MaxArgs = 8
+
+type identity struct {
+	kind  Kind
+	args  [MaxArgs]int32
+	bits  uint64
+	order Order
+	fn    *Function
+}
+
+// NewGraph returns an empty graph.
+func NewGraph() *Graph {
+	return &Graph{nodes: map[identity]*Node{}, derivatives: map[derivative]*Node{}}
+}
+
+// Len returns the number of nodes built so far.
+func (g *Graph) Len() int { return len(g.nodes) }
+
+func (g *Graph) intern(n Node, args ...*Node) *Node {
+	key := identity{kind: n.Kind, bits: math.Float64bits(n.Value) + uint64(n.Index), order: n.Order, fn: n.Func}
+	for i, a := range args {
+		key.args[i] = int32(a.id)
+	}
+	if found := g.nodes[key]; found != nil {
+		return found
+	}
+	made := new(Node)
+	*made = n
+	made.id, made.Args = len(g.nodes), slices.Clone(args)
+	made.firstAxis, made.lastAxis = math.MaxInt32, -1
+	if n.Kind == Axis {
+		made.firstAxis, made.lastAxis = int32(n.Index), int32(n.Index)
+	}
+	if made.IsLeaf() {
+		made.uses = 1 << n.Kind
+	}
+	for _, a := range args {
+		made.uses |= a.uses
+		made.firstAxis, made.lastAxis = min(made.firstAxis, a.firstAxis), max(made.lastAxis, a.lastAxis)
+	}
+	g.nodes[key] = made
+	return made
+}
+
+// Const returns a literal.
+func (g *Graph) Const(value float64) *Node {
+	if value == 0 {
+		value = 0 // not -0
+	}
+	return g.intern(Node{Kind: Const, Value: value})
+}
+
+// Axis returns a coordinate.
+func (g *Graph) Axis(index int) *Node { return g.intern(Node{Kind: Axis, Index: index}) }
+
+// Slot returns a number that is set at run time.
+func (g *Graph) Slot(index int) *Node { return g.intern(Node{Kind: Slot, Index: index}) }
+
+// Field returns a derivative of a function of the axes; the empty order gives its value.
+func (g *Graph) Field(index int, order Order) *Node {
+	return g.intern(Node{Kind: Field, Index: index, Order: order})
+}
+
+// Input returns a placeholder.
+func (g *Graph) Input(index int) *Node { return g.intern(Node{Kind: Input, Index: index}) }
+
+// Sorted returns the nodes that the roots are made of, each after its
+// arguments. It does not look below a node for which stop, if given, is true.
+func Sorted(roots []*Node, stop func(*Node) bool) []*Node {
+	var sorted []*Node
+	seen := map[*Node]bool{}
+	var visit func(*Node)
+	visit = func(n *Node) {
+		if seen[n] {
+			return
+		}
+		seen[n] = true
+		if stop == nil || !stop(n) {
+			for _, a := range n.Args {
+				visit(a)
+			}
+		}
+		sorted = append(sorted, n)
+	}
+	for _, root := range roots {
+		visit(root)
+	}
+	return sorted
+}
+
+// Leaves returns the distinct leaves of one kind in the roots, in order of first use.
+func Leaves(kind Kind, roots ...*Node) []*Node {
+	nodes := Sorted(roots, func(n *Node) bool { return !n.Uses(kind) })
+	return slices.DeleteFunc(nodes, func(n *Node) bool { return n.Kind != kind })
+}
+
+// Rewrite rebuilds the roots in g. Where replace, if given, returns a node of
+// g, that node stands for the one it was asked about.
+func (g *Graph) Rewrite(roots []*Node, replace func(*Node) *Node) []*Node {
+	done := map[*Node]*Node{}
+	var visit func(*Node) *Node
+	visit = func(n *Node) *Node {
+		made := done[n]
+		if made == nil && replace != nil {
+			made = replace(n)
+		}
+		if made == nil {
+			args := make([]*Node, len(n.Args))
+			for i, a := range n.Args {
+				args[i] = visit(a)
+			}
+			made = g.Like(n, args...)
+		}
+		done[n] = made
+		return made
+	}
+	rebuilt := make([]*Node, len(roots))
+	for i, root := range roots {
+		rebuilt[i] = visit(root)
+	}
+	return rebuilt
+}
+
+// Like returns the operation or leaf n with other arguments.
+func (g *Graph) Like(n *Node, args ...*Node) *Node {
+	switch n.Kind {
+	case Scale:
+		return g.Scale(n.Value, args[0])
+	case Add:
+		return g.Add(args[0], args[1])
+	case Mul:
+		return g.Mul(args[0], args[1])
+	case Div:
+		return g.Div(args[0], args[1])
+	case Call:
+		return g.Apply(n.Func, args...)
+	}
+	return g.intern(Node{Kind: n.Kind, Value: n.Value, Index: n.Index, Order: n.Order})
+}
