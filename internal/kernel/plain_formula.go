@@ -1,0 +1,95 @@
+package kernel
+
+import "math"
+
+var elementary = [Call]func(float64) float64{
+	Exp: math.Exp, Log: math.Log, Sin: math.Sin, Cos: math.Cos, Tanh: math.Tanh,
+}
+
+func plainInterpret[T Float](steps []step, arena []T) {
+	lanes := Lanes[T]()
+	for i := 0; steps[i].op != Call; i++ {
+		s := &steps[i]
+		for row := range int(s.rows) {
+			arg := func(n int) []T { return arena[s.args[n]+row*int(s.strides[n]):] }
+			plainRow(s.op, T(s.alpha), T(s.beta), arena[s.dst+row*lanes:], arg(0), arg(1), arg(2), arg(3))
+		}
+	}
+}
+
+func plainRow[T Float](op Op, alpha, beta T, dst, a, b, c, d []T) {
+	lanes := Lanes[T]()
+	dst, a, b, c, d = dst[:lanes], a[:lanes], b[:lanes], c[:lanes], d[:lanes]
+	switch op {
+	case Affine:
+		for p := range dst {
+			dst[p] = alpha*a[p] + beta
+		}
+	case Add:
+		for p := range dst {
+			dst[p] = alpha*a[p] + beta*b[p]
+		}
+	case Mul:
+		for p := range dst {
+			dst[p] = alpha*a[p]*b[p] + beta
+		}
+	case MulAdd:
+		for p := range dst {
+			dst[p] = alpha*a[p]*b[p] + beta*c[p]
+		}
+	case MulMulAdd:
+		for p := range dst {
+			dst[p] = alpha*a[p]*b[p] + beta*c[p]*d[p]
+		}
+	case Div:
+		for p := range dst {
+			dst[p] = alpha * a[p] / b[p]
+		}
+	case Fill:
+		fill(dst, beta)
+	case Min:
+		for p := range dst {
+			dst[p] = min(a[p], b[p])
+		}
+	case Max:
+		for p := range dst {
+			dst[p] = max(a[p], b[p])
+		}
+	case Less:
+		for p := range dst {
+			dst[p] = pick[T](a[p] < b[p], 1, 0)
+		}
+	case LessEqual:
+		for p := range dst {
+			dst[p] = pick[T](a[p] <= b[p], 1, 0)
+		}
+	case Equal:
+		for p := range dst {
+			dst[p] = pick[T](a[p] == b[p], 1, 0)
+		}
+	case Select:
+		for p := range dst {
+			dst[p] = pick(a[p] != 0, b[p], c[p])
+		}
+	case Abs:
+		for p := range dst {
+			dst[p] = T(math.Abs(float64(a[p])))
+		}
+	case Sqrt:
+		for p := range dst {
+			dst[p] = T(math.Sqrt(float64(a[p])))
+		}
+	default:
+		function := elementary[op]
+		for p := range dst {
+			dst[p] = T(function(float64(a[p])))
+		}
+	}
+}
+
+func pick[T Float](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}

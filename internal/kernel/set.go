@@ -1,0 +1,92 @@
+package kernel
+
+// A Set is the routines of one instruction set in one precision. It is
+// immutable and safe for concurrent use.
+//
+// The methods check bounds. The fields, which may be assembly, do not.
+type Set[T Float] struct {
+	product   func(dst, w []T, rowStride, colStride int, src []T, m, k int, bias []T, accumulate bool)
+	correlate func(dst []T, stride int, left, right []T, a, b []int, m, k int)
+	outer     func(dst []T, stride int, arena []T, a, b []int, m, k int, accumulate bool)
+	widen     func(dst []float64, src []T)
+	narrow    func(dst []T, src []float64)
+	addTo     func(dst []float64, src []T)
+	dot       func(a, b []T) float64
+	interpret func(steps []step, arena []T)
+}
+
+// Product multiplies a tensor of k rows by an m by k matrix:
+//
+//	dst[i][p] = start + Σ_j w[i*rowStride + j*colStride] * src[j][p]
+//
+// where start is dst[i][p] if accumulate is set, else bias[i] if bias is not
+// nil, else 0. The two tensors must not overlap.
+func (s *Set[T]) Product(dst, w []T, rowStride, colStride int, src []T, m, k int, bias []T, accumulate bool) {
+	lanes := Lanes[T]()
+	require(m >= 1 && k >= 1 && rowStride >= 0 && colStride >= 0 &&
+		m*lanes <= len(dst) && k*lanes <= len(src) &&
+		(m-1)*rowStride+(k-1)*colStride < len(w) && (bias == nil || m <= len(bias)))
+	s.product(dst, w, rowStride, colStride, src, m, k, bias, accumulate)
+}
+
+// Correlate adds a weight gradient to the m by k matrix dst:
+//
+//	dst[i*stride + j] += Σ_c Σ_p arena[a[c]][i][p] * arena[b[c]][j][p]
+//
+// where a and b hold the offsets in arena of tensors of m and of k rows.
+func (s *Set[T]) Correlate(dst []T, stride int, arena []T, a, b []int, m, k int) {
+	requirePairs(arena, a, b, m, k)
+	require(stride >= 0 && (m-1)*stride+k <= len(dst))
+	if len(a) > 0 {
+		s.correlate(dst, stride, arena, arena, a, b, m, k)
+	}
+}
+
+// Outer is Correlate without the sum over points, which gives Jacobian rows:
+//
+//	dst[i*stride + j][p] += Σ_c arena[a[c]][i][p] * arena[b[c]][j][p]
+//
+// Unless accumulate is set, those rows of dst are overwritten.
+func (s *Set[T]) Outer(dst []T, stride int, arena []T, a, b []int, m, k int, accumulate bool) {
+	requirePairs(arena, a, b, m, k)
+	require(stride >= 0 && ((m-1)*stride+k)*Lanes[T]() <= len(dst))
+	s.outer(dst, stride, arena, a, b, m, k, accumulate)
+}
+
+// Widen copies src to the start of dst.
+func (s *Set[T]) Widen(dst []float64, src []T) {
+	require(len(src) <= len(dst))
+	s.widen(dst, src)
+}
+
+// Narrow rounds src into the start of dst.
+func (s *Set[T]) Narrow(dst []T, src []float64) {
+	require(len(src) <= len(dst))
+	s.narrow(dst, src)
+}
+
+// AddTo adds src to the start of dst.
+func (s *Set[T]) AddTo(dst []float64, src []T) {
+	require(len(src) <= len(dst))
+	s.addTo(dst, src)
+}
+
+// Dot returns the product of a with the start of b, formed in float64.
+func (s *Set[T]) Dot(a, b []T) float64 {
+	require(len(a) <= len(b))
+	return s.dot(a, b)
+}
+
+func requirePairs[T Float](arena []T, a, b []int, m, k int) {
+	require(m >= 1 && k >= 1 && len(a) == len(b))
+	lastA, lastB := len(arena)-m*Lanes[T](), len(arena)-k*Lanes[T]()
+	for c := range a {
+		require(0 <= a[c] && a[c] <= lastA && 0 <= b[c] && b[c] <= lastB)
+	}
+}
+
+func require(inRange bool) {
+	if !inRange {
+		panic("kernel: argument out of range")
+	}
+}

@@ -1,0 +1,63 @@
+package kernel
+
+import "github.com/gridless-pde/gridless/internal/team"
+
+// side is the number of columns in a band of a triangle: one float64 row.
+const side = RowBytes / 8
+
+// A triangle is the upper half of a square matrix, cut into bands of side
+// columns. A band is a tensor that runs from the matrix's first row to the end
+// of its diagonal block, so Product and Correlate work on it in place.
+type triangle []float64
+
+func triangleLength(bands int) int { return bands * (bands + 1) / 2 * side * side }
+
+// band returns band b from the given row down.
+func (t triangle) band(b, row int) []float64 {
+	return t[triangleLength(b)+row*side : triangleLength(b+1)]
+}
+
+// block returns the square block where block row r crosses band b.
+func (t triangle) block(r, b int) []float64 { return t.band(b, r*side)[:side*side] }
+
+// A Symmetric is a dense symmetric matrix M. Its Cholesky factor is kept beside
+// it, so that it can be factored again with another shift. It is not safe for
+// concurrent use.
+type Symmetric struct {
+	n, bands int
+	set      *Set[float64]
+	team     *team.Team
+	upper    triangle
+	cholesky
+}
+
+// NewSymmetric returns an n by n matrix of zeros that does its work on t.
+func NewSymmetric(n int, isa ISA, t *team.Team) *Symmetric {
+	bands := groups(n, side)
+	m := &Symmetric{n: n, bands: bands, set: For[float64](isa), team: t, upper: Aligned[float64](triangleLength(bands))}
+	m.prepareCholesky()
+	return m
+}
+
+// SymmetricBytes returns the memory that NewSymmetric takes.
+func SymmetricBytes(n int) int64 {
+	bands := int64(groups(n, side))
+	return (bands*(bands+1)*side + bands) * RowBytes
+}
+
+// Zero sets M to zero. The last factor is kept.
+func (m *Symmetric) Zero() { clear(m.upper) }
+
+// At returns the element of M in row i and column j.
+func (m *Symmetric) At(i, j int) float64 {
+	i, j = min(i, j), max(i, j)
+	require(0 <= i && j < m.n)
+	return m.upper.band(j/side, i)[j%side]
+}
+
+// Diagonal copies the diagonal of M to dst.
+func (m *Symmetric) Diagonal(dst []float64) {
+	for i := range m.n {
+		dst[i] = m.At(i, i)
+	}
+}
