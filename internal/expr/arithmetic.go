@@ -1,6 +1,9 @@
 package expr
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Literal factors move outward as formulas are built, so that like terms meet
 // and vector code can fold the factors into its instructions.
@@ -206,4 +209,21 @@ func appendFactors(list []*Node, n *Node) []*Node {
 		return appendFactors(appendFactors(list, n.Args[0]), n.Args[1])
 	}
 	return append(list, n)
+}
+
+// Separate writes the product n as with * without, where with holds the factors
+// that use the kinds of leaf. Products of the same such factors give the same with.
+func (g *Graph) Separate(n *Node, kinds ...Kind) (with, without *Node) {
+	factor, rest := Split(n)
+	factors := appendFactors(nil, rest)
+	slices.SortFunc(factors, func(a, b *Node) int { return a.id - b.id })
+	var using, others []*Node
+	for _, f := range factors {
+		if f.Uses(kinds...) {
+			using = append(using, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	return g.Product(using...), g.Scale(factor, g.Product(others...))
 }

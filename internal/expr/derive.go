@@ -54,7 +54,7 @@ func (g *Graph) Derivative(n *Node, axis int) *Node {
 	switch {
 	case n.Kind == Field:
 		return g.Field(n.Index, n.Order.With(axis))
-	case !n.Uses(Field) && (axis < int(n.firstAxis) || axis > int(n.lastAxis)):
+	case !n.MayVaryAlong(axis):
 		return g.Const(0)
 	case n.Kind == Axis:
 		return g.Const(1)

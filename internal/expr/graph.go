@@ -43,6 +43,11 @@ func (n *Node) Uses(kinds ...Kind) bool {
 	return slices.ContainsFunc(kinds, func(k Kind) bool { return n.uses&(1<<k) != 0 })
 }
 
+// MayVaryAlong is a quick test that is false only if n is constant along the axis.
+func (n *Node) MayVaryAlong(axis int) bool {
+	return n.uses&(1<<Field) != 0 || int(n.firstAxis) <= axis && axis <= int(n.lastAxis)
+}
+
 // IsLeaf reports whether n has no arguments.
 func (n *Node) IsLeaf() bool { return n.Kind <= Input }
 

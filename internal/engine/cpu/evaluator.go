@@ -1,0 +1,57 @@
+package cpu
+
+import (
+	"runtime"
+	"sync"
+
+	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/kernel"
+)
+
+// Evaluator runs a program forward in float64, with fixed weights and no slots,
+// on its caller's goroutine. It is safe for concurrent use, and allocates only
+// when more goroutines use it at once than ever before.
+type Evaluator struct {
+	routine *routine[float64]
+	weights []float64
+
+	mutex sync.Mutex
+	idle  []*tile[float64]
+}
+
+// NewEvaluator prepares a program. It keeps the weights.
+func NewEvaluator(p *compile.Program, weights []float64, isa kernel.ISA) *Evaluator {
+	return &Evaluator{routine: newRoutine[float64](p, isa), weights: weights, idle: make([]*tile[float64], 0, runtime.GOMAXPROCS(0))}
+}
+
+// Eval stores the value of each formula, point after point. A point is a run of stride numbers.
+func (e *Evaluator) Eval(values, points []float64, stride int) {
+	r, t := e.routine, e.take()
+	for len(points) > 0 {
+		count := min(r.lanes, len(points)/stride)
+		r.load(t, points[:count*stride], stride, nil)
+		t.run(r.forward)
+		for formula, offset := range r.rows {
+			for lane, value := range t.wide[offset:][:count] {
+				values[lane*len(r.rows)+formula] = value
+			}
+		}
+		values, points = values[count*len(r.rows):], points[count*stride:]
+	}
+	e.mutex.Lock()
+	e.idle = append(e.idle, t)
+	e.mutex.Unlock()
+}
+
+func (e *Evaluator) take() *tile[float64] {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if last := len(e.idle) - 1; last >= 0 {
+		t := e.idle[last]
+		e.idle = e.idle[:last]
+		return t
+	}
+	t := &tile[float64]{weights: e.weights}
+	t.fit(e.routine.layout)
+	return t
+}

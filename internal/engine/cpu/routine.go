@@ -1,0 +1,131 @@
+package cpu
+
+import (
+	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/kernel"
+)
+
+// routine is a program made ready to run on one tile. It is immutable, so workers share it.
+type routine[T kernel.Float] struct {
+	*layout
+	program          *compile.Program
+	draw             *kernel.Formula[float64]
+	forward, reverse []step[T]
+	rows, seeds      []int // offsets in the wide arena
+}
+
+type step[T kernel.Float] func(*tile[T])
+
+// tile is one worker's memory, and what its steps read and write outside of it.
+type tile[T kernel.Float] struct {
+	narrow  []T
+	wide    []float64
+	weights []T
+	// Sums go to gradient, or, if that is nil, to the tensor jacobian.
+	gradient, jacobian []T
+}
+
+// fit makes room for a routine.
+func (t *tile[T]) fit(l *layout) {
+	if len(t.narrow) < l.narrowSize {
+		t.narrow = kernel.Aligned[T](l.narrowSize)
+	}
+	if len(t.wide) < l.wideSize {
+		t.wide = kernel.Aligned[float64](l.wideSize)
+	}
+}
+
+func newRoutine[T kernel.Float](p *compile.Program, isa kernel.ISA) *routine[T] {
+	r := &routine[T]{layout: newLayout(p, kernel.Lanes[T]()), program: p}
+	r.draw = r.wideFormula(&p.Draw, isa)
+	r.forward, r.reverse = r.steps(p.Forward, isa), r.steps(p.Reverse, isa)
+	r.rows, r.seeds = r.offsetsOf(p.Rows), r.offsetsOf(p.Seeds)
+	return r
+}
+
+func (r *routine[T]) wideFormula(f *compile.Formula, isa kernel.ISA) *kernel.Formula[float64] {
+	return kernel.For[float64](isa).Compile(r.instructions(f), r.lanes/kernel.Lanes[float64]())
+}
+
+func (r *routine[T]) steps(list []compile.Step, isa kernel.ISA) []step[T] {
+	kernels := kernel.For[T](isa)
+	steps := make([]step[T], len(list))
+	for i, item := range list {
+		switch s := item.(type) {
+		case *compile.Product:
+			steps[i] = r.product(s, kernels)
+		case *compile.Gather:
+			steps[i] = r.gather(s, kernels)
+		case *compile.Sum:
+			steps[i] = r.sum(s, kernels)
+		case *compile.Formula:
+			if shape := r.shapeOf(s); shape.Wide {
+				f := r.wideFormula(s, isa)
+				steps[i] = func(t *tile[T]) { f.Run(t.wide) }
+			} else {
+				f := kernels.Compile(r.instructions(s), shape.Rows)
+				steps[i] = func(t *tile[T]) { f.Run(t.narrow) }
+			}
+		}
+	}
+	return steps
+}
+
+func (r *routine[T]) product(s *compile.Product, kernels *kernel.Set[T]) step[T] {
+	to, from, w := r.offsets[s.To], r.offsets[s.From], s.Weights
+	return func(t *tile[T]) {
+		var bias []T
+		if s.Bias != compile.NoBias {
+			bias = t.weights[s.Bias:]
+		}
+		kernels.Product(t.narrow[to:], t.weights[w.Offset:], w.RowStride, w.ColumnStride, t.narrow[from:], w.Rows, w.Columns, bias, s.Accumulate)
+	}
+}
+
+func (r *routine[T]) gather(s *compile.Gather, kernels *kernel.Set[T]) step[T] {
+	lanes := r.lanes
+	to, from := r.offsets[s.To]+s.ToRow*lanes, r.offsets[s.From]+s.FromRow*lanes
+	if r.shapes[s.To].Wide {
+		return func(t *tile[T]) { kernels.Widen(t.wide[to:], t.narrow[from:from+lanes]) }
+	}
+	return func(t *tile[T]) { kernels.Narrow(t.narrow[to:], t.wide[from:from+lanes]) }
+}
+
+func (r *routine[T]) sum(s *compile.Sum, kernels *kernel.Set[T]) step[T] {
+	left, right, w, lanes := r.offsetsOf(s.Left), r.offsetsOf(s.Right), s.Weights, r.lanes
+	return func(t *tile[T]) {
+		if t.gradient != nil {
+			kernels.Correlate(t.gradient[w.Offset:], w.RowStride, t.narrow, left, right, w.Rows, w.Columns)
+		} else {
+			kernels.Outer(t.jacobian[w.Offset*lanes:], w.RowStride, t.narrow, left, right, w.Rows, w.Columns, true)
+		}
+	}
+}
+
+// load computes the per-draw values of up to a tile of points. Spare lanes repeat the last point, so they stay finite.
+func (r *routine[T]) load(t *tile[T], points []float64, stride int, slots []float64) {
+	last := len(points)/stride - 1
+	for _, feed := range r.program.Coordinates {
+		row := r.wideRow(t, r.offsets[feed.Tensor])
+		for lane := range row {
+			row[lane] = points[min(lane, last)*stride+feed.Index]
+		}
+	}
+	for _, feed := range r.program.Slots {
+		row, value := r.wideRow(t, r.offsets[feed.Tensor]), slots[feed.Index]
+		for lane := range row {
+			row[lane] = value
+		}
+	}
+	r.draw.Run(t.wide)
+}
+
+func (r *routine[T]) wideRow(t *tile[T], offset int) []float64 {
+	return t.wide[offset : offset+r.lanes]
+}
+
+func (t *tile[T]) run(steps []step[T]) {
+	for _, step := range steps {
+		step(t)
+	}
+}

@@ -1,0 +1,49 @@
+// Package engine is the interface between training and the device that runs
+// compiled programs. The Jacobian never crosses it: an optimizer sees rows of
+// residuals, vectors of the size of the weights, and a matrix that it can only
+// factor and solve with.
+package engine
+
+import "github.com/gridless-pde/gridless/internal/compile"
+
+// Engine runs programs in one precision. Its results do not depend on the
+// number of threads. It and what it makes serve one goroutine at a time.
+type Engine interface {
+	// SetSlots gives the slots of all programs new values.
+	SetSlots(values []float64)
+	// NewSystem joins programs over a weight vector of the given size.
+	NewSystem(weights int, programs ...*compile.Program) System
+	// NewMatrix returns a symmetric matrix for the normal equations.
+	NewMatrix(size int) Matrix
+}
+
+// System is a vector function r of the weights, with Jacobian J: the rows of
+// some programs, each at its own points. Rows are ordered by program, then
+// formula, then point.
+//
+// A result that is not finite shows in the sum of squares. Once a system has
+// seen its largest set of points, no method allocates.
+type System interface {
+	// Bind sets a program's points, each a run of stride numbers: its axes and
+	// then any further ones. The system keeps the slice, so bind it again after changing it.
+	Bind(program int, points []float64, stride int)
+	// Len returns the number of rows.
+	Len() int
+	// Residuals returns rᵀr, and stores r in rows unless that is nil.
+	Residuals(weights, rows []float64) float64
+	// Gradient returns rᵀr and stores Jᵀr, which is half of its gradient.
+	Gradient(weights, gradient []float64) float64
+	// Pullback stores Jᵀ seeds.
+	Pullback(weights, seeds, result []float64)
+	// Normal stores JᵀJ in a matrix of the same engine.
+	Normal(weights []float64, into Matrix)
+}
+
+// Matrix is a symmetric matrix M that an engine owns.
+type Matrix interface {
+	Diagonal(dst []float64)
+	// Factor prepares to solve with M + diag(shift), and reports whether that is positive definite. M is kept.
+	Factor(shift []float64) bool
+	// Solve replaces x by the solution for the right side x.
+	Solve(x []float64)
+}
