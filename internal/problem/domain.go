@@ -1,0 +1,165 @@
+package problem
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+)
+
+const maxDimensions = 10_000
+
+// axisEntry is an axis as the file declares it, before constants can be evaluated.
+type axisEntry struct {
+	entry
+	symbol *scope.Symbol
+	role   Role
+	options
+}
+
+func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
+	declare := func(e entry, role Role, keys section) {
+		a := axisEntry{e, &scope.Symbol{Name: e.key.text, Kind: scope.Axis}, role, options{given: map[string]entry{"range": e}}}
+		if e.value.is(mapping) {
+			a.options = r.options(e.value, keys)
+		}
+		if r.declare(e.key, a.symbol) {
+			axes = append(axes, a)
+		}
+	}
+	sound = r.sound(func() {
+		for _, e := range r.entries(r.require(r.file, "domain", "{x: [0, 1]}"), "x: [0, 1]") {
+			switch name := e.key.text; {
+			case strings.Contains(name, ","):
+				r.unsupported(e.key.at, "a shape as the domain", "give each axis its own range, as in x: [0, 1]")
+				for name := range strings.SplitSeq(name, ",") {
+					declare(entry{&item{at: e.key.at, text: strings.TrimSpace(name)}, &item{}}, Space, axisKeys)
+				}
+			case name == "t":
+				declare(e, Time, axisKeys)
+			default:
+				if (name == "T" || strings.EqualFold(name, "time")) && r.file.get("domain").find("t") < 0 {
+					r.warn(e.key.at, "the axis "+name+" counts as space", "name it t if it is time")
+				}
+				declare(e, Space, axisKeys)
+			}
+		}
+		for _, e := range r.entries(r.file.get("parameters"), "nu: [0.01, 1]") {
+			declare(e, Parameter, parameterKeys)
+		}
+	})
+	return axes, sound
+}
+
+// readAxes numbers the axes first, since a range may use a constant that mentions a parameter.
+func (r *reader) readAxes(entries []axisEntry) {
+	dims := make([]int, len(entries))
+	for i, a := range entries {
+		if dims[i] = r.count(a.get("dim"), "dim", maxDimensions); dims[i] > 0 && a.role == Time {
+			r.fail(a.given["dim"].key.at, "time cannot be a vector", "remove dim, or rename the axis")
+		}
+	}
+	var space []*expr.Node
+	for i, a := range entries {
+		// A vector axis of the full size leaves room for time and parameters.
+		if count := max(dims[i], 1); a.role == Space && len(space)+count > maxDimensions || len(r.Axes)+count > 2*maxDimensions {
+			r.fail(a.key.at, fmt.Sprintf("the domain has more than %d dimensions", maxDimensions), "use fewer")
+			entries = entries[:i]
+			break
+		}
+		if a.get("dim") == nil || dims[i] > 0 {
+			a.symbol.Value = r.addAxes(a, dims[i])
+		}
+		if a.role == Space {
+			space = append(space, a.symbol.Value.Parts...)
+		}
+	}
+	if len(space) == 0 && r.failures > 0 {
+		space = append(space, r.g.Axis(len(r.Axes))) // keeps grad and its kin from echoing a mistake in the domain
+		r.Axes = append(r.Axes, Axis{Name: "space", Role: Space, Hi: 1})
+	}
+	r.scope.SetSpace(space)
+	for _, a := range entries {
+		periodic, log := r.flag(a.get("periodic")), r.flag(a.get("log"))
+		lo, hi := r.readRange(r.require(a.options, "range", "[0, 1]"), log)
+		for _, part := range a.symbol.Value.Parts {
+			axis := &r.Axes[part.Index]
+			axis.Lo, axis.Hi, axis.Periodic, axis.Log = lo, hi, periodic, log
+		}
+	}
+}
+
+// addAxes appends a scalar axis, or the dim components of a vector axis.
+func (r *reader) addAxes(a axisEntry, dim int) scope.Value {
+	add := func(axis Axis) *expr.Node {
+		r.Axes = append(r.Axes, axis)
+		return r.g.Axis(len(r.Axes) - 1)
+	}
+	name := a.key.text
+	if dim == 0 {
+		return scope.Scalar(add(Axis{Name: name, Role: a.role}))
+	}
+	parts := make([]*expr.Node, dim)
+	for i := range parts {
+		component := name + strconv.Itoa(i+1)
+		parts[i] = add(Axis{Name: component, Vector: name, Role: a.role})
+		if at, taken := r.declaredAt[component]; taken {
+			r.fail(at, fmt.Sprintf("%s also names a component of the vector axis %s", component, name), "rename it")
+		} else {
+			r.declaredAt[component] = a.key.at
+			r.scope.Declare(&scope.Symbol{Name: component, Kind: scope.Axis, Value: scope.Scalar(parts[i])})
+		}
+	}
+	return scope.Vector(parts)
+}
+
+var infinity = regexp.MustCompile(`^[-+−]?(\.?(?i:inf|infinity)|∞)$`)
+
+func isInfinity(it *item) bool { return it.is(scalar) && infinity.MatchString(it.text) }
+
+// readRange returns the ends of an axis, or harmless ones after a mistake.
+func (r *reader) readRange(it *item, log bool) (lo, hi float64) {
+	if i := slices.IndexFunc(it.members(), isInfinity); i >= 0 {
+		r.unsupported(it.members()[i].at, "an unbounded axis", "end the range where the solution has died away, and put a condition there")
+		return 1, 2
+	}
+	v := r.literal(r.parse(it), "a range")
+	if v.Failed() {
+		return 1, 2
+	}
+	if !slices.Equal(v.Shape, []int{2}) {
+		r.fail(it.at, "a range is two numbers, and this is "+v.Describe(), "write [low, high], with a point in decimals")
+		return 1, 2
+	}
+	switch lo, hi = v.Parts[0].Value, v.Parts[1].Value; {
+	case lo == hi:
+		r.fail(it.at, "both ends of the range are "+format(lo), "widen it, or make a fixed value a constant")
+	case lo > hi:
+		r.fail(it.at, "the ends of the range are reversed", fmt.Sprintf("write [%s, %s]", format(hi), format(lo)))
+	case !finite(hi - lo):
+		r.fail(it.at, "the length of the range overflows", "use larger units")
+	case log && lo <= 0:
+		r.fail(it.at, "a range with log: true cannot start at "+format(lo), "start it above 0")
+	default:
+		return lo, hi
+	}
+	return 1, 2
+}
+
+// snap returns the point of the axis that value stands for: itself, or an end that is within slack or a millionth of the extent.
+func (a Axis) snap(value, slack float64) (snapped float64, inside bool) {
+	inner := min(max(value, a.Lo), a.Hi)
+	return inner, value-inner <= max(slack, a.closeness(inner)) && inner-value <= max(slack, a.closeness(inner))
+}
+
+// closeness is the distance within which two coordinates near value count as one.
+func (a Axis) closeness(value float64) float64 {
+	if a.Log {
+		return 1e-6 * min(value, a.Hi-a.Lo)
+	}
+	return 1e-6 * (a.Hi - a.Lo)
+}

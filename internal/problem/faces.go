@@ -1,0 +1,160 @@
+package problem
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+)
+
+// face is the part of a place that makes one loss term.
+type face struct {
+	Place
+	name string
+}
+
+func (b Bound) pinned() bool { return b.Lo == b.Hi }
+
+// isSide reports whether b pins an axis to the boundary of space.
+func (r *reader) isSide(b Bound) bool {
+	a := r.Axes[b.Axis]
+	return b.pinned() && a.Role == Space && !a.Periodic && (b.Lo == a.Lo || b.Lo == a.Hi)
+}
+
+// asBound reads a test such as x < 0.5 as a half line.
+func asBound(test *expr.Node) (Bound, bool) {
+	if scope.Calls(test, "<", "<=") {
+		switch lesser, greater := test.Args[0], test.Args[1]; {
+		case lesser.Kind == expr.Axis && greater.Kind == expr.Const:
+			return Bound{lesser.Index, math.Inf(-1), greater.Value}, true
+		case lesser.Kind == expr.Const && greater.Kind == expr.Axis:
+			return Bound{greater.Index, lesser.Value, math.Inf(1)}, true
+		}
+	}
+	return Bound{}, false
+}
+
+// face turns a clause into a place, and returns the share of its bounds that passes its test.
+// The text names it where a description would be long.
+func (r *reader) face(c clause, text string) (f face, share float64) {
+	box, strict, onSides := map[int]Bound{}, map[int]bool{}, map[int]bool{}
+	var names []string
+	for _, side := range c.sides {
+		onSides[side.Axis] = true
+	}
+	if c.sides != nil {
+		names = append(names, "boundary of "+r.Axes[c.sides[0].Axis].Vector)
+	}
+	for _, axis := range slices.Sorted(maps.Keys(c.pins)) {
+		box[axis] = Bound{axis, c.pins[axis], c.pins[axis]}
+		names = append(names, r.Axes[axis].Name+" = "+format(c.pins[axis]))
+	}
+	var others []*expr.Node
+	for _, test := range r.pinned(c.pins, c.tests...) {
+		b, simple := asBound(test)
+		switch {
+		case test.Is(0):
+			return f, 0
+		case test.Kind == expr.Const:
+			continue
+		case simple && !onSides[b.Axis]:
+			old := r.extent(box, b.Axis)
+			b.Lo, b.Hi = max(b.Lo, old.Lo), min(b.Hi, old.Hi)
+			if strict[b.Axis] = strict[b.Axis] || scope.Calls(test, "<"); b.Lo > b.Hi || b.pinned() && strict[b.Axis] {
+				return f, 0
+			} else if b != old {
+				box[b.Axis] = b
+			}
+		default:
+			others = append(others, test)
+		}
+		names = append(names, r.Print(test))
+	}
+	f.Faces, f.Bounds = c.sides, slices.SortedFunc(maps.Values(box), func(a, b Bound) int { return a.Axis - b.Axis })
+	const mostParts = 4
+	if f.name = strings.Join(names, " and "); len(names) == 0 || len(names) > mostParts {
+		f.name = text
+	}
+	if others == nil {
+		return f, 1
+	}
+	f.Test = r.g.Product(others...)
+	return f, r.share(f.Place)
+}
+
+// extent returns the range that a box leaves an axis.
+func (r *reader) extent(box map[int]Bound, axis int) Bound {
+	if b, narrowed := box[axis]; narrowed {
+		return b
+	}
+	return Bound{axis, r.Axes[axis].Lo, r.Axes[axis].Hi}
+}
+
+// pinned returns the formulas with the coordinates put in.
+func (r *reader) pinned(pins map[int]float64, formulas ...*expr.Node) []*expr.Node {
+	return r.substitute(expr.Axis, formulas, func(axis *expr.Node) *expr.Node {
+		if at, ok := pins[axis.Index]; ok {
+			return r.g.Const(at)
+		}
+		return nil
+	})
+}
+
+// boundaryWithout returns what the places leave of the boundary. Points, edges and instants take nothing from it.
+func (r *reader) boundaryWithout(places []Place) []clause {
+	// rest holds, for each side, a test for the points that no place has.
+	rest := map[Bound][]*expr.Node{}
+	for _, place := range places {
+		sides, inside := place.Faces, []*expr.Node{}
+		pins := 0
+		for _, b := range place.Bounds {
+			if b.pinned() {
+				sides, pins = []Bound{b}, pins+1
+				continue
+			}
+			if b.Lo > r.Axes[b.Axis].Lo {
+				inside = append(inside, r.g.LessEqual(r.g.Const(b.Lo), r.g.Axis(b.Axis)))
+			}
+			if b.Hi < r.Axes[b.Axis].Hi {
+				inside = append(inside, r.g.LessEqual(r.g.Axis(b.Axis), r.g.Const(b.Hi)))
+			}
+		}
+		if place.Test != nil {
+			inside = append(inside, place.Test)
+		}
+		if pins+min(len(place.Faces), 1) == 1 {
+			outside := scope.Not(r.g, r.g.Product(inside...))
+			for _, side := range sides {
+				rest[side] = append(rest[side], outside)
+			}
+		}
+	}
+
+	// The sides of a vector axis that are left alike share a clause.
+	type group struct {
+		vector string
+		test   *expr.Node
+	}
+	var clauses []clause
+	groups := map[group]int{}
+	for axis, a := range r.Axes {
+		for _, end := range []float64{a.Lo, a.Hi} {
+			side := Bound{axis, end, end}
+			g := group{a.Vector, r.g.Product(rest[side]...)}
+			i, started := groups[g]
+			switch {
+			case !r.isSide(side) || g.test.Is(0):
+			case a.Vector == "":
+				clauses = append(clauses, clause{pins: map[int]float64{axis: end}, tests: rest[side]})
+			case started:
+				clauses[i].sides = append(clauses[i].sides, side)
+			default:
+				groups[g], clauses = len(clauses), append(clauses, clause{sides: []Bound{side}, tests: rest[side]})
+			}
+		}
+	}
+	return clauses
+}

@@ -1,0 +1,205 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+// section is a mapping with fixed keys. The manual's tables are made from these.
+type section struct {
+	name string
+	keys []key
+	// reserved are keys of the language that are not supported yet.
+	reserved []string
+}
+
+type key struct {
+	name, help string
+	// choices are the words that the key takes, and reserved those that are not supported yet.
+	choices, reserved []string
+}
+
+var (
+	fileKeys = section{"a problem file", []key{
+		{name: "title", help: "Free text"},
+		{name: "domain", help: "The axes and their ranges; `t` is time and the others are space. Required"},
+		{name: "constants", help: "Fixed numbers, vectors and matrices"},
+		{name: "parameters", help: "Extra axes, whose whole range is solved in one run"},
+		{name: "unknowns", help: "The fields to find. Required"},
+		{name: "define", help: "Named expressions and functions"},
+		{name: "equations", help: "What holds throughout the domain: a list, or a mapping from name to equation. Required"},
+		{name: "conditions", help: "A mapping from place to one equation or a list of them"},
+		{name: "reference", help: "A known answer, which only scores the solution"},
+		{name: "network", help: "The network's shape"},
+		{name: "train", help: "Budgets and the training recipe"},
+	}, []string{"shapes", "fit", "eigen", "tables", "data", "sources", "candidates", "minimize", "outputs"}}
+
+	axisKeys = section{"an axis", []key{
+		{name: "range", help: "`[low, high]`. Required"},
+		{name: "periodic", help: "`true` joins the two ends, in value and in every derivative"},
+		{name: "dim", help: "Makes a vector axis with this many components, each over the range"},
+	}, []string{"around"}}
+
+	parameterKeys = section{"a parameter", []key{
+		{name: "range", help: "`[low, high]`. Required"},
+		{name: "log", help: "`true` spreads points evenly in the logarithm"},
+	}, []string{"values"}}
+
+	constantKeys = section{"a constant", []key{
+		{name: "value", help: "The number"},
+		{name: "anneal_from", help: "Where the number starts; it walks to `value` during training"},
+		{name: "file", help: "A CSV file of numbers, in place of `value`; a single row or column is a vector"},
+	}, nil}
+
+	unknownKeys = section{"an unknown", []key{
+		{name: "min", help: "A lower bound"},
+		{name: "max", help: "An upper bound"},
+		{name: "guess", help: "A formula of the axes to start from"},
+		{name: "form", help: "A trial form around the network's output `net`, such as `1 + x*(1 - x)*net`"},
+	}, []string{"complex", "of", "in"}}
+
+	networkKeys = section{"network", []key{
+		{name: "kind", help: "The architecture", choices: []string{"mlp"}, reserved: []string{"gated", "residual"}},
+		{name: "layers", help: "Hidden layers; chosen from the problem if left out"},
+		{name: "width", help: "Units in a hidden layer; chosen from the problem if left out"},
+		{name: "activation", help: "One of these (default `tanh`), or an expression in `z`", choices: []string{"tanh", "sin", "sigmoid", "swish"}},
+		{name: "init", help: "How weights start; chosen from the activation if left out", choices: []string{"xavier"}},
+		{name: "fourier", help: "Rules out Fourier features", choices: []string{"off"}},
+		{name: "features", help: "Extra inputs as formulas of the axes, such as `[sin(t)]`"},
+		{name: "separate", help: "`true` gives each unknown its own network"},
+	}, nil}
+
+	trainKeys = section{"train", []key{
+		{name: "tolerance", help: "The estimated relative error at which to stop; default 1e-3"},
+		{name: "seconds", help: "The budget of time; default 600, or none with `stages`"},
+		{name: "steps", help: "The budget of steps"},
+		{name: "seed", help: "Seeds the weights and the points; default 0"},
+		{name: "precision", help: "Chosen from the tolerance if left out", choices: []string{"float32", "float64"}},
+		{name: "points", help: "Interior points a step, or a mapping from term to count"},
+		{name: "sampling", help: "How points are drawn; default `adaptive`", choices: []string{"adaptive", "sobol", "uniform"}},
+		{name: "loss", help: "The mean squared residual", choices: []string{"mse"}, reserved: []string{"l1", "weak"}},
+		{name: "weights", help: "A mapping from term to weight, or this word, which turns scaling and balancing off", choices: []string{"equal"}},
+		{name: "conditions", help: "How conditions are imposed; default `auto`", choices: []string{"auto", "penalty"}, reserved: []string{"exact"}},
+		{name: "viscosity", help: "Neither value adds any viscosity at present; default `auto`", choices: []string{"auto", "off"}},
+		{name: "stages", help: "A list of stages, which replaces the automatic recipe"},
+	}, []string{"goal"}}
+
+	stageKeys = section{"a stage", []key{
+		{name: "optimizer", help: "Required", choices: []string{"adam", "sgd", "gauss-newton"}, reserved: []string{"soap", "lbfgs", "broyden"}},
+		{name: "steps", help: "How many steps it takes. Required"},
+		{name: "rate", help: "The learning rate"},
+		{name: "decay", help: "Lowers the rate in steps"},
+		{name: "set", help: "Values of constants from this stage on, such as `{tau: 0.01}`"},
+	}, nil}
+
+	decayKeys = section{"decay", []key{
+		{name: "every", help: "Steps between changes. Required"},
+		{name: "factor", help: "What each change multiplies the rate by. Required"},
+	}, nil}
+)
+
+// options is a mapping that has been checked against its section.
+type options struct {
+	section
+	item  *item
+	given map[string]entry
+	// doubtful is set after a mistake that may be why a key is missing.
+	doubtful bool
+}
+
+func (o options) get(name string) *item { return o.given[name].value }
+
+func (o options) positions() map[string]Position {
+	positions := map[string]Position{}
+	for name, e := range o.given {
+		positions[name] = e.key.at
+	}
+	return positions
+}
+
+func (s *source) unsupported(at Position, what, remedy string) {
+	s.fail(at, what+" is not supported yet", remedy)
+}
+
+// options reads a mapping. A misspelt key is reported, and then read as the one that was meant.
+func (s *source) options(it *item, of section) options {
+	var names []string
+	for _, k := range of.keys {
+		names = append(names, k.name)
+	}
+	o := options{of, it, map[string]entry{}, !it.is(mapping) || len(it.entries) == 0}
+	for _, e := range s.entries(it, names[0]+": ...") {
+		name := e.key.text
+		switch {
+		case slices.Contains(names, name):
+			o.given[name] = e
+		case slices.Contains(of.reserved, name):
+			s.unsupported(e.key.at, "the key "+name, "state the problem without it")
+			o.given[name], o.doubtful = e, true
+		default:
+			near := s.unknown(e.key, "key", of.name, names)
+			if o.doubtful = true; near != "" && it.find(near) < 0 {
+				o.given[near] = e
+			}
+		}
+	}
+	return o
+}
+
+// unknown reports a word that is none of the known ones, and returns the nearest, if any.
+func (s *source) unknown(word *item, what, owner string, known []string) string {
+	if len(s.mistakes) >= mostMistakes {
+		s.failures++
+		return ""
+	}
+	near, remedy := scope.Nearest(word.text, known), "use one of "+scope.List(known)
+	if near != "" {
+		remedy = "did you mean " + near + "?"
+	} else if len(known) == 0 {
+		remedy = "remove it"
+	}
+	s.fail(word.at, fmt.Sprintf("unknown %s %s in %s", what, syntax.Brief(word.text), owner), remedy)
+	return near
+}
+
+// require returns the value of a key that must be given.
+func (s *source) require(o options, name, example string) *item {
+	if o.get(name) == nil {
+		if s.failures++; !o.doubtful {
+			s.fail(o.item.at, fmt.Sprintf("%s needs the key %s", o.name, name), "add it, as in "+name+": "+example)
+		}
+	}
+	return o.get(name)
+}
+
+// choice returns the word that a key is set to, or nothing.
+func (s *source) choice(o options, name string) string {
+	k, it := o.keys[slices.IndexFunc(o.keys, func(k key) bool { return k.name == name })], o.get(name)
+	switch choices := scope.List(k.choices); {
+	case !s.expect(it, "one of "+choices, scalar):
+	case slices.Contains(k.choices, it.text):
+		return it.text
+	case slices.Contains(k.reserved, it.text):
+		s.unsupported(it.at, name+": "+it.text, "use "+choices)
+	default:
+		s.unknown(it, "value", name, k.choices)
+	}
+	return ""
+}
+
+func (s *source) flag(it *item) bool {
+	if !s.expect(it, "true or false", scalar) {
+		return false
+	}
+	switch it.text {
+	case "true", "True", "TRUE", "yes", "on":
+		return true
+	case "false", "False", "FALSE", "no", "off":
+	default:
+		s.fail(it.at, syntax.Brief(it.text)+" is neither true nor false", "write true or false")
+	}
+	return false
+}

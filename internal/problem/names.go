@@ -1,0 +1,164 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+// Names is all that an expression over a solution may refer to. A model file stores it as JSON.
+// Its methods are safe for concurrent use.
+type Names struct {
+	Axes      []Axis       `json:"axes"`
+	Unknowns  []string     `json:"unknowns"`
+	Constants []Constant   `json:"constants,omitempty"`
+	Defines   []Definition `json:"defines,omitempty"`
+}
+
+// Constant is a number, vector or matrix, with annealed constants at their final value.
+type Constant struct {
+	Name string `json:"name"`
+	// Shape is empty for a number. The last index runs fastest in Values.
+	Shape  []int     `json:"shape,omitempty"`
+	Values []float64 `json:"values"`
+}
+
+// Definition is an entry of define, or a constant that depends on a parameter.
+type Definition struct {
+	Name   string   `json:"name"`
+	Params []string `json:"params,omitempty"`
+	Text   string   `json:"text"`
+}
+
+func (r *reader) names() Names {
+	n := Names{Axes: r.Axes, Unknowns: r.scope.Names(scope.Unknown)}
+	for _, d := range r.declarations {
+		switch {
+		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis):
+			c := Constant{Name: d.Name, Shape: append([]int(nil), d.Value.Shape...)}
+			for _, part := range r.final(d.Value.Parts...) {
+				c.Values = append(c.Values, part.Value)
+			}
+			n.Constants = append(n.Constants, c)
+		case d.Body != nil:
+			n.Defines = append(n.Defines, Definition{d.Name, d.Params, d.Body.Source})
+		}
+	}
+	return n
+}
+
+// Expression returns the components of an expression in a fresh graph, with a
+// label for each. Their leaves are expr.Axis and expr.Field. The error is Mistakes.
+func (n Names) Expression(text string) (components []*expr.Node, labels []string, err error) {
+	r, tree := n.reader(text)
+	v, _ := r.lower(tree, nil)
+	if !r.free(tree, v, "an expression over the domain", expr.Input) {
+		return nil, nil, r.mistakes
+	}
+	for i := range v.Parts {
+		labels = append(labels, text+v.Subscript(i))
+	}
+	return v.Parts, labels, nil
+}
+
+// Number returns the value of a constant expression, such as pi/2. The error is Mistakes.
+func (n Names) Number(text string) (float64, error) {
+	r, tree := n.reader(text)
+	value, ok := r.numberOf(tree, "a number")
+	if !ok {
+		return 0, r.mistakes
+	}
+	return value, nil
+}
+
+// reader returns one that knows the names, and the tree of the text, which is nil after a mistake.
+func (n Names) reader(text string) (*reader, *syntax.Node) {
+	r := newReader("")
+	parse := func(label, text string) *syntax.Node {
+		r.source.lines[label] = strings.Split(text, "\n")
+		return r.parse(&item{kind: scalar, at: Position{label, 1, 1}, text: text})
+	}
+	damaged := len(n.Axes) > 2*maxDimensions
+	declare := func(symbol scope.Symbol) {
+		if damaged = damaged || !syntax.IsName(symbol.Name) || r.scope.Find(symbol.Name) != nil; !damaged {
+			r.scope.Declare(&symbol)
+		}
+	}
+	var space []*expr.Node
+	var vectors []string
+	components := map[string][]*expr.Node{}
+	for i, a := range n.Axes {
+		axis := r.g.Axis(i)
+		if declare(scope.Symbol{Name: a.Name, Kind: scope.Axis, Value: scope.Scalar(axis)}); a.Role == Space {
+			space = append(space, axis)
+		}
+		if components[a.Vector] = append(components[a.Vector], axis); a.Vector != "" && len(components[a.Vector]) == 1 {
+			vectors = append(vectors, a.Vector)
+		}
+	}
+	for _, name := range vectors {
+		declare(scope.Symbol{Name: name, Kind: scope.Axis, Value: scope.Vector(components[name])})
+	}
+	r.Axes = n.Axes
+	r.scope.SetSpace(space)
+	for i, name := range n.Unknowns {
+		declare(scope.Symbol{Name: name, Kind: scope.Unknown, Value: scope.Scalar(r.g.Field(i, ""))})
+		r.Unknowns = append(r.Unknowns, Unknown{Name: name})
+	}
+	for _, c := range n.Constants {
+		damaged = damaged || !c.valid()
+		declare(scope.Symbol{Name: c.Name, Kind: scope.Constant, Value: constantValue(r.g, c.Shape, c.Values)})
+	}
+	for _, d := range n.Defines {
+		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: parse("definition of "+d.Name, d.Text)})
+	}
+	if damaged || len(r.mistakes) > 0 {
+		r.mistakes = Mistakes{{Position: Position{"expression", 1, 1}, Cause: "the model's list of names is damaged", Remedy: "solve the problem again"}}
+		return r, nil
+	}
+	return r, parse("expression", text)
+}
+
+func (c Constant) valid() bool {
+	count := 1
+	for _, size := range c.Shape {
+		if size < 1 || size > len(c.Values)/count {
+			return false
+		}
+		count *= size
+	}
+	return count == len(c.Values) && !slices.ContainsFunc(c.Values, func(v float64) bool { return !finite(v) })
+}
+
+// Print returns a formula of the problem as a user would type it.
+func (p *Problem) Print(n *expr.Node) string {
+	return expr.Print(n, func(leaf *expr.Node) string {
+		switch i := leaf.Index; {
+		case leaf.Kind == expr.Axis && i < len(p.Axes):
+			return p.Axes[i].Name
+		case leaf.Kind == expr.Slot && i < len(p.Annealed):
+			return p.Annealed[i].Name
+		case leaf.Kind == expr.Field && i < len(p.Unknowns):
+			return p.printDerivative(p.Unknowns[i].Name, leaf.Order)
+		case leaf.Kind == expr.Field:
+			return p.printDerivative("net", leaf.Order)
+		}
+		return "net"
+	})
+}
+
+func (p *Problem) printDerivative(name string, order expr.Order) string {
+	letters, nested := "", name
+	for _, axis := range order.Axes() {
+		letters, nested = letters+p.Axes[axis].Name, fmt.Sprintf("d%s(%s)", p.Axes[axis].Name, nested)
+	}
+	if order == "" || utf8.RuneCountInString(letters) > order.Len() {
+		return nested
+	}
+	return name + "_" + letters
+}

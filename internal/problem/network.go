@@ -1,0 +1,79 @@
+package problem
+
+import (
+	"fmt"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+const (
+	maxWeights = 100_000_000
+	maxLayers  = 1000
+)
+
+// The names by which messages, and the checks for smoothness, know two of the shapers.
+const (
+	anActivation = "an activation"
+	aFeature     = "a feature"
+)
+
+// sectionPosition returns that of a key of the file, or else the file's start.
+func (r *reader) sectionPosition(name string) Position {
+	if key := r.file.given[name].key; key != nil {
+		return key.at
+	}
+	return r.file.item.at
+}
+
+func (r *reader) readNetwork() {
+	o, n := r.options(r.file.get("network"), networkKeys), &r.Network
+	n.Position, n.Keys = r.sectionPosition("network"), o.positions()
+	r.choice(o, "kind")
+	n.Layers, n.Width = r.count(o.get("layers"), "layers", maxLayers), r.count(o.get("width"), "width", maxWeights)
+	n.Init, n.Separate = r.choice(o, "init"), r.flag(o.get("separate"))
+	if it := o.get("fourier"); it.is(mapping) {
+		r.unsupported(it.at, "fourier with any value but off", "list the waves that the solution needs under features")
+	} else {
+		n.FourierOff = r.choice(o, "fourier") == "off"
+	}
+	r.readActivation(o)
+	for _, it := range o.get("features").members() {
+		if tree := r.formula(it); tree != nil {
+			n.Features = append(n.Features, r.shapings(tree, aFeature, "").Parts...)
+		}
+	}
+
+	// What the file leaves to the plan counts as the least that it could be.
+	layers, width := float64(max(n.Layers, 1)), float64(max(n.Width, 1))
+	networks, outputs := 1.0, float64(len(r.Unknowns))
+	if n.Separate {
+		networks, outputs = outputs, 1
+	}
+	inputs := float64(len(r.Axes) + len(n.Features))
+	if weights := networks * ((inputs+1)*width + (width+1)*((layers-1)*width+outputs)); weights > maxWeights {
+		r.fail(n.Position, fmt.Sprintf("the network has %.3g weights, and the limit is 100 million", weights), "lower width or layers")
+	}
+}
+
+func (r *reader) readActivation(o options) {
+	g, n, it := r.g, &r.Network, o.get("activation")
+	n.ActivationName = "tanh"
+	if it.is(scalar) && (it.text == "z" || !syntax.IsName(it.text)) {
+		tree := r.formula(it)
+		n.ActivationName, n.Activation = it.text, r.shaping(tree, anActivation, "z")
+		if n.Activation != nil {
+			r.free(tree, scope.Scalar(n.Activation), anActivation, expr.Axis)
+		}
+		return
+	}
+	if it != nil {
+		n.ActivationName = r.choice(o, "activation")
+	}
+	z := g.Input(0)
+	sigmoid := g.Add(g.Const(0.5), g.Scale(0.5, g.Call("tanh", g.Scale(0.5, z))))
+	n.Activation = map[string]*expr.Node{
+		"tanh": g.Call("tanh", z), "sin": g.Call("sin", z), "sigmoid": sigmoid, "swish": g.Mul(z, sigmoid),
+	}[n.ActivationName]
+}

@@ -1,0 +1,277 @@
+package problem
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+// maxFaces bounds the loss terms that one place makes.
+const maxFaces = 1000
+
+// clause is one alternative of a place: a point is in it if all of the parts hold.
+type clause struct {
+	pins map[int]float64
+	// sides, if any, are those of a vector axis, and the point is on one of them.
+	sides []Bound
+	tests []*expr.Node
+}
+
+// readPlaces returns the faces of each entry's key. What elsewhere means depends on the others, so it comes last.
+func (r *reader) readPlaces(entries []entry) [][]face {
+	faces, trees := make([][]face, len(entries)), make([]*syntax.Node, len(entries))
+	var named []Place
+	var last []int
+	sound := r.sound(func() {
+		for i, e := range entries {
+			if strings.HasPrefix(e.key.text, "between ") {
+				r.unsupported(e.key.at, "a place between two shapes", "smooth the change of material, as with tanh((x - 0.4)/0.01)")
+			} else if trees[i] = r.parse(e.key); trees[i] != nil && mentionsElsewhere(trees[i]) {
+				last = append(last, i)
+			} else if trees[i] != nil {
+				faces[i] = r.readPlace(trees[i], nil)
+				for _, f := range faces[i] {
+					named = append(named, f.Place)
+				}
+			}
+		}
+	})
+	if sound && len(last) > 0 {
+		rest := r.boundaryWithout(named)
+		for _, i := range last {
+			faces[i] = r.readPlace(trees[i], rest)
+		}
+	}
+	return faces
+}
+
+func mentionsElsewhere(tree *syntax.Node) bool {
+	return tree.Kind == syntax.Name && tree.Text == "elsewhere" || slices.ContainsFunc(tree.Args, mentionsElsewhere)
+}
+
+func (r *reader) readPlace(tree *syntax.Node, elsewhere []clause) []face {
+	var clauses []clause
+	if !r.sound(func() { clauses = r.clauses(tree, elsewhere) }) || !r.soundDomain {
+		return nil
+	}
+	var faces []face
+	for i, c := range clauses {
+		// Of two clauses that are the same, the first stays.
+		repeats := slices.ContainsFunc(clauses[:i], c.within) ||
+			slices.ContainsFunc(clauses[i+1:], func(later clause) bool { return c.within(later) && !later.within(c) })
+		if repeats {
+			continue
+		}
+		const fairShare = 0.005
+		switch f, share := r.face(c, tree.Source); {
+		case share >= fairShare:
+			faces = append(faces, f)
+		case share > 0:
+			r.failIn(tree.Start, "too few random points fall in "+syntax.Brief(f.name), "narrow the place with ranges too, as in: and 0.4 < x < 0.6")
+			return nil
+		}
+	}
+	if len(faces) == 0 {
+		remedy := "the domain is " + r.describeDomain()
+		if mentionsElsewhere(tree) {
+			remedy = "the other places cover the whole boundary, so remove this one"
+		} else if len(r.boundaryWithout(nil)) == 0 && strings.Contains(tree.Source, "boundary") {
+			remedy = "only a space axis that is not periodic has a boundary; name an end of time as t = 0"
+		}
+		r.failIn(tree.Start, "the place "+syntax.Brief(tree.Source)+" holds no point", remedy)
+	}
+	return faces
+}
+
+func (r *reader) describeDomain() string {
+	var ranges []string
+	for _, a := range r.Axes {
+		ranges = append(ranges, fmt.Sprintf("%s in [%s, %s]", a.Name, format(a.Lo), format(a.Hi)))
+	}
+	return scope.List(ranges)
+}
+
+// clauses writes a place as a union.
+func (r *reader) clauses(tree *syntax.Node, elsewhere []clause) (union []clause) {
+	switch {
+	case tree.Kind == syntax.Name:
+		union = r.namedClauses(tree, elsewhere)
+	case tree.Is("or"):
+		union = slices.Concat(r.clauses(tree.Args[0], elsewhere), r.clauses(tree.Args[1], elsewhere))
+	case tree.Is("and"):
+		left, right := r.clauses(tree.Args[0], elsewhere), r.clauses(tree.Args[1], elsewhere)
+		for _, a := range left {
+			for _, b := range right {
+				if len(union) <= maxFaces && r.scope.Afford(tree, a.size()+b.size()) {
+					union = append(union, a.and(b)...)
+				}
+			}
+		}
+	case tree.Is("="):
+		union = r.pinClause(tree)
+	case tree.Kind == syntax.Relation || tree.Is("not"):
+		union = r.testClause(tree)
+	default:
+		r.failIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "write one like t = 0, x = 0 or x = 1, or boundary")
+	}
+	if len(union) > maxFaces {
+		r.failIn(tree.Start, fmt.Sprintf("the place has more than %d faces", maxFaces), "use a vector axis for many dimensions, and fewer alternatives")
+		return nil
+	}
+	return union
+}
+
+func (r *reader) namedClauses(tree *syntax.Node, elsewhere []clause) []clause {
+	switch tree.Text {
+	case "domain":
+		return []clause{{}}
+	case "boundary":
+		return r.boundaryWithout(nil)
+	case "elsewhere":
+		return elsewhere
+	}
+	remedy := "write one like t = 0, x = 0 or x = 1, boundary, elsewhere or domain"
+	if near := scope.Nearest(tree.Text, []string{"boundary", "elsewhere", "domain"}); near != "" {
+		remedy = "did you mean " + near + "?"
+	}
+	if r.failures++; r.file.get("shapes").find(tree.Text) < 0 {
+		r.failIn(tree.Start, "unknown place "+syntax.Brief(tree.Text), remedy)
+	}
+	return nil
+}
+
+// placeValue lowers a part of a place, with annealed constants at their final value.
+func (r *reader) placeValue(tree *syntax.Node) scope.Value {
+	v, _ := r.lower(tree, nil)
+	if !r.free(tree, v, "a place", expr.Field, expr.Input) {
+		return scope.Value{}
+	}
+	return scope.Value{Shape: v.Shape, Parts: r.final(v.Parts...)}
+}
+
+func (r *reader) pinClause(tree *syntax.Node) []clause {
+	axes, values := r.placeValue(tree.Args[0]), r.placeValue(tree.Args[1])
+	if !axes.Uses(expr.Axis) {
+		axes, values = values, axes
+	}
+	if pins := r.pins(tree, axes, values); pins != nil {
+		return []clause{{pins: pins}}
+	}
+	return nil
+}
+
+// pins returns the coordinate of each of the axes, or nil after a mistake. One that is close to an end is that end.
+func (r *reader) pins(tree *syntax.Node, axes, values scope.Value) map[int]float64 {
+	pins := map[int]float64{}
+	sound := r.sound(func() {
+		reported := false
+		v := r.scope.Each(tree, []scope.Value{axes, values}, func(a []*expr.Node) *expr.Node {
+			if !reported {
+				reported = !r.pin(tree, pins, a[0], a[1])
+			}
+			return a[0]
+		})
+		if v.Failed() {
+			r.failures++
+		}
+	})
+	if !sound {
+		return nil
+	}
+	return pins
+}
+
+func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.Node) bool {
+	if axis.Kind != expr.Axis || value.Kind != expr.Const {
+		r.unsupported(r.locate(tree.Start), "a place that is curved, slanted or moving", "set one axis equal to a number; rescale the axis if its end moves")
+		return false
+	}
+	a := r.Axes[axis.Index]
+	at, inside := a.snap(value.Value, 0)
+	if !inside && r.soundDomain {
+		r.failIn(tree.Start, fmt.Sprintf("the place %s = %s holds no point", a.Name, format(value.Value)), fmt.Sprintf("%s runs from %s to %s", a.Name, format(a.Lo), format(a.Hi)))
+		return false
+	}
+	for _, end := range []float64{a.Lo, a.Hi} {
+		if math.Abs(at-end) <= a.closeness(end) {
+			at = end
+		}
+	}
+	pins[axis.Index] = at
+	return true
+}
+
+func (r *reader) testClause(tree *syntax.Node) []clause {
+	tests := r.placeValue(tree).Parts
+	for _, test := range tests {
+		if b, ok := asBound(test); ok && r.soundDomain && scope.Calls(test, "<") && r.Axes[b.Axis].Role == Time && b.Hi <= r.Axes[b.Axis].Lo {
+			r.unsupported(r.locate(tree.Start), "a history before the start of time", "give the state at the start, as t = "+format(r.Axes[b.Axis].Lo))
+		}
+	}
+	return []clause{{tests: tests}}
+}
+
+func (c clause) size() int { return 1 + len(c.pins) + len(c.tests) + len(c.sides) }
+
+// and returns the intersection, which is one clause or none.
+func (c clause) and(d clause) []clause {
+	both := clause{maps.Clone(c.pins), c.sides, slices.Concat(c.tests, d.tests)}
+	if both.pins == nil {
+		both.pins = map[int]float64{}
+	}
+	for axis, at := range d.pins {
+		if other, pinned := both.pins[axis]; pinned && other != at {
+			return nil
+		}
+		both.pins[axis] = at
+	}
+	if c.sides == nil {
+		both.sides = d.sides
+	} else if d.sides != nil {
+		shared := setOf(d.sides)
+		both.sides = slices.DeleteFunc(slices.Clone(c.sides), func(side Bound) bool { return !shared[side] })
+	}
+	if both.sides == nil {
+		return []clause{both}
+	}
+	var open []Bound
+	for _, side := range both.sides {
+		if at, pinned := both.pins[side.Axis]; !pinned {
+			open = append(open, side)
+		} else if at == side.Lo {
+			both.sides = nil
+			return []clause{both}
+		}
+	}
+	if both.sides = open; open == nil {
+		return nil
+	}
+	return []clause{both}
+}
+
+// within reports whether c is d, or d with more parts.
+func (c clause) within(d clause) bool {
+	for axis, at := range d.pins {
+		if own, pinned := c.pins[axis]; !pinned || own != at {
+			return false
+		}
+	}
+	if d.sides != nil && !slices.Equal(c.sides, d.sides) {
+		return false
+	}
+	return !slices.ContainsFunc(d.tests, func(test *expr.Node) bool { return !slices.Contains(c.tests, test) })
+}
+
+func setOf[T comparable](members []T) map[T]bool {
+	set := make(map[T]bool, len(members))
+	for _, m := range members {
+		set[m] = true
+	}
+	return set
+}

@@ -1,0 +1,178 @@
+package problem
+
+import "github.com/gridless-pde/gridless/internal/expr"
+
+// Problem is a checked problem file. It does not change once it is read.
+//
+// Its formulas are scalar. Their leaves are expr.Axis (an index into Axes),
+// expr.Slot (an index into Annealed) and expr.Field (an index into Unknowns).
+type Problem struct {
+	Title    string
+	Axes     []Axis
+	Annealed []Annealed
+	Unknowns []Unknown
+	// Terms starts with the equations that hold throughout the domain. Each face of each place follows.
+	Terms      []Term
+	References []Reference
+	Network    Network
+	Train      Train
+	// Names is what later expressions, such as those of eval, may refer to.
+	Names    Names
+	Warnings []Mistake
+
+	lines sourceLines
+}
+
+// Role tells what an axis measures.
+type Role string
+
+// The roles of an axis.
+const (
+	Space     Role = "space"
+	Time      Role = "time"
+	Parameter Role = "parameter"
+)
+
+// Axis is one scalar coordinate. The domain's axes come in the file's order, then the parameters.
+type Axis struct {
+	// Name is x1, x2, ... for the components of the vector axis x.
+	Name string `json:"name"`
+	// Vector names the vector axis that this is a component of, if any.
+	Vector   string  `json:"vector,omitempty"`
+	Role     Role    `json:"role"`
+	Lo       float64 `json:"lo"`
+	Hi       float64 `json:"hi"`
+	Periodic bool    `json:"periodic,omitempty"`
+	Log      bool    `json:"log,omitempty"`
+}
+
+// Annealed is a constant that walks from From to Value during training.
+type Annealed struct {
+	Name        string
+	From, Value float64
+}
+
+// Unknown is a field to find.
+type Unknown struct {
+	Name     string
+	Position Position
+	// Min and Max are infinite where the file sets no bound.
+	Min, Max float64
+	// Guess is a formula of the axes to start from, or nil.
+	Guess *expr.Node
+	// Form is the user's trial form, a formula of the axes with expr.Input 0 for the network's output, or nil.
+	Form *expr.Node
+}
+
+// Term is a set of equations that hold on one face of a place, or throughout the domain.
+type Term struct {
+	// Name is "equations", or describes the face, as in "x = -1".
+	Name      string
+	Place     Place
+	Equations []Equation
+	// Points is the count that train.points asks for, or 0.
+	Points int
+}
+
+// Place is a part of the domain. The zero value is all of it.
+type Place struct {
+	// Bounds narrows some axes, each at most once, and pins those whose Lo equals Hi.
+	Bounds []Bound
+	// Faces, if any, are pinned axes of which each point lies on exactly one. The
+	// boundary of a vector axis is one term of this kind, whatever its dimension.
+	Faces []Bound
+	// Test, if not nil, is a formula of the axes that is not zero in the place.
+	// It holds what Bounds cannot say, and passes a fair share of the points.
+	Test *expr.Node
+}
+
+// Bound limits an axis to a range.
+type Bound struct {
+	Axis   int
+	Lo, Hi float64
+}
+
+// Equation is one scalar equation.
+type Equation struct {
+	// Name is the file's name for it, or else its text; a component of a vector equation adds [i].
+	Name string
+	// Text is the equation as typed.
+	Text     string
+	Position Position
+	// Residual is zero where the equation holds: its left side minus its right.
+	Residual *expr.Node
+	// Inequality marks a <= b, whose residual is max(a - b, 0).
+	Inequality bool
+	// Weight is what train.weights gives it, or 0.
+	Weight float64
+}
+
+// Position is a spot in a file. Lines and columns count from 1, and columns count characters.
+type Position struct {
+	File         string
+	Line, Column int
+}
+
+// Reference is a known answer for one unknown, which only scores a solution.
+// It is either a table (Points and Values) or a formula.
+type Reference struct {
+	Unknown int
+	// Points holds len(Axes) coordinates for each of Values, all within the domain.
+	Points, Values []float64
+	// Formula depends on the axes alone, and holds where At pins them.
+	Formula *expr.Node
+	At      []Bound
+}
+
+// Network holds the keys of network. Zero values leave the choice to the plan.
+type Network struct {
+	// Position is that of the key network, or else the start of the file. Keys has that of each key given under it.
+	Position Position
+	Keys     map[string]Position
+
+	Layers, Width int
+	// Activation is a formula of expr.Input 0, and never nil.
+	Activation     *expr.Node
+	ActivationName string
+	// Init is "xavier" or empty.
+	Init string
+	// FourierOff is set by fourier: off.
+	FourierOff bool
+	// Features are extra inputs, as formulas of the axes.
+	Features []*expr.Node
+	Separate bool
+}
+
+// Train holds the keys of train. Zero values leave the choice to the plan.
+type Train struct {
+	// Position is that of the key train, or else the start of the file. Keys has that of each key given under it.
+	Position Position
+	Keys     map[string]Position
+
+	Tolerance, Seconds float64
+	Steps              int
+	Seed               uint64
+	// Precision is "float32", "float64" or empty.
+	Precision string
+	// Sampling is "adaptive", "sobol", "uniform" or empty.
+	Sampling string
+	// EqualWeights is set by weights: equal.
+	EqualWeights bool
+	// Conditions is "penalty" or "auto".
+	Conditions string
+	// ViscosityOff is set by viscosity: off.
+	ViscosityOff bool
+	Stages       []Stage
+}
+
+// Stage is one entry of train.stages.
+type Stage struct {
+	// Optimizer is "adam", "sgd" or "gauss-newton".
+	Optimizer string
+	Steps     int
+	// Rate is 0 where the file gives none. It is multiplied by DecayFactor every DecayEvery steps, if that is not 0.
+	Rate, DecayFactor float64
+	DecayEvery        int
+	// Set holds annealed constants, by index, at a value for this stage and those after it.
+	Set map[int]float64
+}

@@ -1,0 +1,198 @@
+package problem
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+// reader is the state of reading one problem.
+type reader struct {
+	*source
+	Problem
+	dir   string
+	file  options
+	scope *scope.Scope
+	g     *expr.Graph
+
+	declarations []declaration
+	declaredAt   map[string]Position
+	terms        []*term
+	shapers      []shaper
+	// byName finds the equations that each of termNames stands for.
+	byName    map[string][]member
+	termNames []string
+	// What has been read with no mistake. Checks that build on anything else would only echo its mistakes.
+	soundDomain, soundUnknowns, soundEquations, soundConditions bool
+
+	random *rand.Rand
+	// effort counts the nodes evaluated by checks.
+	effort int
+}
+
+func newReader(dir string) *reader {
+	s := &source{lines: sourceLines{}}
+	names := scope.New(s.report)
+	return &reader{source: s, dir: dir, scope: names, g: names.Graph, declaredAt: map[string]Position{}, random: rand.New(rand.NewPCG(1, 2))}
+}
+
+// Read checks the text of a problem file. The name labels positions, and dir
+// resolves relative paths. Each override is a KEY=VALUE item, such as
+// "constants.nu=0.1", whose value is YAML. The error, if any, is Mistakes.
+func Read(name string, text []byte, dir string, overrides []string) (*Problem, error) {
+	r := newReader(dir)
+	s := r.source
+	if decoded, ok := s.decode(name, text); ok {
+		start := Position{name, 1, 1}
+		if root := s.load(decoded, start); root.kind == empty {
+			s.fail(start, "the file is empty", "give it a domain, unknowns and equations")
+		} else if s.expect(root, "keys with values: domain, unknowns, equations and conditions", mapping) {
+			r.read(s.override(root, overrides))
+		}
+	}
+	if len(s.mistakes) > 0 {
+		return nil, s.mistakes.sorted()
+	}
+	p := r.Problem
+	p.Warnings, p.lines = s.warnings.sorted(), s.lines
+	return &p, nil
+}
+
+func (r *reader) read(root *item) {
+	r.file = r.options(root, fileKeys)
+	if title := r.file.get("title"); r.expect(title, "a line of text", scalar) {
+		r.Title = title.text
+	}
+	axes, declaredAxes := r.declareAxes()
+	r.declareConstants()
+	var unknowns []unknownEntry
+	r.soundUnknowns = r.sound(func() { unknowns = r.declareUnknowns() })
+	r.declareDefinitions()
+	r.declareReserved()
+
+	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
+	r.resolveNames()
+	r.readUnknowns(unknowns)
+	r.soundEquations = r.sound(r.readEquations)
+	r.soundConditions = r.sound(r.readConditions)
+	r.readReferences()
+	r.readNetwork()
+	r.readTrain()
+	r.checkOverridesUsed()
+
+	for _, t := range r.terms {
+		for _, st := range t.statements {
+			t.Equations = append(t.Equations, st.Equation)
+		}
+		r.Terms = append(r.Terms, t.Term)
+	}
+	r.Names = r.names()
+}
+
+// sound reports whether a step ran with no mistake.
+func (r *reader) sound(step func()) bool {
+	before := r.failures
+	step()
+	return r.failures == before
+}
+
+// lower returns the value of a tree, and counts a failure even if its mistake was reported elsewhere.
+func (r *reader) lower(tree *syntax.Node, locals map[string]scope.Value) (scope.Value, *scope.Trace) {
+	v, trace := r.scope.Lower(tree, locals)
+	if tree != nil && v.Failed() {
+		r.failures++
+	}
+	return v, trace
+}
+
+// free reports whether v has not failed and holds none of the kinds of leaf. What it is for goes in the message.
+func (r *reader) free(tree *syntax.Node, v scope.Value, what string, kinds ...expr.Kind) bool {
+	for _, kind := range kinds {
+		if leaves := expr.Leaves(kind, v.Parts...); len(leaves) > 0 {
+			noun := map[expr.Kind]string{expr.Axis: "the axis ", expr.Slot: "the changing constant ", expr.Field: "the unknown "}[kind] + r.Print(leaves[0])
+			remedy := "use numbers and fixed constants"
+			if kind == expr.Input {
+				noun, remedy = "the normal", "use normal and dn in a condition on a boundary only"
+			} else if !slices.Contains(kinds, expr.Axis) {
+				remedy = "use axes and constants only"
+			}
+			r.failIn(tree.Start, what+" cannot depend on "+noun, remedy)
+			return false
+		}
+	}
+	return !v.Failed()
+}
+
+func (r *reader) isScalar(tree *syntax.Node, v scope.Value, what string) bool {
+	if !v.Failed() && !v.IsScalar() {
+		r.failIn(tree.Start, fmt.Sprintf("%s cannot be %s", what, v.Describe()), "give it a single value")
+	}
+	return v.IsScalar()
+}
+
+// literal returns the value of a tree that must not vary.
+func (r *reader) literal(tree *syntax.Node, what string) scope.Value {
+	if v, _ := r.lower(tree, nil); r.free(tree, v, what, expr.Field, expr.Input, expr.Axis, expr.Slot) {
+		return v
+	}
+	return scope.Value{}
+}
+
+func (r *reader) numberOf(tree *syntax.Node, what string) (value float64, ok bool) {
+	if v := r.literal(tree, what); r.isScalar(tree, v, what) {
+		return v.Parts[0].Value, true
+	}
+	return 0, false
+}
+
+func (r *reader) number(it *item, what string) (value float64, ok bool) {
+	return r.numberOf(r.parse(it), what)
+}
+
+// positive returns a number above zero, or 0 if there is none.
+func (r *reader) positive(it *item, what string) float64 {
+	value, ok := r.number(it, what)
+	if ok && value <= 0 {
+		r.fail(it.at, fmt.Sprintf("%s cannot be %s", what, format(value)), "use a number above 0")
+		return 0
+	}
+	return value
+}
+
+// count returns a whole number from 1 to most, or 0 if there is none.
+func (r *reader) count(it *item, what string, most int) int {
+	value, ok := r.number(it, what)
+	if ok && (value != math.Trunc(value) || value < 1 || value > float64(most)) {
+		r.fail(it.at, fmt.Sprintf("%s cannot be %s", what, format(value)), fmt.Sprintf("use a whole number from 1 to %d", most))
+		return 0
+	}
+	return int(value)
+}
+
+// final returns the formulas with each annealed constant at its final value.
+func (r *reader) final(nodes ...*expr.Node) []*expr.Node {
+	return r.substitute(expr.Slot, nodes, func(slot *expr.Node) *expr.Node { return r.g.Const(r.Annealed[slot.Index].Value) })
+}
+
+// substitute replaces the leaves of one kind for which replace returns a node.
+func (r *reader) substitute(kind expr.Kind, nodes []*expr.Node, replace func(leaf *expr.Node) *expr.Node) []*expr.Node {
+	return r.g.Rewrite(nodes, func(n *expr.Node) *expr.Node {
+		switch {
+		case !n.Uses(kind):
+			return n
+		case n.Kind == kind:
+			return replace(n)
+		}
+		return nil
+	})
+}
+
+func format(value float64) string { return strconv.FormatFloat(value, 'g', 7, 64) }
+
+func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }

@@ -1,0 +1,174 @@
+package problem
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+const maxUnknowns = 1000
+
+// unknownEntry is an unknown as the file declares it, before its bounds can be evaluated.
+type unknownEntry struct {
+	// relations are those of a declaration such as 0 < c < 1.
+	relations []*syntax.Node
+	options
+}
+
+func (r *reader) declareUnknowns() []unknownEntry {
+	var entries []entry
+	for _, member := range r.require(r.file, "unknowns", "[u]").members() {
+		if !r.expect(member, "a list of names, such as [rho > 0, u]", scalar, mapping) {
+			continue
+		}
+		if entries = append(entries, member.entries...); member.kind == scalar {
+			entries = append(entries, entry{key: member})
+		}
+	}
+	var unknowns []unknownEntry
+	for _, e := range entries {
+		tree := r.parse(e.key)
+		if tree == nil {
+			continue
+		}
+		var u unknownEntry
+		name := tree
+		if tree.Kind != syntax.Name {
+			u.relations = tree.Split("and")
+			name = r.boundedName(u.relations)
+		}
+		if name == nil {
+			r.fail(e.key.at, syntax.Brief(e.key.text)+" does not declare an unknown", "write a name alone or with bounds: u, rho > 0, 0 < c < 1")
+			if name = tree; tree.Kind != syntax.Call {
+				continue
+			}
+			u.relations = nil
+		}
+		if value := e.value; value != nil && value.kind != empty && (value.kind != mapping || len(value.entries) > 0) {
+			u.options = r.options(value, unknownKeys)
+		}
+		symbol := &scope.Symbol{Name: name.Text, Kind: scope.Unknown}
+		if len(r.Unknowns) == maxUnknowns {
+			r.fail(r.file.given["unknowns"].key.at, fmt.Sprintf("there are more than %d unknowns", maxUnknowns), "use fewer")
+			r.declare(e.key, symbol)
+		} else if r.declare(e.key, symbol) {
+			symbol.Value = scope.Scalar(r.g.Field(len(r.Unknowns), ""))
+			r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: e.key.at, Min: math.Inf(-1), Max: math.Inf(1)})
+			unknowns = append(unknowns, u)
+		}
+	}
+	return unknowns
+}
+
+// boundedName returns the new name that each of the inequalities bounds, or nil.
+func (r *reader) boundedName(relations []*syntax.Node) *syntax.Node {
+	for _, name := range relations[0].Args {
+		lacks := func(relation *syntax.Node) bool {
+			return !isInequality(relation) || !slices.ContainsFunc(relation.Args, func(side *syntax.Node) bool { return side.Source == name.Text })
+		}
+		if name.Kind == syntax.Name && name.Text != "pi" && r.scope.Find(name.Text) == nil && !slices.ContainsFunc(relations, lacks) {
+			return name
+		}
+	}
+	return nil
+}
+
+func isInequality(tree *syntax.Node) bool {
+	return tree.Kind == syntax.Relation && strings.ContainsAny(tree.Text, "<>")
+}
+
+// ordered returns the lesser side of an inequality, then the greater. The sides of an equation stay in order.
+func ordered(relation *syntax.Node) (lesser, greater *syntax.Node) {
+	if strings.HasPrefix(relation.Text, ">") {
+		return relation.Args[1], relation.Args[0]
+	}
+	return relation.Args[0], relation.Args[1]
+}
+
+func (r *reader) readUnknowns(entries []unknownEntry) {
+	for i, e := range entries {
+		u := &r.Unknowns[i]
+		narrow := func(bound *float64, tighter func(a, b float64) float64, tree *syntax.Node) {
+			if value, ok := r.numberOf(tree, "a bound"); ok {
+				*bound = tighter(*bound, value)
+			}
+		}
+		for _, relation := range e.relations {
+			if lesser, greater := ordered(relation); greater.Source == u.Name {
+				narrow(&u.Min, math.Max, lesser)
+			} else {
+				narrow(&u.Max, math.Min, greater)
+			}
+		}
+		if it := e.get("min"); !isInfinity(it) {
+			narrow(&u.Min, math.Max, r.parse(it))
+		}
+		if it := e.get("max"); !isInfinity(it) {
+			narrow(&u.Max, math.Min, r.parse(it))
+		}
+		if u.Min >= u.Max {
+			r.fail(u.Position, fmt.Sprintf("no value of %s is above %s and below %s", u.Name, format(u.Min), format(u.Max)), "put the lower bound below the upper")
+		}
+		u.Guess = r.shaping(r.formula(e.get("guess")), "a guess", "")
+		u.Form = r.shaping(r.formula(e.get("form")), "a form", "net")
+	}
+}
+
+// shaper is a formula that becomes part of the solution: a guess, a form, a feature or an activation.
+type shaper struct {
+	what string
+	tree *syntax.Node
+	// formula has the network's value, if it uses one, as the field after the last unknown.
+	formula *expr.Node
+	trace   *scope.Trace
+}
+
+// shaping reads a single shaper, or returns nil.
+func (r *reader) shaping(tree *syntax.Node, what, placeholder string) *expr.Node {
+	if v := r.shapings(tree, what, placeholder); r.isScalar(tree, v, what) {
+		return v.Parts[0]
+	}
+	return nil
+}
+
+// shapings reads formulas of the axes and, if it is named, of a placeholder, which becomes expr.Input 0.
+func (r *reader) shapings(tree *syntax.Node, what, placeholder string) scope.Value {
+	// As a field the placeholder has derivatives, which the checks for smoothness need.
+	field := r.g.Field(len(r.Unknowns), "")
+	var locals map[string]scope.Value
+	if placeholder != "" {
+		locals = map[string]scope.Value{placeholder: scope.Scalar(field)}
+	}
+	v, trace := r.lower(tree, locals)
+	if !r.free(tree, v, what, expr.Input) {
+		return scope.Value{}
+	}
+	leaves := expr.Leaves(expr.Field, v.Parts...)
+	if slices.ContainsFunc(leaves, func(leaf *expr.Node) bool { return leaf.Index == field.Index && leaf != field }) {
+		r.failIn(tree.Start, fmt.Sprintf("%s cannot hold a derivative of %s", what, placeholder), "use "+placeholder+" itself")
+		return scope.Value{}
+	}
+	if placeholder != "" && !slices.Contains(leaves, field) {
+		r.failIn(tree.Start, fmt.Sprintf("%s must depend on %s", what, placeholder), "write it as an expression in "+placeholder)
+		return scope.Value{}
+	}
+	formulas := r.final(v.Parts...)
+	v.Parts = r.substitute(expr.Field, formulas, func(leaf *expr.Node) *expr.Node {
+		if leaf == field {
+			return r.g.Input(0)
+		}
+		return nil
+	})
+	if !r.free(tree, v, what, expr.Field) {
+		return scope.Value{}
+	}
+	for _, formula := range formulas {
+		r.shapers = append(r.shapers, shaper{what, tree, formula, trace})
+	}
+	return v
+}

@@ -1,0 +1,188 @@
+package scope
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+// unsupported gives, for each function that the language reserves, what it belongs to.
+var unsupported = map[string]string{
+	"re": "complex numbers", "im": "complex numbers", "conj": "complex numbers",
+	"integral": "integrals", "average": "integrals", "caputo": "fractional derivatives", "fraclap": "fractional derivatives",
+}
+
+// synonyms maps the names of other systems to ours.
+var synonyms = map[string]string{
+	"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2", "sgn": "sign",
+	"laplace": "lap", "laplacian": "lap", "Δ": "lap", "gradient": "grad", "where": "if", "ifelse": "if",
+}
+
+func (s *Scope) listAxes() string { return "the axes are " + List(s.Names(Axis)) }
+
+// suggest returns a remedy that names the nearest candidate, or else the fallback.
+func (s *Scope) suggest(name string, candidates []string, fallback string) string {
+	if near := Nearest(name, candidates); near != "" {
+		return "did you mean " + near + "?"
+	}
+	return fallback
+}
+
+// tired reports whether so many names were unknown that looking for hints would only waste time.
+func (s *Scope) tired() bool {
+	const mostHints = 200
+	s.hints++
+	return s.hints > mostHints
+}
+
+func (s *Scope) unknownName(n *syntax.Node) Value {
+	name := n.Text
+	cause, remedy := "unknown name "+syntax.Brief(name), "declare it under constants, unknowns or define"
+	if s.tired() {
+		return s.fail(n.Pos, cause, remedy)
+	}
+	base, suffix := cutSuffix(name)
+	switch of := s.symbols[base]; {
+	case name == "i":
+		cause, remedy = "the imaginary unit i is not supported yet", "write the real and imaginary parts as two unknowns"
+	case name == "e":
+		remedy = "write exp(x) for e^x"
+	case strings.HasPrefix(name, "Δ"):
+		remedy = "write lap(u) for the Laplacian"
+	case of != nil && s.axesOf(suffix) != nil:
+		cause = fmt.Sprintf("%s reads as a derivative of %s, which is %s", name, base, of.Kind)
+		remedy = fmt.Sprintf("declare %s if it is a name of its own, or move %s to define if it varies", name, base)
+	case of != nil && of.Kind != Constant && s.axis(suffix) != nil:
+		cause, remedy = "only one-letter axes can follow _, as in u_x", fmt.Sprintf("write d%s(%s)", suffix, base)
+	case of != nil && of.Kind == Unknown && suffix != "":
+		cause, remedy = fmt.Sprintf("%s is no derivative of %s, since %s does not spell axes", syntax.Brief(name), base, syntax.Brief(suffix)), s.listAxes()
+	case strings.HasPrefix(name, "d") && s.symbols[name[1:]] != nil:
+		remedy = "write a derivative as u_x or dx(u)"
+	case slices.Contains(s.functionNames(), name):
+		cause, remedy = name+" is a function", s.usage(name)
+	default:
+		names := slices.Concat(s.Names(Unknown), s.Names(Constant), s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
+		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names so far are "+List(names))
+		if near := Nearest(base, s.Names(Unknown)); near != "" && s.axesOf(suffix) != nil {
+			remedy = fmt.Sprintf("did you mean %s_%s?", near, suffix)
+		} else if product := s.asProduct(name); product != "" {
+			remedy = "write " + product + " for a product"
+		}
+	}
+	return s.fail(n.Pos, cause, remedy)
+}
+
+// asProduct reads a name such as uu_x as two known names, or returns nothing.
+func (s *Scope) asProduct(name string) string {
+	known := func(name string) bool {
+		_, axes := s.AsDerivative(name)
+		return s.symbols[name] != nil || axes != nil || name == "pi" || name == "π"
+	}
+	for i := range syntax.Brief(name) {
+		if known(name[:i]) && known(name[i:]) {
+			return name[:i] + "*" + name[i:]
+		}
+	}
+	return ""
+}
+
+func (s *Scope) functionNames() []string {
+	var names []string
+	for _, symbol := range s.declared {
+		if symbol.Params != nil {
+			names = append(names, symbol.Name)
+		}
+	}
+	for _, f := range Functions() {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+func (s *Scope) unknownFunction(n *syntax.Node) Value {
+	name := n.Text
+	cause, remedy := "unknown function "+syntax.Brief(name), fmt.Sprintf("define it under define, as %s(s): ...", syntax.Brief(name))
+	symbol := s.symbols[name]
+	_, local := s.locals[name]
+	_, axes := s.AsDerivative(name)
+	switch isValue := symbol != nil || local || axes != nil || name == "pi" || name == "π"; {
+	case symbol != nil && symbol.Body == nil && symbol.Finish == nil && symbol.Value.Failed():
+		return Value{} // its declaration was refused
+	case isValue && n.Args[0].Is("="):
+		cause = fmt.Sprintf("a value at another place, as in %s, is not supported yet", syntax.Brief(n.Source))
+		remedy = "state what holds at a place under conditions"
+	case isValue:
+		cause, remedy = name+" is not a function", fmt.Sprintf("write %s*(...) for a product, or %[1]s alone for its value", name)
+	case unsupported[name] != "":
+		cause, remedy = name+" is not supported yet", "state the problem without "+unsupported[name]
+	case synonyms[name] != "":
+		remedy = "did you mean " + synonyms[name] + "?"
+	case s.tired():
+	case name[0] == 'd' && s.axesOf(name[1:]) != nil:
+		remedy = "write u_" + syntax.Brief(name[1:]) + ", or nest the derivatives, as in dx(dx(u))"
+	case name[0] == 'd' && len(name) == 2:
+		remedy = s.listAxes()
+	default:
+		remedy = s.suggest(name, s.functionNames(), remedy)
+	}
+	return s.fail(n.Pos, cause, remedy)
+}
+
+// Nearest returns the candidate that name is most likely a slip for, or nothing.
+func Nearest(name string, candidates []string) string {
+	const longest = 40
+	typed := []rune(strings.ToLower(name))
+	best, fewest := "", min((len(typed)+1)/3, 3)+1
+	for _, candidate := range candidates {
+		if len(typed) > longest || len(candidate) > 4*longest {
+			continue
+		}
+		if edits := distance(typed, []rune(strings.ToLower(candidate))); edits < fewest {
+			best, fewest = candidate, edits
+		}
+	}
+	return best
+}
+
+// distance counts the insertions, deletions, changes and swaps of neighbours that turn a into b.
+func distance(a, b []rune) int {
+	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range a {
+		older, old, row = old, row, older
+		row[0] = i + 1
+		for j := range b {
+			change := 1
+			if a[i] == b[j] {
+				change = 0
+			}
+			row[j+1] = min(old[j+1]+1, row[j]+1, old[j]+change)
+			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
+				row[j+1] = min(row[j+1], older[j-1]+1)
+			}
+		}
+	}
+	return row[len(b)]
+}
+
+// List joins items for a message, and cuts a long list short.
+func List(items []string) string {
+	const most = 20
+	if len(items) > most {
+		return strings.Join(items[:most], ", ") + ", …"
+	}
+	return strings.Join(items, ", ")
+}
+
+// Count returns a count with its noun, as in "1 equation" or "3 equations".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
