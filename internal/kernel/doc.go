@@ -11,3 +11,5 @@
 // constructors allocates. A slice that is too short is a bug in the caller, and
 // panics before any memory is touched.
 package kernel
+
+//go:generate go run ./gen

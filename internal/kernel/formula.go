@@ -4,35 +4,32 @@ import "fmt"
 
 // A Formula is straight-line pointwise code, ready to run. It is immutable, so
 // workers that each have their own arena can share it.
+//
+// Subnormal operands stall many CPUs, so in float32 the assembly rounds
+// subnormal results to zero.
 type Formula[T Float] struct {
-	set      *Set[T]
-	segments []segment
-	extent   int // the shortest arena that holds every operand
-}
-
-// A segment is a stretch of steps for the interpreter, which leaves to Go only
-// the call that may follow them.
-type segment struct {
-	steps []step // ends with a step whose op is Call, which stops the interpreter
-	call  *call
+	set    *Set[T]
+	steps  []step // the last is a Call with no function, which ends the run
+	extent int    // the shortest arena that holds every operand
 }
 
 // A step is one instruction applied to one strip, with every address resolved.
 // The assembly reads its fields.
 type step struct {
-	op          Op
-	rows        uint8
-	strides     [4]uint16 // elements from a row of each argument to the next
-	dst         int
-	args        [4]int
-	alpha, beta float64
+	op      Op
+	rows    uint8
+	strides [4]uint16 // elements from a row of each argument to the next
+	index   int32     // in the formula's steps
+	dst     int
+	args    [4]int
+	single  [2]float32 // α and β
+	double  [2]float64
+	call    *call
 }
 
-// A call is a Call instruction applied to one strip.
+// A call is what a Call step needs besides.
 type call struct {
 	function func([8]float64) float64
-	rows     int
-	dst      int
 	args     []place
 }
 
@@ -48,32 +45,37 @@ func (s *Set[T]) Compile(code []Instruction, rows int) *Formula[T] {
 		}
 	}
 	f := &Formula[T]{set: s}
-	var steps []step
-	endSegment := func(c *call) {
-		f.segments = append(f.segments, segment{append(steps, step{op: Call}), c})
-		steps = nil
-	}
 	for first := 0; first < rows; first += StripRows {
-		count := min(StripRows, rows-first)
-		for _, in := range code {
-			dst := f.locate(in.Dst, first, count).offset
-			var args []place
-			for _, arg := range in.Args {
-				args = append(args, f.locate(arg, first, count))
-			}
-			if in.Op == Call {
-				endSegment(&call{in.Func, count, dst, args})
-				continue
-			}
-			next := step{op: in.Op, rows: uint8(count), dst: dst, alpha: in.Alpha, beta: in.Beta}
-			for i, arg := range args {
-				next.args[i], next.strides[i] = arg.offset, uint16(arg.stride)
-			}
-			steps = append(steps, next)
+		for _, instruction := range code {
+			f.appendStep(instruction, first, min(StripRows, rows-first))
 		}
 	}
-	endSegment(nil)
+	f.steps = append(f.steps, step{op: Call})
 	return f
+}
+
+// appendStep applies an instruction to count rows, from row first on.
+func (f *Formula[T]) appendStep(in Instruction, first, count int) {
+	s := step{
+		op:     in.Op,
+		rows:   uint8(count),
+		index:  int32(len(f.steps)),
+		dst:    f.locate(in.Dst, first, count).offset,
+		single: [2]float32{float32(in.Alpha), float32(in.Beta)},
+		double: [2]float64{in.Alpha, in.Beta},
+	}
+	if in.Op == Call {
+		s.call = &call{function: in.Func}
+	}
+	for i, arg := range in.Args {
+		at := f.locate(arg, first, count)
+		if in.Op == Call {
+			s.call.args = append(s.call.args, at)
+		} else {
+			s.args[i], s.strides[i] = at.offset, uint16(at.stride)
+		}
+	}
+	f.steps = append(f.steps, s)
 }
 
 func wellFormed(in Instruction, lanes int) bool {
@@ -109,23 +111,29 @@ func (f *Formula[T]) locate(operand Operand, first, count int) place {
 // Run applies the formula to the operands in arena.
 func (f *Formula[T]) Run(arena []T) {
 	require(f.extent <= len(arena))
-	for _, segment := range f.segments {
-		f.set.interpret(segment.steps, arena)
-		if segment.call != nil {
-			runCall(segment.call, arena)
+	for next := 0; ; {
+		s := f.set.interpret(f.steps[next:], arena)
+		switch {
+		case s.op != Call:
+			plainStep(s, arena)
+		case s.call != nil:
+			callStep(s, arena)
+		default:
+			return
 		}
+		next = int(s.index) + 1
 	}
 }
 
-func runCall[T Float](c *call, arena []T) {
+func callStep[T Float](s *step, arena []T) {
 	lanes := Lanes[T]()
 	var values [8]float64
-	for row := range c.rows {
+	for row := range int(s.rows) {
 		for p := range lanes {
-			for i, arg := range c.args {
+			for i, arg := range s.call.args {
 				values[i] = float64(arena[arg.offset+row*arg.stride+p])
 			}
-			arena[c.dst+row*lanes+p] = T(c.function(values))
+			arena[s.dst+row*lanes+p] = T(s.call.function(values))
 		}
 	}
 }

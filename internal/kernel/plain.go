@@ -2,34 +2,26 @@ package kernel
 
 func plainSet[T Float]() *Set[T] {
 	return &Set[T]{
-		product:   plainProduct[T],
-		correlate: plainCorrelate[T],
-		outer:     plainOuter[T],
-		widen:     plainConvert[float64, T],
-		narrow:    plainConvert[T, float64],
-		addTo:     plainAddTo[T],
-		dot:       plainDot[T],
-		interpret: plainInterpret[T],
+		product:    plainProduct[T],
+		substitute: plainSubstitute[T],
+		correlate:  plainCorrelate[T],
+		outer:      plainOuter[T],
+		widen:      plainConvert[float64, T],
+		narrow:     plainConvert[T, float64],
+		addTo:      plainAddTo[T],
+		dot:        plainDot[T],
+		interpret:  plainInterpret[T],
 	}
 }
 
 // plainProduct keeps eight points in registers, enough independent sums to
 // hide the latency of an addition.
-func plainProduct[T Float](dst, w []T, rowStride, colStride int, src []T, m, k int, bias []T, accumulate bool) {
+func plainProduct[T Float](dst, w []T, rowStride, colStride int, src []T, m, k int, start []T, how combination) {
 	lanes := Lanes[T]()
 	src = src[:k*lanes]
 	for i := range m {
-		row := dst[i*lanes:][:lanes]
-		if !accumulate {
-			var start T
-			if bias != nil {
-				start = bias[i]
-			}
-			fill(row, start)
-		}
 		for p := 0; p < lanes; p += 8 {
-			d := (*[8]T)(row[p:])
-			s0, s1, s2, s3, s4, s5, s6, s7 := d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7]
+			var s0, s1, s2, s3, s4, s5, s6, s7 T
 			for at, weight := p, i*rowStride; at < len(src); at, weight = at+lanes, weight+colStride {
 				x, factor := (*[8]T)(src[at:at+8]), w[weight]
 				s0 += factor * x[0]
@@ -41,8 +33,38 @@ func plainProduct[T Float](dst, w []T, rowStride, colStride int, src []T, m, k i
 				s6 += factor * x[6]
 				s7 += factor * x[7]
 			}
-			d[0], d[1], d[2], d[3], d[4], d[5], d[6], d[7] = s0, s1, s2, s3, s4, s5, s6, s7
+			sums := [8]T{s0, s1, s2, s3, s4, s5, s6, s7}
+			combine(dst[i*lanes+p:][:8], &sums, start, i, i*lanes+p, how)
 		}
+	}
+}
+
+// combine finishes eight sums of a product, which lie in row i at the given offset.
+func combine[T Float](dst []T, sums *[8]T, start []T, i, offset int, how combination) {
+	switch how {
+	case overwrite:
+		copy(dst, sums[:])
+	case addToBias:
+		for p, sum := range sums {
+			dst[p] = start[i] + sum
+		}
+	case addToTensor:
+		for p, sum := range sums {
+			dst[p] = start[offset+p] + sum
+		}
+	case subtractFromTensor:
+		for p, sum := range sums {
+			dst[p] = start[offset+p] - sum
+		}
+	}
+}
+
+func plainSubstitute[T Float](dst, w []T, colStride int, src []T, m, k int) {
+	lanes := Lanes[T]()
+	for i := range m {
+		row := dst[i*lanes:][:lanes]
+		plainProduct(row, w[i:], 1, colStride, src, 1, k+i, row, subtractFromTensor)
+		scale(row, w[i+(k+i)*colStride])
 	}
 }
 
@@ -125,5 +147,11 @@ func plainDot[T Float](a, b []T) float64 {
 func fill[T Float](dst []T, value T) {
 	for i := range dst {
 		dst[i] = value
+	}
+}
+
+func scale[T Float](x []T, factor T) {
+	for i := range x {
+		x[i] *= factor
 	}
 }

@@ -3,17 +3,37 @@ package kernel
 import "math"
 
 var elementary = [Call]func(float64) float64{
-	Exp: math.Exp, Log: math.Log, Sin: math.Sin, Cos: math.Cos, Tanh: math.Tanh,
+	Exp: plainExp, Log: plainLog, Sin: math.Sin, Cos: math.Cos, Tanh: math.Tanh,
 }
 
-func plainInterpret[T Float](steps []step, arena []T) {
-	lanes := Lanes[T]()
-	for i := 0; steps[i].op != Call; i++ {
-		s := &steps[i]
-		for row := range int(s.rows) {
-			arg := func(n int) []T { return arena[s.args[n]+row*int(s.strides[n]):] }
-			plainRow(s.op, T(s.alpha), T(s.beta), arena[s.dst+row*lanes:], arg(0), arg(1), arg(2), arg(3))
-		}
+// plainExp mends math.Exp, which on amd64 overflows a little early.
+func plainExp(x float64) float64 {
+	if x > 709 {
+		return math.E * math.Exp(x-1)
+	}
+	return math.Exp(x)
+}
+
+// plainLog mends math.Log, which on amd64 misreads subnormal numbers.
+func plainLog(x float64) float64 {
+	if x < 0x1p-1022 {
+		return math.Log(x*0x1p64) - 64*math.Ln2
+	}
+	return math.Log(x)
+}
+
+func plainInterpret[T Float](steps []step, arena []T) *step {
+	i := 0
+	for ; steps[i].op != Call; i++ {
+		plainStep(&steps[i], arena)
+	}
+	return &steps[i]
+}
+
+func plainStep[T Float](s *step, arena []T) {
+	for row := range int(s.rows) {
+		arg := func(n int) []T { return arena[s.args[n]+row*int(s.strides[n]):] }
+		plainRow(s.op, T(s.double[0]), T(s.double[1]), arena[s.dst+row*Lanes[T]():], arg(0), arg(1), arg(2), arg(3))
 	}
 }
 

@@ -5,15 +5,40 @@ package kernel
 //
 // The methods check bounds. The fields, which may be assembly, do not.
 type Set[T Float] struct {
-	product   func(dst, w []T, rowStride, colStride int, src []T, m, k int, bias []T, accumulate bool)
+	// product is Product with a wider choice of starting values, and k may be 0.
+	product func(dst, w []T, rowStride, colStride int, src []T, m, k int, start []T, how combination)
+	// substitute solves a triangular system for m rows, given k rows of src that
+	// are already solved. Dst must be the rows that follow those in src:
+	//
+	//	dst[i] = (dst[i] - Σ_{j < k+i} w[i + j*colStride] * src[j]) * w[i + (k+i)*colStride]
+	substitute func(dst, w []T, colStride int, src []T, m, k int)
+	// correlate is Correlate with an arena for each side. It and outer need at
+	// least one pair of tensors.
 	correlate func(dst []T, stride int, left, right []T, a, b []int, m, k int)
 	outer     func(dst []T, stride int, arena []T, a, b []int, m, k int, accumulate bool)
-	widen     func(dst []float64, src []T)
-	narrow    func(dst []T, src []float64)
-	addTo     func(dst []float64, src []T)
-	dot       func(a, b []T) float64
-	interpret func(steps []step, arena []T)
+
+	// These four need a length that is a multiple of chunk.
+	widen  func(dst []float64, src []T)
+	narrow func(dst []T, src []float64)
+	addTo  func(dst []float64, src []T)
+	dot    func(a, b []T) float64
+
+	// interpret runs steps up to the first that it cannot, and returns that one:
+	// a Call, or a Sin or Cos of a huge argument.
+	interpret func(steps []step, arena []T) *step
 }
+
+// A combination says what product does with its sums and its start argument.
+type combination int
+
+const (
+	overwrite combination = iota
+	addToBias
+	addToTensor
+	subtractFromTensor
+)
+
+const chunk = 32
 
 // Product multiplies a tensor of k rows by an m by k matrix:
 //
@@ -26,7 +51,13 @@ func (s *Set[T]) Product(dst, w []T, rowStride, colStride int, src []T, m, k int
 	require(m >= 1 && k >= 1 && rowStride >= 0 && colStride >= 0 &&
 		m*lanes <= len(dst) && k*lanes <= len(src) &&
 		(m-1)*rowStride+(k-1)*colStride < len(w) && (bias == nil || m <= len(bias)))
-	s.product(dst, w, rowStride, colStride, src, m, k, bias, accumulate)
+	start, how := bias, overwrite
+	if accumulate {
+		start, how = dst, addToTensor
+	} else if bias != nil {
+		how = addToBias
+	}
+	s.product(dst, w, rowStride, colStride, src, m, k, start, how)
 }
 
 // Correlate adds a weight gradient to the m by k matrix dst:
@@ -50,31 +81,42 @@ func (s *Set[T]) Correlate(dst []T, stride int, arena []T, a, b []int, m, k int)
 func (s *Set[T]) Outer(dst []T, stride int, arena []T, a, b []int, m, k int, accumulate bool) {
 	requirePairs(arena, a, b, m, k)
 	require(stride >= 0 && ((m-1)*stride+k)*Lanes[T]() <= len(dst))
+	if len(a) == 0 {
+		plainOuter(dst, stride, arena, a, b, m, k, accumulate)
+		return
+	}
 	s.outer(dst, stride, arena, a, b, m, k, accumulate)
 }
 
 // Widen copies src to the start of dst.
 func (s *Set[T]) Widen(dst []float64, src []T) {
 	require(len(src) <= len(dst))
-	s.widen(dst, src)
+	whole := len(src) / chunk * chunk
+	s.widen(dst, src[:whole])
+	plainConvert(dst[whole:], src[whole:])
 }
 
 // Narrow rounds src into the start of dst.
 func (s *Set[T]) Narrow(dst []T, src []float64) {
 	require(len(src) <= len(dst))
-	s.narrow(dst, src)
+	whole := len(src) / chunk * chunk
+	s.narrow(dst, src[:whole])
+	plainConvert(dst[whole:], src[whole:])
 }
 
 // AddTo adds src to the start of dst.
 func (s *Set[T]) AddTo(dst []float64, src []T) {
 	require(len(src) <= len(dst))
-	s.addTo(dst, src)
+	whole := len(src) / chunk * chunk
+	s.addTo(dst, src[:whole])
+	plainAddTo(dst[whole:], src[whole:])
 }
 
 // Dot returns the product of a with the start of b, formed in float64.
 func (s *Set[T]) Dot(a, b []T) float64 {
 	require(len(a) <= len(b))
-	return s.dot(a, b)
+	whole := len(a) / chunk * chunk
+	return s.dot(a[:whole], b) + plainDot(a[whole:], b[whole:])
 }
 
 func requirePairs[T Float](arena []T, a, b []int, m, k int) {

@@ -1,6 +1,10 @@
 package kernel
 
-import "github.com/gridless-pde/gridless/internal/team"
+import (
+	"math"
+
+	"github.com/gridless-pde/gridless/internal/team"
+)
 
 // side is the number of columns in a band of a triangle: one float64 row.
 const side = RowBytes / 8
@@ -8,6 +12,7 @@ const side = RowBytes / 8
 // A triangle is the upper half of a square matrix, cut into bands of side
 // columns. A band is a tensor that runs from the matrix's first row to the end
 // of its diagonal block, so Product and Correlate work on it in place.
+// What lies below the diagonal in that block has no meaning.
 type triangle []float64
 
 func triangleLength(bands int) int { return bands * (bands + 1) / 2 * side * side }
@@ -20,6 +25,12 @@ func (t triangle) band(b, row int) []float64 {
 // block returns the square block where block row r crosses band b.
 func (t triangle) block(r, b int) []float64 { return t.band(b, r*side)[:side*side] }
 
+// triangularIndex returns cell i of an upper triangle, counting down each column in turn.
+func triangularIndex(i int) (row, column int) {
+	column = (int(math.Sqrt(float64(8*i+1))) - 1) / 2
+	return i - column*(column+1)/2, column
+}
+
 // A Symmetric is a dense symmetric matrix M. Its Cholesky factor is kept beside
 // it, so that it can be factored again with another shift. It is not safe for
 // concurrent use.
@@ -28,25 +39,40 @@ type Symmetric struct {
 	set      *Set[float64]
 	team     *team.Team
 	upper    triangle
-	cholesky
+	singles  []float32 // for each worker, the sums of a float32 panel before they are widened
+	zeroBand func(worker, task int)
+	factorization
+	solution
 }
 
 // NewSymmetric returns an n by n matrix of zeros that does its work on t.
 func NewSymmetric(n int, isa ISA, t *team.Team) *Symmetric {
 	bands := groups(n, side)
 	m := &Symmetric{n: n, bands: bands, set: For[float64](isa), team: t, upper: Aligned[float64](triangleLength(bands))}
-	m.prepareCholesky()
+	m.singles = Aligned[float32](t.Size() * gramRows * side)
+	m.zeroBand = func(_, task int) { clear(m.upper.band(bands-1-task, 0)) }
+	m.factorization = factorization{
+		factor: Aligned[float64](triangleLength(bands)), failed: true, depth: slabDepth(bands),
+		solveSlab: m.solveSlabTask, updateBelow: m.updateBelowTask,
+	}
+	m.solution = solution{
+		x: Aligned[float64](bands * side), negated: Aligned[float64](solveGroup * side),
+		forwardAbove: m.forwardAboveTask, backwardAbove: m.backwardAboveTask,
+	}
 	return m
 }
 
 // SymmetricBytes returns the memory that NewSymmetric takes.
 func SymmetricBytes(n int) int64 {
 	bands := int64(groups(n, side))
-	return (bands*(bands+1)*side + bands) * RowBytes
+	return (bands*(bands+1)*side + bands + solveGroup) * RowBytes
 }
 
+// width returns the number of columns of band b that lie inside the matrix.
+func (m *Symmetric) width(b int) int { return min(side, m.n-b*side) }
+
 // Zero sets M to zero. The last factor is kept.
-func (m *Symmetric) Zero() { clear(m.upper) }
+func (m *Symmetric) Zero() { m.team.Run(m.bands, m.zeroBand) }
 
 // At returns the element of M in row i and column j.
 func (m *Symmetric) At(i, j int) float64 {
