@@ -159,6 +159,12 @@ func init() {
 		Value:  func(a Args) float64 { return max(a[0], a[1]) },
 		branch: func(g *Graph, x []*Node) (test, a, b *Node) { return g.Less(x[1], x[0]), x[0], x[1] },
 	})
+	// clip(u, lo, hi) trims a solution's own small error at a bound, so it keeps the slope of u.
+	define(Function{
+		Name: "clip", Arity: 3,
+		Value:   func(a Args) float64 { return min(max(a[0], a[1]), a[2]) },
+		Partial: func(g *Graph, _ *Node, i int) *Node { return g.Const([]float64{1, 0, 0}[i]) },
+	})
 	choose = define(Function{
 		Name: "if", Arity: 3, Help: "if(test, a, b): a where the test holds, else b", Jumps: true,
 		Value: func(a Args) float64 {

@@ -1,0 +1,196 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/network"
+	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/sample"
+	"github.com/gridless-pde/gridless/internal/tune"
+)
+
+func (f *formulator) buildAnsatz() {
+	g, p := f.g, f.Problem
+	f.Ansatz, f.clips, f.xavier = &network.Ansatz{}, map[int]problem.Unknown{}, p.Network.Init == "xavier"
+	for _, axis := range f.Axes {
+		f.Ansatz.Lengths = append(f.Ansatz.Lengths, halfLength(axis))
+	}
+	inputs := f.inputs()
+	activations := slices.Repeat([]*expr.Node{f.own(p.Network.Activation)}, f.Layers)
+	if f.usesWaves() {
+		activations[0] = g.Call("sin", g.Input(0))
+	}
+	if tune.Get("ALLSIN", 0) > 0 {
+		for i := range activations {
+			activations[i] = g.Call("sin", g.Input(0))
+		}
+	}
+	networks, outputs := 1, len(p.Unknowns)
+	if p.Network.Separate {
+		networks, outputs = outputs, 1
+	}
+	sizes := slices.Concat([]int{len(inputs)}, slices.Repeat([]int{f.Width}, f.Layers), []int{outputs})
+	for range networks {
+		f.Ansatz.Calls = append(f.Ansatz.Calls, network.Call{Network: f.Ansatz.AddMLP(sizes, activations), Inputs: inputs})
+	}
+	for k := range p.Unknowns {
+		f.Fields = append(f.Fields, g.Field(k, ""))
+		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, f.form(k, f.Fields[k]))
+	}
+}
+
+// usesWaves reports whether the first layer should be sines, which are Fourier features that train.
+func (f *formulator) usesWaves() bool {
+	n := f.Problem.Network
+	_, chosen := n.Keys["activation"]
+	if n.FourierOff || chosen || f.xavier || len(f.fronts) > 0 {
+		return false
+	}
+	for a, axis := range f.Axes {
+		if f.Scales.Waves[a]*halfLength(axis) > tune.Get("WAVY", 6) {
+			return true
+		}
+	}
+	return false
+}
+
+// inputs maps each axis onto [-1, 1], or a periodic one onto the circle, and adds the other features.
+func (f *formulator) inputs() []*expr.Node {
+	g := f.g
+	var inputs []*expr.Node
+	add := func(spread float64, features ...*expr.Node) {
+		inputs = append(inputs, features...)
+		f.spreads = append(f.spreads, slices.Repeat([]float64{spread}, len(features))...)
+	}
+	for a, axis := range f.Axes {
+		x, lo, hi := g.Axis(a), axis.Lo, axis.Hi
+		if axis.Log {
+			x, lo, hi = g.Call("log", x), math.Log(lo), math.Log(hi)
+		}
+		x = g.Scale(2/(hi-lo), g.Sub(x, g.Const((lo+hi)/2)))
+		spread := min(f.Scales.Waves[a]*halfLength(axis), tune.Get("TANHCAP", 3))
+		if f.usesWaves() {
+			spread = min(tune.Get("SPREAD", 1)*f.Scales.Waves[a]*halfLength(axis), tune.Get("SINCAP", 100))
+		}
+		if axis.Periodic {
+			add(max(1, spread/math.Pi), g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
+		} else {
+			add(spread, x)
+		}
+	}
+	add(1, g.Rewrite(f.Problem.Network.Features, nil)...)
+	if !f.Problem.Network.FourierOff {
+		add(1, f.frontFeatures()...)
+	}
+	return inputs
+}
+
+// form returns an unknown as a formula of its network's output, which is then of size 1 in any units.
+func (f *formulator) form(k int, output *expr.Node) *expr.Node {
+	g, u := f.g, f.Problem.Unknowns[k]
+	offset, size := f.Scales.Offsets[k], f.Scales.Sizes[k]
+	bounded := finite(u.Min) || finite(u.Max)
+	if bounded && (u.Form != nil || f.Scales.AtBound[k]) {
+		// No smooth map reaches its bound, so the bound is a term of the loss, and the result is clipped.
+		f.clips[k], bounded = u, false
+	}
+	if u.Form != nil {
+		return substitute(g, u.Form, expr.Input, func(*expr.Node) *expr.Node { return output })
+	}
+	if f.Problem.Train.EqualWeights && !bounded {
+		offset, size = 0, 1
+	}
+	start := g.Const(offset)
+	if u.Guess != nil {
+		start = f.own(u.Guess)
+	}
+	if !bounded {
+		return g.Add(start, g.Scale(size, output))
+	}
+	// growth multiplies the distance from a bound by a positive factor, which is 1 for an output of 0.
+	growth := func(gaps ...float64) *expr.Node {
+		return g.Call("exp", g.Scale(min(1, size/slices.Min(gaps)), output))
+	}
+	above, below := g.Sub(start, g.Const(u.Min)), g.Sub(g.Const(u.Max), start)
+	switch {
+	case !finite(u.Max):
+		return g.Add(g.Const(u.Min), g.Mul(above, growth(offset-u.Min)))
+	case !finite(u.Min):
+		return g.Sub(g.Const(u.Max), g.Div(below, growth(u.Max-offset)))
+	}
+	grown := g.Mul(above, growth(offset-u.Min, u.Max-offset))
+	return g.Add(g.Const(u.Min), g.Scale(u.Max-u.Min, g.Div(grown, g.Add(grown, below))))
+}
+
+// InitialWeights draws weights to start from.
+func (f *Formulation) InitialWeights(key sample.Key) []float64 {
+	weights := make([]float64, f.Ansatz.Weights)
+	for _, n := range f.Ansatz.Networks {
+		for l, layer := range n.Layers {
+			if layer.Formula != nil {
+				continue
+			}
+			block := layer.Weights[0]
+			limit := math.Sqrt(6 / float64(block.Rows+block.Columns))
+			for i := range block.Of(weights) {
+				size := limit
+				switch {
+				case f.xavier:
+				case l == 0:
+					size = f.spreads[i%block.Columns] * min(1, math.Sqrt(3/float64(block.Columns)))
+				case l == len(n.Layers)-1:
+					size *= tune.Get("LAST", 0.1)
+				}
+				block.Of(weights)[i] = size * key.Signed(block.Offset+i)
+			}
+			if l == 0 && !f.xavier {
+				size := 1.0
+				if n.Layers[1].Formula.Func == expr.Lookup("sin") {
+					size = math.Pi
+				}
+				for i := range layer.Bias.Of(weights) {
+					layer.Bias.Of(weights)[i] = size * key.Signed(layer.Bias.Offset+i)
+				}
+			}
+		}
+	}
+	return weights
+}
+
+// Inherit changes fresh weights so that they give the same solution as those of
+// a narrower network. The new units keep their inputs, and feed no old unit yet.
+func (f *Formulation) Inherit(weights []float64, narrower *Formulation, from []float64) {
+	old := narrower.Ansatz.Blocks()
+	for b, block := range f.Ansatz.Blocks() {
+		for row := range old[b].Rows {
+			to := block.Of(weights)[row*block.Columns:][:block.Columns]
+			clear(to[copy(to, old[b].Of(from)[row*old[b].Columns:][:old[b].Columns]):])
+		}
+	}
+}
+
+// Resolved returns the ansatz as a model keeps it, with the annealed constants at the given values.
+func (f *Formulation) Resolved(annealed []float64) *network.Ansatz {
+	g := expr.NewGraph()
+	fix := func(nodes []*expr.Node) []*expr.Node {
+		return g.Rewrite(nodes, func(n *expr.Node) *expr.Node {
+			if n.Kind == expr.Slot {
+				return g.Const(annealed[n.Index])
+			}
+			return nil
+		})
+	}
+	resolved := *f.Ansatz
+	resolved.Unknowns, resolved.Calls = fix(resolved.Unknowns), slices.Clone(resolved.Calls)
+	for i := range resolved.Calls {
+		resolved.Calls[i].Inputs = fix(resolved.Calls[i].Inputs)
+	}
+	for k := range resolved.Unknowns {
+		if u, ok := f.clips[k]; ok {
+			resolved.Unknowns[k] = g.Call("clip", resolved.Unknowns[k], g.Const(u.Min), g.Const(u.Max))
+		}
+	}
+	return &resolved
+}

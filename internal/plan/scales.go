@@ -1,0 +1,241 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// Scales says what sizes to expect, in the user's units.
+type Scales struct {
+	// Each unknown stays within about its size of its offset.
+	Offsets, Sizes []float64
+	// Waves holds a typical wave number for each axis: the factor by which a derivative scales a field.
+	Waves []float64
+	// AtBound marks the unknowns whose data reach a bound of theirs.
+	AtBound []bool
+}
+
+// slowestWave is the wave number of half a period across the domain, per half length.
+const slowestWave = math.Pi / 2
+
+// of returns the size of an unknown or of its derivative.
+func (sc Scales) of(leaf *expr.Node) float64 { return sc.Sizes[leaf.Index] * sc.gain(leaf.Order) }
+
+func (sc Scales) gain(order expr.Order) float64 {
+	gain := 1.0
+	for _, axis := range order.Axes() {
+		gain *= sc.Waves[axis]
+	}
+	return gain
+}
+
+// guessScales reads the scales off the conditions, the sources, and the balance of each equation's terms.
+func (s *survey) guessScales() Scales {
+	n := len(s.Unknowns)
+	sc := Scales{Offsets: make([]float64, n), Sizes: make([]float64, n), AtBound: make([]bool, n)}
+	for _, axis := range s.Axes {
+		sc.Waves = append(sc.Waves, slowestWave/halfLength(axis))
+	}
+	s.scaleFromValues(&sc)
+	forcing := make([]float64, len(s.equations))
+	for i, e := range s.equations {
+		forcing[i] = s.surveyForcing(e, &sc)
+	}
+	s.scaleFromForcing(&sc, forcing)
+	for round := 0; round < n && slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(&sc); round++ {
+	}
+	for k, u := range s.Unknowns {
+		if !(sc.Sizes[k] > 0 && finite(sc.Sizes[k])) {
+			if sc.Sizes[k] = math.Abs(sc.Offsets[k]); sc.Sizes[k] == 0 {
+				sc.Sizes[k] = 1
+			}
+		}
+		sc.Sizes[k] = min(sc.Sizes[k], u.Max-u.Min)
+		if !sc.AtBound[k] && (sc.Offsets[k] <= u.Min || sc.Offsets[k] >= u.Max) {
+			sc.Offsets[k] = min(max(sc.Offsets[k], u.Min+sc.Sizes[k]/2), u.Max-sc.Sizes[k]/2)
+		}
+	}
+	s.wavesFromBalance(&sc)
+	return sc
+}
+
+// scaleFromValues spans the values that conditions and guesses give each unknown.
+func (s *survey) scaleFromValues(sc *Scales) {
+	given := make([][]float64, len(s.Unknowns))
+	for _, e := range s.equations {
+		if value := s.prescribed(e); value != nil && e.leaves[0].Order == "" {
+			k := e.leaves[0].Index
+			given[k] = append(given[k], s.values([]*expr.Node{value}, s.points[e.term], nil)[0]...)
+		}
+	}
+	for k, u := range s.Unknowns {
+		if u.Guess != nil {
+			given[k] = append(given[k], s.values([]*expr.Node{u.Guess}, s.points[0], nil)[0]...)
+		}
+		if len(given[k]) == 0 {
+			sc.Offsets[k] = min(max(0, u.Min), u.Max)
+			continue
+		}
+		const rounding, nearBound = 1e-12, 1e-4
+		lo, hi := slices.Min(given[k]), slices.Max(given[k])
+		if hi-lo > rounding*math.Abs(hi) {
+			sc.Sizes[k] = (hi - lo) / 2
+		}
+		sc.Offsets[k] = stat.Mean(given[k], nil)
+		sc.AtBound[k] = min(lo-u.Min, u.Max-hi) <= nearBound*(hi-lo)
+	}
+}
+
+// surveyForcing returns the size of an equation's residual when the unknowns
+// sit at their offsets, and raises the wave numbers to those of that forcing.
+func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
+	forcing := substitute(s.g, e.residual, expr.Field, func(leaf *expr.Node) *expr.Node {
+		if leaf.Order != "" {
+			return s.g.Const(0)
+		}
+		return s.g.Const(sc.Offsets[leaf.Index])
+	})
+	formulas, axes := []*expr.Node{forcing}, []int{}
+	place := s.Terms[e.term].Place
+	for _, leaf := range expr.Leaves(expr.Axis, forcing) {
+		if !isPinned(place, leaf.Index) && s.Axes[leaf.Index].Role != problem.Parameter {
+			formulas, axes = append(formulas, s.g.Derivative(forcing, leaf.Index)), append(axes, leaf.Index)
+		}
+	}
+	values := s.values(formulas, s.points[e.term], nil)
+	size := rms(values[0], 0)
+	// A forcing that is only rounding, as sin(pi*x) at x = 1, says nothing about waves.
+	const rounding = 1e-10
+	sensitivity := 0.0
+	for i, slope := range s.sensitivities(e, *sc) {
+		sensitivity += slope * sc.of(e.leaves[i])
+	}
+	if variation := rms(values[0], stat.Mean(values[0], nil)); variation > rounding*max(size, sensitivity) {
+		for i, axis := range axes {
+			sc.Waves[axis] = max(sc.Waves[axis], rms(values[i+1], 0)/variation)
+		}
+	}
+	return size
+}
+
+func isPinned(place problem.Place, axis int) bool {
+	return slices.ContainsFunc(place.Bounds, func(b problem.Bound) bool { return b.Axis == axis && b.Lo == b.Hi })
+}
+
+// responses returns, for each unknown of an equation, how much the residual changes with a typical wave of amplitude 1.
+func (s *survey) responses(e *surveyed, sc Scales) map[int]float64 {
+	responses := map[int]float64{}
+	for i, slope := range s.sensitivities(e, sc) {
+		if slope > 0 {
+			responses[e.leaves[i].Index] += slope * sc.gain(e.leaves[i].Order)
+		}
+	}
+	return responses
+}
+
+// scaleFromForcing makes each unknown large enough to answer the forcing of the
+// equations that hold it alone, or in which no unknown has a size yet.
+func (s *survey) scaleFromForcing(sc *Scales, forcing []float64) {
+	sizes := slices.Clone(sc.Sizes)
+	for i, e := range s.equations {
+		responses, answered := s.responses(e, *sc), 0.0
+		for k, response := range responses {
+			answered = max(answered, response*sc.Sizes[k])
+		}
+		if answered > forcing[i] {
+			continue
+		}
+		for k, response := range responses {
+			size := forcing[i] / response
+			if len(responses) == 1 || sizes[k] == 0 {
+				sizes[k] = max(sizes[k], size)
+			} else if sc.Sizes[k] == 0 {
+				sizes[k] = min(sizes[k], size)
+			}
+		}
+	}
+	sc.Sizes = sizes
+}
+
+// scaleFromBalance sizes the unknowns that nothing forces so that their terms
+// match those of the others. It reports whether it sized any.
+func (s *survey) scaleFromBalance(sc *Scales) bool {
+	least, most := map[int]float64{}, map[int]float64{}
+	for _, e := range s.equations {
+		responses, known := s.responses(e, *sc), 0.0
+		for k, response := range responses {
+			known = max(known, response*sc.Sizes[k])
+		}
+		for k, response := range responses {
+			if size := known / response; sc.Sizes[k] == 0 && size > 0 {
+				if most[k] == 0 {
+					least[k] = size
+				}
+				least[k], most[k] = min(least[k], size), max(most[k], size)
+			}
+		}
+	}
+	for k := range most {
+		sc.Sizes[k] = math.Sqrt(least[k]) * math.Sqrt(most[k])
+	}
+	return len(most) > 0
+}
+
+// wavesFromBalance raises the wave numbers to those at which an equation
+// oscillates by itself: where its second derivative along an axis balances the
+// value, or for time, all other terms.
+func (s *survey) wavesFromBalance(sc *Scales) {
+	waves := slices.Clone(sc.Waves)
+	for _, e := range s.equations {
+		if e.term != 0 {
+			break
+		}
+		slopes := s.sensitivities(e, *sc)
+		for i, leaf := range e.leaves {
+			axes := leaf.Order.Axes()
+			if len(axes) == 0 || axes[0] != axes[len(axes)-1] || slopes[i] == 0 {
+				continue
+			}
+			axis, others := axes[0], 0.0
+			for j, other := range e.leaves {
+				if count := other.Order.Count(axis); count > len(axes) {
+					others = 0
+					break
+				} else if count == 0 && (other.Order == "" || s.Axes[axis].Role == problem.Time) {
+					others = max(others, slopes[j]*sc.of(other))
+				}
+				if len(s.Axes) > 8 && s.Axes[axis].Role != problem.Time {
+					break
+				}
+			}
+			if s.Axes[axis].Role == problem.Time || !s.hasTime() && len(axes) == 2 && len(s.Unknowns) == 1 {
+				waves[axis] = max(waves[axis], math.Pow(others/(slopes[i]*sc.Sizes[leaf.Index]), 1/float64(len(axes))))
+			}
+		}
+	}
+	sc.Waves = waves
+}
+
+func (s *survey) hasTime() bool { return timeAxis(s.Axes) >= 0 }
+
+// timeAxis returns the index of t, or -1.
+func timeAxis(axes []problem.Axis) int {
+	return slices.IndexFunc(axes, func(a problem.Axis) bool { return a.Role == problem.Time })
+}
+
+// residualSize returns how large an equation's residual is for an error of the size of the solution.
+func (s *survey) residualSize(e *surveyed, sc Scales) float64 {
+	size := 0.0
+	for i, slope := range s.sensitivities(e, sc) {
+		size += slope * sc.of(e.leaves[i])
+	}
+	if size > 0 && finite(size) {
+		return size
+	}
+	return 1
+}

@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// Summary is a plan as check shows it.
+type Summary struct {
+	Scales    []ScaleSummary `json:"scales"`
+	Layers    int            `json:"layers"`
+	Width     int            `json:"width"`
+	Weights   int            `json:"weights"`
+	Grows     bool           `json:"grows"`
+	Precision string         `json:"precision"`
+	Optimizer string         `json:"optimizer"`
+	Points    []PointSummary `json:"points"`
+	Tolerance float64        `json:"tolerance"`
+	// Bytes is about the memory that training needs at its start.
+	Bytes int64    `json:"memory_bytes"`
+	Notes []string `json:"notes,omitempty"`
+}
+
+// ScaleSummary is the expected range of an unknown. Size is also the scale of the error of a constant field.
+type ScaleSummary struct {
+	Unknown string  `json:"unknown"`
+	Offset  float64 `json:"offset"`
+	Size    float64 `json:"size"`
+}
+
+// PointSummary is the number of points that a term gets in a step.
+type PointSummary struct {
+	Term  string `json:"term"`
+	Count int    `json:"count"`
+}
+
+// Summary describes the plan.
+func (pl *Plan) Summary() Summary { return pl.summary }
+
+// summarize describes the first formulation, and refuses one that cannot run.
+func (pl *Plan) summarize(f *Formulation) error {
+	p := pl.Problem
+	s := Summary{
+		Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow(),
+		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance,
+	}
+	if pl.Single {
+		s.Precision = "float32"
+	}
+	if !pl.Automatic() {
+		var stages []string
+		for _, stage := range p.Train.Stages {
+			stages = append(stages, fmt.Sprintf("%s for %d steps", stage.Optimizer, stage.Steps))
+		}
+		s.Optimizer = strings.Join(stages, ", then ")
+	} else if !pl.UsesGaussNewton(s.Weights) {
+		s.Optimizer = "adam"
+	}
+	for k, u := range p.Unknowns {
+		s.Scales = append(s.Scales, ScaleSummary{u.Name, f.Scales.Offsets[k], f.Scales.Sizes[k]})
+	}
+	for _, term := range f.Terms {
+		s.Points = append(s.Points, PointSummary{term.Name, term.Points})
+	}
+	s.Notes = pl.Caveats(finalValues(pl.Annealed))
+	if s.Weights > MostDenseWeights {
+		s.Notes = append(s.Notes, fmt.Sprintf("there is no error estimate above %d weights, so the run cannot converge", MostDenseWeights))
+	}
+	s.Bytes = pl.memory(f)
+	pl.summary = s
+
+	if available := availableMemory(); s.Bytes > available {
+		cause := fmt.Sprintf("training would need %s of memory, but this machine has %s", formatBytes(s.Bytes), formatBytes(available))
+		remedy := "use a smaller network or fewer points"
+		if pl.UsesGaussNewton(s.Weights) && s.Weights > MostDenseWeights {
+			remedy = "use a smaller network, or adam in place of gauss-newton"
+		}
+		return problem.Mistakes{p.MistakeAt(cmp.Or(p.Train.Keys["points"], p.Network.Position), cause, remedy)}
+	}
+	return nil
+}
+
+// Caveats names what the error estimate leaves out, at the given values of the annealed constants.
+func (pl *Plan) Caveats(annealed []float64) []string {
+	var caveats []string
+	for i, front := range pl.fronts {
+		if i == 0 || front.term != pl.fronts[i-1].term {
+			caveats = append(caveats, fmt.Sprintf("the jump in the data at %s is smoothed over %.2g of the domain's length",
+				pl.Problem.Terms[front.term].Name, annealed[len(annealed)-1]/2))
+		}
+	}
+	return caveats
+}
+
+// memory adds up the large arrays of training on a few workers.
+func (pl *Plan) memory(f *Formulation) int64 {
+	const program, workers, weightCopies, candidatesPerPoint = 30 << 20, 4, 12, 10
+	weights := f.Ansatz.Weights
+	bytes := program + 8*weightCopies*int64(weights)
+	if weights <= MostDenseWeights || pl.UsesGaussNewton(weights) {
+		bytes += kernel.SymmetricBytes(weights) + kernel.PanelBytes[float64](weights)
+	}
+	interior := compile.Differentiable(f.Ansatz, f.Terms[0].Rows)
+	bytes += workers * cpu.TileBytes[float64](interior)
+	perPoint := 8 * int64(2*len(f.Axes)+len(interior.Draw.Outputs)+len(interior.Rows)+4)
+	if sampling := pl.Problem.Train.Sampling; sampling == "" || sampling == "adaptive" {
+		perPoint *= candidatesPerPoint
+	}
+	for _, term := range f.Terms {
+		bytes += perPoint * int64(term.Points)
+	}
+	return bytes
+}
+
+func formatBytes(bytes int64) string {
+	if bytes < 1e9 {
+		return fmt.Sprintf("%.0f MB", math.Ceil(float64(bytes)/1e6))
+	}
+	return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
+}
+
+// String gives the summary as indented lines.
+func (s Summary) String() string {
+	const mostListed = 12
+	var text strings.Builder
+	line := func(label string, items ...string) {
+		if len(items) > mostListed {
+			items = append(items[:mostListed:mostListed], fmt.Sprintf("and %d more", len(items)-mostListed))
+		}
+		fmt.Fprintf(&text, "  %-10s %s\n", label, strings.Join(items, ", "))
+	}
+	var scales, points []string
+	for _, scale := range s.Scales {
+		scales = append(scales, fmt.Sprintf("%s about %.4g ± %.3g", scale.Unknown, scale.Offset, scale.Size))
+	}
+	for _, p := range s.Points {
+		points = append(points, fmt.Sprintf("%d for %s", p.Count, p.Term))
+	}
+	network := []string{fmt.Sprintf("%d layers of %d units", s.Layers, s.Width), fmt.Sprintf("%d weights", s.Weights), s.Precision}
+	if s.Grows {
+		network = append(network, "widened if progress stalls")
+	}
+	line("scales", scales...)
+	line("network", network...)
+	line("points", points...)
+	line("optimizer", s.Optimizer)
+	line("tolerance", fmt.Sprintf("%g of each unknown's variation, or of its ± scale if it is constant", s.Tolerance))
+	line("memory", "about "+formatBytes(s.Bytes))
+	for _, note := range s.Notes {
+		line("note", note)
+	}
+	return text.String()
+}

@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/sample"
+)
+
+// survey evaluates a problem's formulas at a few points, to learn the sizes of things.
+type survey struct {
+	*problem.Problem
+	g         *expr.Graph
+	slots     []float64
+	equations []*surveyed
+	// points holds those of each term.
+	points [][][]float64
+}
+
+// surveyed is an equation with its partial derivative by each unknown and derivative that it uses.
+type surveyed struct {
+	term             int
+	residual         *expr.Node
+	leaves, partials []*expr.Node
+}
+
+const surveyKey sample.Key = 1
+
+func newSurvey(p *problem.Problem) *survey {
+	const mostPoints, fewestPoints, effort = 512, 16, 200_000
+	s := &survey{Problem: p, g: expr.NewGraph(), slots: finalValues(p.Annealed)}
+	for t, term := range p.Terms {
+		for _, equation := range term.Equations {
+			e := &surveyed{term: t, residual: s.own(equation.Residual)}
+			e.leaves = expr.Leaves(expr.Field, e.residual)
+			e.partials = s.g.Partials(e.residual, e.leaves)
+			s.equations = append(s.equations, e)
+		}
+	}
+	count := max(fewestPoints, min(mostPoints, effort/(s.g.Len()+len(p.Axes))))
+	for _, term := range p.Terms {
+		region := sample.NewRegion(p.Axes, term.Place, s.slots)
+		points := region.Spread(surveyKey, count)
+		for more := 8 * count; len(points) == 0 && more <= 1<<15; more *= 8 {
+			points = region.Spread(surveyKey, more)
+		}
+		s.points = append(s.points, points)
+	}
+	return s
+}
+
+func (s *survey) own(n *expr.Node) *expr.Node { return s.g.Rewrite([]*expr.Node{n}, nil)[0] }
+
+// substitute replaces each leaf of one kind for which with gives a node.
+func substitute(g *expr.Graph, n *expr.Node, kind expr.Kind, with func(*expr.Node) *expr.Node) *expr.Node {
+	return g.Rewrite([]*expr.Node{n}, func(leaf *expr.Node) *expr.Node {
+		if leaf.Kind == kind {
+			return with(leaf)
+		}
+		return nil
+	})[0]
+}
+
+// prescribed returns what an equation of one leaf, such as u = g or 2*u_t = g, sets that leaf to, or nil.
+func (s *survey) prescribed(e *surveyed) *expr.Node {
+	if len(e.leaves) != 1 || e.partials[0].Uses(expr.Field) || e.partials[0].Is(0) {
+		return nil
+	}
+	rest := substitute(s.g, e.residual, expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) })
+	return s.g.Neg(s.g.Div(rest, e.partials[0]))
+}
+
+// values returns each formula's finite values at the points. Field gives the unknowns a value at a point.
+func (s *survey) values(formulas []*expr.Node, points [][]float64, field func(leaf *expr.Node, point int) float64) [][]float64 {
+	tape, values := expr.NewTape(formulas...), make([][]float64, len(formulas))
+	for p, point := range points {
+		results := tape.Eval(func(leaf *expr.Node) float64 {
+			switch leaf.Kind {
+			case expr.Axis:
+				return point[leaf.Index]
+			case expr.Slot:
+				return s.slots[leaf.Index]
+			}
+			return field(leaf, p)
+		})
+		for i, value := range results {
+			if finite(value) {
+				values[i] = append(values[i], value)
+			}
+		}
+	}
+	return values
+}
+
+// sensitivities returns how much an equation's residual changes when each of its leaves changes by 1, at typical states.
+func (s *survey) sensitivities(e *surveyed, scales Scales) []float64 {
+	number := make(map[*expr.Node]int, len(e.leaves))
+	for i, leaf := range e.leaves {
+		number[leaf] = i
+	}
+	typical := func(leaf *expr.Node, point int) float64 {
+		value := scales.of(leaf) * surveyKey.Child(number[leaf]).Signed(point)
+		if leaf.Order != "" {
+			return value
+		}
+		u, offset := s.Unknowns[leaf.Index], scales.Offsets[leaf.Index]
+		return min(max(offset+value, (u.Min+offset)/2), (u.Max+offset)/2)
+	}
+	sizes := make([]float64, len(e.leaves))
+	for i, values := range s.values(e.partials, s.points[e.term], typical) {
+		sizes[i] = typicalSize(values)
+	}
+	return sizes
+}
+
+// typicalSize is the mean magnitude without the largest few values, which a singular coefficient such as 1/r would rule.
+func typicalSize(values []float64) float64 {
+	for i, value := range values {
+		values[i] = math.Abs(value)
+	}
+	slices.Sort(values)
+	kept := values[:len(values)-len(values)/20]
+	if len(kept) > 0 && kept[len(kept)-1] == 0 {
+		kept = values
+	}
+	sum := 0.0
+	for _, value := range kept {
+		sum += value
+	}
+	return sum / float64(max(1, len(kept)))
+}
+
+func rms(values []float64, about float64) float64 {
+	sum := 0.0
+	for _, value := range values {
+		sum += (value - about) * (value - about)
+	}
+	return math.Sqrt(sum / float64(max(1, len(values))))
+}
+
+func finite(x float64) bool { return x-x == 0 }

@@ -1,0 +1,81 @@
+package sample
+
+import (
+	"math"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// Region maps the unit cube onto a place. It is not safe for concurrent use.
+type Region struct {
+	// Lo and Hi bound each axis.
+	Lo, Hi []float64
+	// Free lists the axes that are not pinned, in the order of the cube's coordinates.
+	Free []int
+
+	log   []bool
+	faces []problem.Bound
+	test  *expr.Tape
+	slots []float64
+}
+
+// NewRegion prepares a place within the axes. Its test may read the slots.
+func NewRegion(axes []problem.Axis, place problem.Place, slots []float64) *Region {
+	r := &Region{faces: place.Faces, slots: slots}
+	for _, axis := range axes {
+		r.Lo, r.Hi, r.log = append(r.Lo, axis.Lo), append(r.Hi, axis.Hi), append(r.log, axis.Log)
+	}
+	for _, b := range place.Bounds {
+		r.Lo[b.Axis], r.Hi[b.Axis] = b.Lo, b.Hi
+	}
+	for axis := range axes {
+		if r.Lo[axis] < r.Hi[axis] {
+			r.Free = append(r.Free, axis)
+		}
+	}
+	if place.Test != nil {
+		r.test = expr.NewTape(place.Test)
+	}
+	return r
+}
+
+// Dimension returns that of the cube. A choice among faces takes its last coordinate.
+func (r *Region) Dimension() int { return len(r.Free) + min(1, len(r.faces)) }
+
+// Map sets point to the image of unit, and reports whether that lies in the place.
+func (r *Region) Map(point, unit []float64) bool {
+	if len(r.Free) < len(r.Lo) {
+		copy(point, r.Lo)
+	}
+	for i, axis := range r.Free {
+		lo, hi := r.Lo[axis], r.Hi[axis]
+		if r.log[axis] {
+			point[axis] = lo * math.Pow(hi/lo, unit[i])
+		} else {
+			point[axis] = lo + (hi-lo)*unit[i]
+		}
+	}
+	if n := len(r.faces); n > 0 {
+		face := r.faces[min(n-1, int(unit[len(r.Free)]*float64(n)))]
+		point[face.Axis] = face.Lo
+	}
+	return r.test == nil || r.test.At(point, r.slots)[0] != 0
+}
+
+// Spread returns up to count well-spread points of the place.
+func (r *Region) Spread(key Key, count int) [][]float64 {
+	dimension := r.Dimension()
+	if dimension == 0 {
+		count = 1
+	}
+	units := make([]float64, count*dimension)
+	key.Sobol(units, dimension)
+	var points [][]float64
+	for i := range count {
+		if point := make([]float64, len(r.Lo)); r.Map(point, units[i*dimension:]) {
+			points = append(points, point)
+		}
+	}
+	return points
+}

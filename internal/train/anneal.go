@@ -1,0 +1,103 @@
+package train
+
+import (
+	"math"
+
+	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/tune"
+)
+
+// Walk is the way of the annealed constants from their first values to their last.
+type Walk struct {
+	// Position runs from 0 to 1, by Stride at a time.
+	Position, Stride float64
+	// Solved is the last solution that was good enough to walk on from, at SolvedAt. It is empty before the first.
+	Solved   Snapshot
+	SolvedAt float64
+	// Since is the step of the last move.
+	Since int
+}
+
+// span returns how far a constant has to go, in powers of e.
+func span(a problem.Annealed) float64 {
+	const withoutRatio = 5
+	if a.From*a.Value > 0 {
+		return math.Abs(math.Log(a.Value / a.From))
+	}
+	return withoutRatio
+}
+
+// valueAt goes by equal ratios, or where there are none, by steps that shrink toward a final zero.
+func valueAt(a problem.Annealed, position float64) float64 {
+	switch {
+	case position >= 1 || a.From == a.Value:
+		return a.Value
+	case a.From*a.Value > 0:
+		return a.From * math.Pow(a.Value/a.From, position)
+	case a.Value == 0:
+		return a.From * math.Expm1(span(a)*(1-position)) / math.Expm1(span(a))
+	}
+	return a.From + position*(a.Value-a.From)
+}
+
+// longestStride changes no constant by more than a factor of about 1.5.
+func longestStride(pl *plan.Plan) float64 {
+	farthest := 0.0
+	for _, a := range pl.Annealed {
+		if a.From != a.Value {
+			farthest = max(farthest, span(a))
+		}
+	}
+	return min(1, tune.Get("STRIDE", 0.4)/farthest)
+}
+
+func newWalk(pl *plan.Plan) Walk {
+	w := Walk{Position: 1, Stride: longestStride(pl)}
+	for _, a := range pl.Annealed {
+		if a.From != a.Value {
+			w.Position = 0
+		}
+	}
+	return w
+}
+
+func (t *trainer) moveTo(position float64) {
+	t.Walk.Position, t.Walk.Since, t.Trend = min(position, 1), t.Step, Trend{}
+	for i, a := range t.plan.Annealed {
+		t.Annealed[i] = valueAt(a, position)
+	}
+	t.setSlots(t.Annealed)
+}
+
+// walkOn remembers the present solution, and takes the next stride.
+func (t *trainer) walkOn() {
+	w := &t.Walk
+	w.Solved.set(&t.Snapshot)
+	w.SolvedAt = w.Position
+	t.moveTo(w.Position + w.Stride)
+	w.Stride = min(1.25*w.Stride, longestStride(t.plan))
+}
+
+// hasCollapsed reports whether the loss is far above that of the last solved stride, though it has had time to recover.
+func (t *trainer) hasCollapsed(patience int) bool {
+	const worse = 100
+	w := &t.Walk
+	return w.Solved.Weights != nil && t.Step-w.Since >= patience && !(t.Loss < worse*w.Solved.Loss) && !(t.estimate.worst() < t.strideTolerance())
+}
+
+// strideTolerance is how well each stride is solved: well enough to start the next from.
+func (t *trainer) strideTolerance() float64 { return max(t.plan.Tolerance, tune.Get("STRIDETOL", 0.02)) }
+
+// rollBack returns to the last solved stride and takes a shorter one, unless that would be too short to matter.
+func (t *trainer) rollBack() bool {
+	const shortest = 1.0 / 64
+	w := &t.Walk
+	if w.Stride = min(w.Stride, w.Position-w.SolvedAt) / 2; w.Solved.Weights == nil || w.Stride < shortest*longestStride(t.plan) {
+		return false
+	}
+	t.restore(&w.Solved)
+	t.Best.set(&w.Solved)
+	t.moveTo(w.SolvedAt + w.Stride)
+	return true
+}

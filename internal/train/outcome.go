@@ -1,0 +1,44 @@
+package train
+
+import "github.com/gridless-pde/gridless/internal/model"
+
+// Status says how a run ended.
+type Status string
+
+// The ways in which a run ends.
+const (
+	Converged   Status = "converged"
+	Finished    Status = "finished"
+	Unconverged Status = "unconverged"
+	Interrupted Status = "interrupted"
+)
+
+// Outcome is what a run leaves.
+type Outcome struct {
+	// Model is the best one found. Its weights are finite.
+	Model  *model.Model
+	Status Status
+	// Reason says why the run stopped, what the estimate leaves out, and what to try.
+	Reason         string
+	Steps, Weights int
+	// Estimate holds the estimated relative error of each unknown, or is nil if there is none.
+	Estimate []float64
+	Warnings []string
+	// History has at most some thousands of entries, chosen by step and not by the clock.
+	History []Progress
+}
+
+// Progress is the state of a run after a step.
+type Progress struct {
+	Step      int
+	Seconds   float64
+	Optimizer string
+	Weights   int
+	Loss      float64
+	// Estimate is the latest estimated error of the worst unknown, or NaN.
+	Estimate float64
+	// Annealed holds the present value of each annealed constant.
+	Annealed []float64
+	// Done is a rough share of the run, from 0 to 1, for a progress bar.
+	Done float64
+}
