@@ -24,8 +24,11 @@ type factorization struct {
 
 // slabDepth trades passes over the matrix against work that only one thread can do.
 func slabDepth(bands int) int {
-	if bands < 24 {
+	switch {
+	case bands < 16:
 		return 2
+	case bands < 32:
+		return 3
 	}
 	return 4
 }

@@ -106,6 +106,19 @@ func testExactValues[T Float](t *testing.T, s *Set[T]) {
 	}
 }
 
+// Near a multiple of π the remainder needs every part of the period.
+func TestSineNearItsZeros(t *testing.T) {
+	const missing = math.Pi - 0x1.921fb54442d18p1 // what float64 drops of π
+	for _, isa := range Supported()[:len(Supported())-1] {
+		for _, turns := range []float64{2, 0x1p10, 0x1p37} {
+			got := evaluate(For[float64](isa), Sin, []float64{turns * math.Pi})[0]
+			if e := errorInUlps(got, math.Sin(-turns*missing)); e > 2 {
+				t.Errorf("%s: Sin(%v π) is off by %.3g ulp", isa, turns, e)
+			}
+		}
+	}
+}
+
 func TestRunRestoresSubnormals(t *testing.T) {
 	tiny := evaluate(For[float32](Supported()[0]), Abs, []float64{0x1p-126})[0]
 	if tiny/2 == 0 {

@@ -16,6 +16,7 @@ func Lanes[T Float]() int { return RowBytes / sizeOf[T]() }
 // Aligned returns n zeros that start on a 64-byte boundary.
 func Aligned[T Float](n int) []T {
 	padded := make([]T, n+cacheLine/sizeOf[T]())
+	preferHugePages(padded)
 	skip := int(-uintptr(unsafe.Pointer(&padded[0]))%cacheLine) / sizeOf[T]()
 	return padded[skip : skip+n : skip+n]
 }

@@ -1,9 +1,15 @@
 package kernel
 
-var (
+const (
 	panelTiles = 16
-	gramRows   = 96
-	gramBands  = 2
+	// sweepTiles is the number of tiles that one call of correlate sums over. The
+	// rows that it reuses then fit in an L1 cache of 32 KB.
+	sweepTiles = 8
+	// A task of AddGram is gramRows rows of gramBands bands, whose inputs fit in L2.
+	gramRows  = 96
+	gramBands = 2
+	// diagonalRows is the height of the stairs by which a task follows the diagonal.
+	diagonalRows = 12
 )
 
 // A Panel is some rows of a Jacobian J, stored as tensors of n rows. Row w of a
@@ -14,19 +20,23 @@ type Panel[T Float] struct {
 	set     *Set[T]
 	data    []T
 	offsets []int // of the tiles in data
+	patches []patch
 
 	// The state of AddGram.
-	target  *Symmetric
-	used    []int
-	addTask func(worker, task int)
-	tasks   []gramTask
+	target   *Symmetric
+	used     []int
+	addPatch func(worker, task int)
 }
 
-type gramTask struct{ top, bottom, first, last int }
+// A patch is rows [top, bottom) of bands [first, last) of a triangle.
+type patch struct{ top, bottom, first, last int }
 
 // tileRows pads n so that the same rows of successive tiles fall in different
 // sets of the caches.
-func tileRows(n int) int { return n + (38-n)&63 }
+func tileRows(n int) int {
+	const period, remainder = 64, 38
+	return n + (remainder-n)&(period-1)
+}
 
 // NewPanel returns a panel of zeros for n weights.
 func NewPanel[T Float](n int, isa ISA) *Panel[T] {
@@ -35,18 +45,18 @@ func NewPanel[T Float](n int, isa ISA) *Panel[T] {
 	for i := range panelTiles {
 		p.offsets = append(p.offsets, i*length)
 	}
-	p.addTask = p.addGramTask
 	for last := groups(n, side); last > 0; last -= gramBands {
 		rows := min(n, last*side)
 		for top := 0; top < rows; top += gramRows {
-			p.tasks = append(p.tasks, gramTask{top, min(top+gramRows, rows), max(0, last-gramBands), last})
+			p.patches = append(p.patches, patch{top, min(top+gramRows, rows), max(0, last-gramBands), last})
 		}
 	}
+	p.addPatch = p.addPatchTask
 	return p
 }
 
 // PanelBytes returns the memory that NewPanel takes.
-func PanelBytes[T Float](n int) int64 { return int64(panelTiles) * int64(tileRows(n)) * RowBytes }
+func PanelBytes[T Float](n int) int64 { return panelTiles * int64(tileRows(n)) * RowBytes }
 
 // Tiles returns the number of tiles.
 func (p *Panel[T]) Tiles() int { return len(p.offsets) }
@@ -57,39 +67,41 @@ func (p *Panel[T]) Tile(i int) []T {
 	return p.data[p.offsets[i]:end:end]
 }
 
-// AddGram adds JᵀJ, over the given number of leading tiles, to m.
+// AddGram adds JᵀJ, over the given number of leading tiles, to m. It sums over
+// the panel in precision T, and adds that sum to m in float64.
 func (p *Panel[T]) AddGram(m *Symmetric, tiles int) {
 	require(m.n == p.n && 0 <= tiles && tiles <= p.Tiles())
-	if tiles == 0 {
-		return
-	}
 	p.target, p.used = m, p.offsets[:tiles]
-	m.team.Run(len(p.tasks), p.addTask)
+	m.team.Run(len(p.patches), p.addPatch)
 }
 
-func (p *Panel[T]) addGramTask(worker, task int) {
-	t := p.tasks[task]
-	for b := t.first; b < t.last; b++ {
-		if bottom := min(t.bottom, (b+1)*side); t.top < bottom {
-			p.addBlock(worker, b, t.top, bottom)
+func (p *Panel[T]) addPatchTask(worker, task int) {
+	patch := p.patches[task]
+	for b := max(patch.first, patch.top/side); b < patch.last; b++ {
+		bottom := min(patch.bottom, (b+1)*side)
+		dst := p.target.upper.band(b, patch.top)[:(bottom-patch.top)*side]
+		if sums, direct := any(dst).([]T); direct {
+			p.correlate(sums, b, patch.top, bottom)
+			continue
+		}
+		sums := any(p.target.singles[worker*gramRows*side:][:len(dst)]).([]T)
+		clear(sums)
+		p.correlate(sums, b, patch.top, bottom)
+		p.set.addTo(dst, sums)
+	}
+}
+
+// correlate adds rows [top, bottom) of band b of JᵀJ to sums, leaving out most
+// of what lies below the diagonal.
+func (p *Panel[T]) correlate(sums []T, b, top, bottom int) {
+	lanes, left := Lanes[T](), b*side
+	height := pick(bottom > left, diagonalRows, gramRows)
+	for first := 0; first < len(p.used); first += sweepTiles {
+		tiles := p.used[first:min(first+sweepTiles, len(p.used))]
+		for row := top; row < bottom; row += height {
+			skip := max(0, row-left)
+			p.set.correlate(sums[(row-top)*side+skip:], side, p.data[row*lanes:], p.data[(left+skip)*lanes:],
+				tiles, tiles, min(height, bottom-row), p.target.width(b)-skip)
 		}
 	}
-}
-
-// addBlock adds to rows [top, bottom) of band b of the target.
-func (p *Panel[T]) addBlock(worker, b, top, bottom int) {
-	dst := p.target.upper.band(b, top)[:(bottom-top)*side]
-	if sums, direct := any(dst).([]T); direct {
-		p.correlate(sums, b, top, bottom)
-		return
-	}
-	sums := any(p.target.singles[worker*gramRows*side:][:len(dst)]).([]T)
-	clear(sums)
-	p.correlate(sums, b, top, bottom)
-	p.set.addTo(dst, sums)
-}
-
-func (p *Panel[T]) correlate(sums []T, b, top, bottom int) {
-	lanes := Lanes[T]()
-	p.set.correlate(sums, side, p.data[top*lanes:], p.data[b*side*lanes:], p.used, p.used, bottom-top, p.target.width(b))
 }

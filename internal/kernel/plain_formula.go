@@ -107,7 +107,7 @@ func plainRow[T Float](op Op, alpha, beta T, dst, a, b, c, d []T) {
 	}
 }
 
-func pick[T Float](condition bool, yes, no T) T {
+func pick[V any](condition bool, yes, no V) V {
 	if condition {
 		return yes
 	}

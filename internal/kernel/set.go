@@ -68,9 +68,24 @@ func (s *Set[T]) Product(dst, w []T, rowStride, colStride int, src []T, m, k int
 func (s *Set[T]) Correlate(dst []T, stride int, arena []T, a, b []int, m, k int) {
 	requirePairs(arena, a, b, m, k)
 	require(stride >= 0 && (m-1)*stride+k <= len(dst))
-	if len(a) > 0 {
-		s.correlate(dst, stride, arena, arena, a, b, m, k)
+	if len(a) == 0 {
+		return
 	}
+	columns := residentColumns(k, len(a))
+	for j := 0; j < k; j += columns {
+		s.correlate(dst[j:], stride, arena, arena[j*Lanes[T]():], a, b, m, min(columns, k-j))
+	}
+}
+
+// residentColumns returns how many of a correlation's k columns to take at once.
+// Their rows are read again for every few rows of the result, so they should
+// stay in the L1 cache, unless that leaves too few to share each left row.
+func residentColumns(k, channels int) int {
+	const rows, fewest = 16 << 10 / RowBytes, 12
+	if columns := rows / channels &^ 3; columns >= fewest && k > 2*columns {
+		return columns
+	}
+	return k
 }
 
 // Outer is Correlate without the sum over points, which gives Jacobian rows:

@@ -76,7 +76,7 @@ func TestCorrelateAndOuter(t *testing.T) { eachSet(t, testPairs, testPairs) }
 func testPairs[T Float](t *testing.T, s *Set[T]) {
 	random, lanes := seeded(), Lanes[T]()
 	for _, m := range awkward {
-		for _, k := range []int{1, 3, 4, 9, 30} {
+		for _, k := range []int{1, 3, 4, 9, 35} {
 			channels, stride := random.IntN(6), k+2
 			arena := guarded[T](t, random, channels*(m+k)*lanes)
 			var a, b []int

@@ -62,7 +62,8 @@ func NewSymmetric(n int, isa ISA, t *team.Team) *Symmetric {
 	return m
 }
 
-// SymmetricBytes returns the memory that NewSymmetric takes.
+// SymmetricBytes returns the memory that NewSymmetric takes, apart from a few
+// kilobytes for each thread.
 func SymmetricBytes(n int) int64 {
 	bands := int64(groups(n, side))
 	return (bands*(bands+1)*side + bands + solveGroup) * RowBytes

@@ -49,6 +49,7 @@ func correlate(a *assembler) {
 		a.emit("set", out, dst)
 		a.emit("set", ahead, literal(rows*rowBytes))
 		a.inBlocks(k, []int{4, 1}, func(columns int) {
+			p.eachOutputRow(rows, out, stride, func(_ int, address string) { a.emit("prefetch", address) })
 			sums, spare := a.zeroed(rows, columns)
 			p.eachChannel(func() {
 				// Each block fetches one of the next block's left rows.
@@ -107,9 +108,16 @@ func (p *pairing) addTotals(sums [][]string, out, stride, spill string) {
 	}
 	columns := len(sums[0])
 	add := map[int]string{1: "addOne", 4: "addFour"}[columns]
+	p.eachOutputRow(len(sums), out, stride, func(i int, address string) {
+		p.emit(add, address, p.at(spill, i*columns*p.size))
+	})
+}
+
+// eachOutputRow visits the rows of the matrix at out. It overwrites x.
+func (p *pairing) eachOutputRow(rows int, out, stride string, visit func(i int, address string)) {
 	p.emit("set", p.x, out)
-	for i := range sums {
-		p.emit(add, p.at(p.x, 0), p.at(spill, i*columns*p.size))
+	for i := range rows {
+		visit(i, p.at(p.x, 0))
 		p.emit("advance", p.x, stride)
 	}
 }

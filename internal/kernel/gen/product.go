@@ -129,6 +129,8 @@ func (p *multiplier) accumulate(sums [][]string, spare []string) {
 		for v, input := range inputs {
 			p.emit("load", input, p.at(p.source, v*p.vectorBytes))
 		}
+		// A transposed matrix needs a new cache line for every row of src.
+		p.emit("prefetch", p.indexed(pointers[0], p.colStride, 8, (len(sums)-1)*p.size))
 		eachSum(sums, func(i, v int, sum string) {
 			if v == 0 {
 				p.emit("broadcast", weight, p.indexed(pointers[i/rowsPerPointer], p.rowStride, i%rowsPerPointer, 0))
