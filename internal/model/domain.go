@@ -1,0 +1,57 @@
+package model
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// TimeAxis returns the index of time, or -1.
+func (m *Model) TimeAxis() int {
+	return slices.IndexFunc(m.Names.Axes, func(a problem.Axis) bool { return a.Role == problem.Time })
+}
+
+// Contains reports whether a point lies in the domain, or near enough to snap onto it.
+func (m *Model) Contains(point []float64) bool {
+	const reach = 1e-6
+	for i := range m.Names.Axes {
+		a, x := &m.Names.Axes[i], point[i]
+		if a.Lo <= x && x <= a.Hi {
+			continue
+		}
+		extent, gap := a.Hi-a.Lo, max(a.Lo-x, x-a.Hi)
+		if a.Log {
+			extent, gap = math.Log(a.Hi/a.Lo), max(math.Log(a.Lo/x), math.Log(x/a.Hi))
+		}
+		if !(gap <= reach*extent) {
+			return false
+		}
+	}
+	return true
+}
+
+// Coordinate returns the place that lies part/whole of the way along an axis, in the logarithm if the axis is so.
+// The ends are exact, and so are the round numbers of an even grid between round ends.
+func Coordinate(a problem.Axis, part, whole float64) float64 {
+	switch {
+	case part == 0:
+		return a.Lo
+	case part == whole:
+		return a.Hi
+	case a.Log:
+		return math.Pow(10, between(log10(a.Lo), log10(a.Hi), part, whole))
+	}
+	return between(a.Lo, a.Hi, part, whole)
+}
+
+func between(lo, hi, part, whole float64) float64 { return (lo*(whole-part) + hi*part) / whole }
+
+// log10 is exact at the powers of ten, which math.Log10 is not.
+func log10(x float64) float64 {
+	power := math.Log10(x)
+	if whole := math.Round(power); math.Pow10(int(whole)) == x {
+		return whole
+	}
+	return power
+}

@@ -1,0 +1,135 @@
+package model
+
+import (
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+const (
+	// A block is the points that are sorted into pieces together. It holds at most so many points, and numbers.
+	blockPoints, blockNumbers = 256, 1 << 16
+	// parallelPoints is where more goroutines pay for their start.
+	parallelPoints = 4096
+)
+
+// Func evaluates formulas over a model. It is safe for concurrent use.
+type Func struct {
+	model      *Model
+	evaluators []*cpu.Evaluator // one for each piece
+	time       int
+	// ends holds the last time of each piece but the last.
+	ends               []float64
+	axes, width, block int
+	scratch            sync.Pool
+}
+
+// scratch holds the points of one block that lie in one piece.
+type scratch struct {
+	pieces, rows   []int
+	points, values []float64
+}
+
+// Compile prepares formulas of the axes and unknowns.
+func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
+	isa, err := cpu.ChooseISA()
+	if err != nil {
+		return nil, err
+	}
+	f := &Func{model: m, time: m.TimeAxis(), axes: len(m.Names.Axes), width: len(formulas)}
+	f.block = max(1, min(blockPoints, blockNumbers/(f.axes+f.width)))
+	for i, piece := range m.Pieces {
+		f.evaluators = append(f.evaluators, cpu.NewEvaluator(compile.Forward(piece.Ansatz, formulas), piece.Weights, isa))
+		if i < len(m.Pieces)-1 {
+			f.ends = append(f.ends, piece.Until)
+		}
+	}
+	f.scratch.New = func() any {
+		return &scratch{make([]int, f.block), make([]int, f.block), make([]float64, f.block*f.axes), make([]float64, f.block*f.width)}
+	}
+	return f, nil
+}
+
+// Eval stores the value of each formula, point after point, and NaN for a point outside the domain.
+// It uses all cores for many points, and allocates nothing for few.
+func (f *Func) Eval(values, points []float64) {
+	if len(points) < parallelPoints*f.axes || runtime.GOMAXPROCS(0) == 1 {
+		f.EvalSerial(values, points)
+	} else {
+		f.evalParallel(values, points)
+	}
+}
+
+func (f *Func) evalParallel(values, points []float64) {
+	count, share := len(points)/f.axes, 4*f.block
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), count/share) {
+		workers.Go(func() {
+			for {
+				first := int(next.Add(int64(share))) - share
+				if first >= count {
+					return
+				}
+				f.EvalSerial(values[first*f.width:], points[first*f.axes:min(first+share, count)*f.axes])
+			}
+		})
+	}
+	workers.Wait()
+}
+
+// EvalSerial is Eval on the caller's goroutine.
+func (f *Func) EvalSerial(values, points []float64) {
+	s := f.scratch.Get().(*scratch)
+	for count := len(points) / f.axes; count > 0; count -= f.block {
+		n := min(count, f.block)
+		f.evalBlock(s, values[:n*f.width], points[:n*f.axes])
+		values, points = values[n*f.width:], points[n*f.axes:]
+	}
+	f.scratch.Put(s)
+}
+
+func (f *Func) evalBlock(s *scratch, values, points []float64) {
+	const done = -1
+	pieces := s.pieces[:len(points)/f.axes]
+	for row := range pieces {
+		switch point := points[row*f.axes:][:f.axes]; {
+		case !f.model.Contains(point):
+			pieces[row] = done
+			for i := range f.width {
+				values[row*f.width+i] = math.NaN()
+			}
+		case len(f.ends) == 0:
+			pieces[row] = 0
+		default:
+			pieces[row], _ = slices.BinarySearch(f.ends, point[f.time])
+		}
+	}
+	axes := f.model.Names.Axes
+	for first, piece := range pieces {
+		if piece == done {
+			continue
+		}
+		count := 0
+		for row := first; row < len(pieces); row++ {
+			if pieces[row] != piece {
+				continue
+			}
+			for i := range axes {
+				s.points[count*f.axes+i] = min(max(points[row*f.axes+i], axes[i].Lo), axes[i].Hi)
+			}
+			s.rows[count], pieces[row] = row, done
+			count++
+		}
+		f.evaluators[piece].Eval(s.values, s.points[:count*f.axes], f.axes)
+		for i, row := range s.rows[:count] {
+			copy(values[row*f.width:][:f.width], s.values[i*f.width:])
+		}
+	}
+}
