@@ -1,0 +1,188 @@
+package gridless
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// Description is what was understood of a problem, and how it would be solved.
+type Description struct {
+	Title     string     `json:"title"`
+	Axes      []Axis     `json:"axes"`
+	Constants []Constant `json:"constants"`
+	// Unknowns holds each name with its bounds, as in "rho > 0".
+	Unknowns []string `json:"unknowns"`
+	// Terms starts with the equations, and goes on with each face that has conditions.
+	Terms []Term `json:"terms"`
+	// References names the unknowns that have one.
+	References []string `json:"references"`
+	Plan       Plan     `json:"plan"`
+	Warnings   []string `json:"warnings"`
+}
+
+// Plan holds the scales, network, points, optimizer and memory that were chosen.
+type Plan = plan.Summary
+
+// Constant is a number, or a vector or matrix in row order.
+type Constant struct {
+	Name   string    `json:"name"`
+	Values []float64 `json:"values"`
+	// AnnealFrom is where an annealed constant starts.
+	AnnealFrom *float64 `json:"anneal_from,omitempty"`
+}
+
+// Term is the equations that hold in one place.
+type Term struct {
+	Name      string     `json:"name"`
+	Equations []Equation `json:"equations"`
+}
+
+// Equation is one scalar equation, as typed and as the residual that training drives to zero.
+type Equation struct {
+	Name     string `json:"name"`
+	Text     string `json:"text"`
+	Residual string `json:"residual"`
+}
+
+// Check plans a run without training or writing anything. It finds every mistake in the problem that Solve would.
+func (p *Problem) Check(o Options) (*Description, error) {
+	planned, err := p.plan(o)
+	if err != nil {
+		return nil, err
+	}
+	in := p.inner
+	d := &Description{
+		Title: in.Title, Axes: slices.Clone(in.Axes), Constants: []Constant{}, References: []string{},
+		Plan: planned.Summary(), Warnings: p.Warnings(),
+	}
+	for _, c := range in.Names.Constants {
+		constant := Constant{Name: c.Name, Values: slices.Clone(c.Values)}
+		if i := slices.Index(p.Annealed(), c.Name); i >= 0 {
+			constant.AnnealFrom = new(in.Annealed[i].From)
+		}
+		d.Constants = append(d.Constants, constant)
+	}
+	for _, u := range in.Unknowns {
+		d.Unknowns = append(d.Unknowns, withBounds(u))
+		if p.HasReference(u.Name) {
+			d.References = append(d.References, u.Name)
+		}
+	}
+	for _, t := range in.Terms {
+		term := Term{Name: t.Name}
+		for _, e := range t.Equations {
+			term.Equations = append(term.Equations, Equation{e.Name, e.Text, in.Print(e.Residual)})
+		}
+		d.Terms = append(d.Terms, term)
+	}
+	return d, nil
+}
+
+func withBounds(u problem.Unknown) string {
+	switch below, above := !math.IsInf(u.Min, 0), !math.IsInf(u.Max, 0); {
+	case below && above:
+		return fmt.Sprintf("%g < %s < %g", u.Min, u.Name, u.Max)
+	case below:
+		return fmt.Sprintf("%s > %g", u.Name, u.Min)
+	case above:
+		return fmt.Sprintf("%s < %g", u.Name, u.Max)
+	}
+	return u.Name
+}
+
+// String returns what the command check prints. It leaves out the warnings.
+func (d *Description) String() string {
+	var text strings.Builder
+	section := func(name string, lines ...string) {
+		if len(lines) > 0 {
+			fmt.Fprintf(&text, "%s:\n  %s\n", name, strings.Join(lines, "\n  "))
+		}
+	}
+	if d.Title != "" {
+		fmt.Fprintln(&text, strings.Map(printable, d.Title))
+	}
+	section("axes", describeAxes(d.Axes)...)
+	var constants []string
+	for _, c := range d.Constants {
+		constants = append(constants, c.describe())
+	}
+	section("constants", constants...)
+	section("unknowns", strings.Join(d.Unknowns, ", "))
+	for i, t := range d.Terms {
+		var lines []string
+		for _, e := range t.Equations {
+			lines = append(lines, e.describe()...)
+		}
+		if i > 0 {
+			t.Name = "on " + t.Name
+		}
+		section(t.Name, lines...)
+	}
+	if len(d.References) > 0 {
+		section("reference", "for "+brief(d.References))
+	}
+	return text.String() + "plan:\n" + strings.TrimRight(d.Plan.String(), "\n") + "\n"
+}
+
+// printable keeps a title from steering the terminal.
+func printable(r rune) rune {
+	if unicode.IsControl(r) {
+		return ' '
+	}
+	return r
+}
+
+func describeAxes(axes []Axis) (lines []string) {
+	for len(axes) > 0 {
+		a, size := axes[0], 1
+		for a.Vector != "" && size < len(axes) && axes[size].Vector == a.Vector {
+			size++
+		}
+		line := fmt.Sprintf("%s in [%.7g, %.7g], %s", cmp.Or(a.Vector, a.Name), a.Lo, a.Hi, a.Role)
+		if a.Vector != "" {
+			line += fmt.Sprintf(", a vector of %d", size)
+		}
+		if a.Periodic {
+			line += ", periodic"
+		}
+		if a.Log {
+			line += ", logarithmic"
+		}
+		lines, axes = append(lines, line), axes[size:]
+	}
+	return lines
+}
+
+func (c Constant) describe() string {
+	var values []string
+	for _, value := range c.Values {
+		values = append(values, fmt.Sprintf("%.7g", value))
+	}
+	switch {
+	case len(values) > 1:
+		return fmt.Sprintf("%s = [%s]", c.Name, brief(values))
+	case c.AnnealFrom != nil:
+		return fmt.Sprintf("%s = %s, annealed from %.7g", c.Name, values[0], *c.AnnealFrom)
+	}
+	return c.Name + " = " + values[0]
+}
+
+func (e Equation) describe() []string {
+	const longest = 300
+	line := e.Name
+	if !strings.HasPrefix(e.Name, e.Text) {
+		line += ": " + e.Text
+	}
+	residual := []rune(e.Residual)
+	if len(residual) > longest {
+		residual = append(residual[:longest], '…')
+	}
+	return []string{line, "  read as " + string(residual) + " = 0"}
+}

@@ -1,0 +1,41 @@
+package main
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gridless-pde/gridless"
+)
+
+func exampleCommand() *cobra.Command {
+	var asJSON bool
+	command := &cobra.Command{
+		Use:     "example [NAME]",
+		Short:   "List the built-in examples, or print one",
+		Example: "  gridless example sod > sod.yaml",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: action(func(_ *cobra.Command, args []string) (err error) {
+			var value any = gridless.Examples()
+			var text string
+			for _, e := range gridless.Examples() {
+				text += fmt.Sprintf("%-10s %s\n", e.Name, e.Title)
+			}
+			if len(args) == 1 {
+				e, err := gridless.FindExample(args[0])
+				if err != nil {
+					return err
+				}
+				value, text = e, e.Text
+			}
+			if asJSON {
+				return writeJSON(os.Stdout, value)
+			}
+			_, err = fmt.Print(text)
+			return err
+		}),
+	}
+	command.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return command
+}

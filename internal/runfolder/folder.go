@@ -1,0 +1,163 @@
+package runfolder
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/model"
+)
+
+// The files of a run folder.
+const (
+	Model    = "model.safetensors"
+	Previous = "previous.safetensors"
+	History  = "history.csv"
+	Solution = "solution.csv"
+	Plot     = "solution.png"
+	Result   = "result.json"
+
+	// ledger lists the checksums of the files that runs have written here.
+	ledger = ".gridless-files"
+)
+
+// ErrOccupied marks the refusal to replace what a run did not write.
+var ErrOccupied = errors.New("move it away, or choose another folder")
+
+// Folder is a run folder.
+type Folder string
+
+// Prepare creates the folder if need be, and checks that a run can be saved in it.
+func (f Folder) Prepare() error {
+	if info, err := os.Stat(string(f)); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file, not a folder; %w", f, ErrOccupied)
+	}
+	if err := os.MkdirAll(string(f), 0o777); err != nil {
+		return fmt.Errorf("cannot create the run folder: %w", err)
+	}
+	for _, name := range []string{Model, Previous, History, Solution, Plot, Result} {
+		if err := f.checkOurs(name); err != nil {
+			return err
+		}
+	}
+	probe, _, err := f.stage(Model, func(w io.Writer) error { _, err := io.WriteString(w, "probe"); return err })
+	if err != nil {
+		return fmt.Errorf("cannot write in the run folder: %w", err)
+	}
+	return os.Remove(probe)
+}
+
+// Begin replaces the folder's run by a new model. The old model becomes Previous, and all that describes it goes.
+// If the new model cannot be written, the old run stays whole.
+func (f Folder) Begin(save func(io.Writer) error) error {
+	staged, sum, err := f.stage(Model, save)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(staged)
+	for _, name := range []string{Result, History, Solution, Plot} {
+		// A file that someone changed during the run stays, and Write then reports it.
+		if f.checkOurs(name) != nil {
+			continue
+		}
+		if err := os.Remove(f.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	if err := errors.Join(f.checkOurs(Model), f.checkOurs(Previous)); err != nil {
+		return err
+	}
+	sums := []string{sum}
+	if err := os.Rename(f.path(Model), f.path(Previous)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.Rename(staged, f.path(Model)); err != nil {
+		return err
+	}
+	if previous, err := f.checksum(Previous); err == nil {
+		sums = append(sums, previous)
+	}
+	return f.record(sums)
+}
+
+// Write adds a file to the run.
+func (f Folder) Write(name string, write func(io.Writer) error) error {
+	if err := f.checkOurs(name); err != nil {
+		return err
+	}
+	staged, sum, err := f.stage(name, write)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(staged)
+	// The ledger comes first, so that a crash leaves no file that it lacks.
+	if err := f.record(append(f.recorded(), sum)); err != nil {
+		return err
+	}
+	return os.Rename(staged, f.path(name))
+}
+
+func (f Folder) path(name string) string { return filepath.Join(string(f), name) }
+
+// checkOurs passes a file that is absent, in the ledger, or a sound model.
+func (f Folder) checkOurs(name string) error {
+	info, err := os.Lstat(f.path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if info.Mode().IsRegular() {
+		sum, err := f.checksum(name)
+		if err != nil || slices.Contains(f.recorded(), sum) || (name == Model || name == Previous) && f.isModel(name) {
+			return err
+		}
+	}
+	return fmt.Errorf("%s was not written by gridless, or has been changed since; %w", f.path(name), ErrOccupied)
+}
+
+func (f Folder) isModel(name string) bool {
+	file, err := os.Open(f.path(name))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	_, err = model.Load(file)
+	return err == nil
+}
+
+func (f Folder) checksum(name string) (string, error) {
+	file, err := os.Open(f.path(name))
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	hash := sha256.New()
+	_, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), err
+}
+
+// recorded returns the ledger. One that cannot be read vouches for nothing.
+func (f Folder) recorded() []string {
+	text, _ := os.ReadFile(f.path(ledger))
+	return strings.Fields(string(text))
+}
+
+func (f Folder) record(sums []string) error {
+	staged, _, err := f.stage(ledger, func(w io.Writer) error {
+		_, err := io.WriteString(w, strings.Join(sums, "\n")+"\n")
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	defer os.Remove(staged)
+	return os.Rename(staged, f.path(ledger))
+}

@@ -1,0 +1,30 @@
+package runfolder
+
+import (
+	"bufio"
+	"cmp"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"os"
+)
+
+// stage writes a file to the disk under a temporary name, and returns its path and checksum.
+// It is closed by then, so that Windows too can rename it in one step.
+func (f Folder) stage(name string, write func(io.Writer) error) (path, sum string, err error) {
+	path = f.path("." + name + "." + rand.Text()[:8] + ".tmp")
+	// os.CreateTemp would hide the file from the user's group, whatever the umask.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return "", "", err
+	}
+	hash := sha256.New()
+	buffer := bufio.NewWriterSize(io.MultiWriter(file, hash), 1<<16)
+	if err := cmp.Or(write(buffer), buffer.Flush(), file.Sync(), file.Close()); err != nil {
+		os.Remove(path)
+		return "", "", fmt.Errorf("cannot write %s: %w", f.path(name), err)
+	}
+	return path, hex.EncodeToString(hash.Sum(nil)), nil
+}

@@ -1,0 +1,69 @@
+package gridless
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/runfolder"
+)
+
+// Model is a solved problem. It does not change, and is safe for concurrent use.
+type Model struct{ inner *model.Model }
+
+// Axis is one coordinate of a point. Its fields are Name, Role (Space, Time or Parameter), Lo, Hi,
+// Periodic, Log, and Vector, which names the vector axis x that x1, x2, ... are components of.
+type Axis = problem.Axis
+
+// The roles of an axis.
+const (
+	Space     = problem.Space
+	Time      = problem.Time
+	Parameter = problem.Parameter
+)
+
+// Open reads a model file, or the model of a run folder.
+func Open(path string) (*Model, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		path = filepath.Join(path, runfolder.Model)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, mistake("cannot read the model: %w; name a run folder or a model file", err)
+	}
+	defer file.Close()
+	m, err := ReadModel(file)
+	if err != nil {
+		return nil, mistake("%s: %w", path, err)
+	}
+	return m, nil
+}
+
+// ReadModel reads what Model.Save wrote.
+func ReadModel(input io.Reader) (*Model, error) {
+	inner, err := model.Load(input)
+	if err != nil {
+		return nil, inputError{err}
+	}
+	return &Model{inner}, nil
+}
+
+// Save writes the model as a safetensors file that needs no other.
+func (m *Model) Save(w io.Writer) error { return m.inner.Save(w) }
+
+// Title returns the problem's title.
+func (m *Model) Title() string { return m.inner.Title }
+
+// Axes returns the coordinates of a point, in order: the domain's axes, then the parameters.
+func (m *Model) Axes() []Axis { return slices.Clone(m.inner.Names.Axes) }
+
+// Unknowns returns the names of the fields.
+func (m *Model) Unknowns() []string { return slices.Clone(m.inner.Names.Unknowns) }
+
+// Contains reports whether a point lies in the domain, or within a millionth of its extent.
+func (m *Model) Contains(point ...float64) bool {
+	return len(point) == len(m.inner.Names.Axes) && m.inner.Contains(point)
+}

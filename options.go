@@ -1,0 +1,77 @@
+package gridless
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"time"
+
+	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/plan"
+)
+
+// MaxThreads is the most threads that a run may ask for.
+const MaxThreads = 1024
+
+// Options steers a run. The zero value solves the problem as its file says, on all cores, and writes nothing.
+type Options struct {
+	// Tolerance, Seconds, Steps and Seed replace the keys of train, unless they are 0.
+	Tolerance, Seconds float64
+	Steps              int
+	Seed               uint64
+	// Threads is at most MaxThreads; 0 uses all cores. It does not change the result.
+	Threads int
+	// Start is when the budget of seconds began; by default, at the call of Solve.
+	Start time.Time
+	// Progress is called after every step, so it must be cheap. It must copy Annealed to keep it.
+	Progress func(Progress)
+	// Output names the run folder to write, if any.
+	Output string
+	// Plot draws the run folder's solution.png, which is left out if it is nil. Pass report.WritePNG.
+	Plot func(io.Writer, *Result) error
+}
+
+// Progress is the state of a run after a step.
+type Progress struct {
+	Step      int
+	Seconds   float64
+	Optimizer string
+	Weights   int
+	Loss      float64
+	// Estimate is the latest estimated error of the worst unknown, or NaN.
+	Estimate float64
+	// Annealed holds the present value of each constant of Problem.Annealed.
+	Annealed []float64
+	// Done is a rough share of the run, from 0 to 1.
+	Done float64
+}
+
+func (o Options) validate() error {
+	usable := func(value float64) bool { return value >= 0 && !math.IsInf(value, 0) }
+	switch {
+	case !usable(o.Tolerance):
+		return mistake("the tolerance cannot be %g; use a number above 0, such as 1e-3", o.Tolerance)
+	case !usable(o.Seconds):
+		return mistake("the budget cannot be %g seconds; use a number above 0", o.Seconds)
+	case o.Steps < 0 || o.Steps > math.MaxInt32:
+		return mistake("the budget cannot be %d steps; use a whole number from 1 to %d", o.Steps, math.MaxInt32)
+	case o.Threads < 0 || o.Threads > MaxThreads:
+		return mistake("cannot use %d threads; use 1 to %d, or 0 for all cores", o.Threads, MaxThreads)
+	}
+	if _, err := cpu.ChooseISA(); err != nil {
+		return inputError{err}
+	}
+	return nil
+}
+
+// plan applies the options to a copy of the problem.
+func (p *Problem) plan(o Options) (*plan.Plan, error) {
+	if err := o.validate(); err != nil {
+		return nil, err
+	}
+	changed := *p.inner
+	t := &changed.Train
+	t.Tolerance, t.Seconds = cmp.Or(o.Tolerance, t.Tolerance), cmp.Or(o.Seconds, t.Seconds)
+	t.Steps, t.Seed = cmp.Or(o.Steps, t.Steps), cmp.Or(o.Seed, t.Seed)
+	return plan.New(&changed)
+}

@@ -1,0 +1,81 @@
+package gridless
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/model"
+)
+
+// MaxGridPoints is the size of the largest grid.
+const MaxGridPoints = 1_000_000_000
+
+// Points is a list of points. A grid is computed as it is read, so it takes no memory.
+type Points struct {
+	axes  []Axis
+	along []coordinates
+	count int
+}
+
+// coordinates is where one axis gets its values: from a column, from an even grid of count values, or else fixed.
+type coordinates struct {
+	column []float64
+	count  int
+	fixed  float64
+}
+
+// Len returns the number of points.
+func (p *Points) Len() int { return p.count }
+
+// Append adds to dst the coordinates of the points from first up to end. On a grid the last axis runs fastest.
+func (p *Points) Append(dst []float64, first, end int) []float64 {
+	for i := max(first, 0); i < min(end, p.count); i++ {
+		dst = slices.Grow(dst, len(p.axes))[:len(dst)+len(p.axes)]
+		point, rest := dst[len(dst)-len(p.axes):], i
+		for axis := len(point) - 1; axis >= 0; axis-- {
+			switch c := &p.along[axis]; {
+			case c.column != nil:
+				point[axis] = c.column[i]
+			case c.count > 0:
+				point[axis], rest = model.Coordinate(p.axes[axis], float64(rest%c.count), float64(c.count-1)), rest/c.count
+			default:
+				point[axis] = c.fixed
+			}
+		}
+	}
+	return dst
+}
+
+// Slice chooses what to show of a model when there is room for some of its axes only: time,
+// and then the first of the others. The point holds the rest at the middle of their ranges.
+func (m *Model) Slice(most int) (shown []int, point []float64) {
+	time := m.inner.TimeAxis()
+	if time >= 0 && most > 0 {
+		shown = append(shown, time)
+	}
+	for i, a := range m.inner.Names.Axes {
+		if point = append(point, model.Coordinate(a, 1, 2)); i != time && len(shown) < most {
+			shown = append(shown, i)
+		}
+	}
+	slices.Sort(shown)
+	return shown, point
+}
+
+// DefaultPoints returns the grid of solution.csv, which spans the axes of Slice(3).
+func (m *Model) DefaultPoints() *Points {
+	const mostCells = 500_000
+	names := m.inner.Names
+	shown, point := m.Slice(3)
+	p := &Points{axes: names.Axes, along: make([]coordinates, len(point)), count: 1}
+	for i, value := range point {
+		p.along[i].fixed = value
+	}
+	room := float64(mostCells / (len(point) + len(names.Unknowns)))
+	side := min([]int{1001, 101, 31}[len(shown)-1], max(3, int(math.Pow(room, 1/float64(len(shown))))))
+	for _, axis := range shown {
+		p.along[axis].count = side
+		p.count *= side
+	}
+	return p
+}

@@ -1,0 +1,88 @@
+package report
+
+import (
+	"image/color"
+	"math"
+	"strconv"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/font"
+	"gonum.org/v1/plot/vg"
+
+	"github.com/gridless-pde/gridless"
+)
+
+var ink = color.Black
+
+func sans(size vg.Length) font.Font {
+	return font.Font{Typeface: "Liberation", Variant: "Sans", Size: size}
+}
+
+func newPlot(title string) *plot.Plot {
+	p := plot.New()
+	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = title, sans(12), 4
+	p.Legend.TextStyle.Font = sans(9)
+	for _, a := range []*plot.Axis{&p.X, &p.Y} {
+		a.Label.TextStyle.Font, a.Tick.Label.Font = sans(11), sans(9)
+		a.Tick.Marker, a.Tick.Length, a.Padding = plot.TickerFunc(roundTicks), 4, 0
+	}
+	return p
+}
+
+func spanAxis(a *plot.Axis, of gridless.Axis) {
+	a.Label.Text, a.Min, a.Max = of.Name, of.Lo, of.Hi
+	if of.Log {
+		a.Scale = plot.LogScale{}
+		if of.Hi >= 100*of.Lo {
+			a.Tick.Marker = plot.TickerFunc(decadeTicks)
+		}
+	}
+}
+
+// roundTicks marks the multiples of a round step, with the digits that tell them apart.
+func roundTicks(lo, hi float64) (ticks []plot.Tick) {
+	const most = 6
+	unit := math.Pow10(int(math.Floor(math.Log10((hi - lo) / most))))
+	step := unit
+	for _, factor := range []float64{2, 5, 10} {
+		if (hi-lo)/step > most {
+			step = factor * unit
+		}
+	}
+	digits := max(5, int(math.Log10(max(-lo, hi)/unit))+1)
+	first := math.Ceil(lo/step - 1e-9)
+	for i := range most + 1 {
+		if value := (first + float64(i)) * step; value <= hi+1e-9*step {
+			ticks = append(ticks, plot.Tick{Value: min(max(value, lo), hi), Label: strconv.FormatFloat(value, 'g', digits, 64)})
+		}
+	}
+	return ticks
+}
+
+func decadeTicks(lo, hi float64) (ticks []plot.Tick) {
+	first, last := int(math.Ceil(math.Log10(lo)-1e-9)), int(math.Floor(math.Log10(hi)+1e-9))
+	for power := first; power <= last; power += 1 + (last-first)/7 {
+		ticks = append(ticks, plot.Tick{Value: min(max(math.Pow10(power), lo), hi), Label: strconv.FormatFloat(math.Pow10(power), 'g', 3, 64)})
+	}
+	return ticks
+}
+
+// drawable rules out NaN, and numbers whose differences would overflow.
+func drawable(value float64) bool { return math.Abs(value) < 1e300 }
+
+// extent returns a range that holds the drawable values, and is never too narrow to mark.
+func extent(values []float64) (lo, hi float64) {
+	lo, hi = math.Inf(1), math.Inf(-1)
+	for _, value := range values {
+		if drawable(value) {
+			lo, hi = min(lo, value), max(hi, value)
+		}
+	}
+	switch size := max(-lo, hi); {
+	case lo > hi || size < 1e-290:
+		return -1, 1
+	case hi-lo < 1e-10*size:
+		return lo - size/100, hi + size/100
+	}
+	return lo, hi
+}

@@ -1,0 +1,75 @@
+package gridless
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/gridless-pde/gridless/internal/runfolder"
+	"github.com/gridless-pde/gridless/internal/train"
+)
+
+// Solve trains a network on the problem. A run that misses its tolerance or is
+// cancelled is no error: Result.Status tells, and the model is the best one found.
+//
+// If the run folder cannot be written after training, Solve returns the error
+// and also the result, with the status Failed, so that the model is not lost.
+func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
+	if o.Start.IsZero() {
+		o.Start = time.Now()
+	}
+	planned, err := p.plan(o)
+	if err != nil {
+		return nil, err
+	}
+	folder := runfolder.Folder(o.Output)
+	if o.Output != "" {
+		if err := prepare(folder); err != nil {
+			return nil, err
+		}
+	}
+	options := train.Options{Threads: o.Threads, Start: o.Start}
+	if o.Progress != nil {
+		options.Progress = func(step train.Progress) { o.Progress(progressOf(step)) }
+	}
+	outcome, err := train.Solve(ctx, planned, options)
+	if err != nil {
+		return nil, err
+	}
+	result, err := newResult(p, outcome, time.Since(o.Start))
+	if err != nil || o.Output == "" {
+		return result, err
+	}
+	if err = result.save(folder, o.Plot); err != nil {
+		result.Status, result.Reason = Failed, err.Error()
+	}
+	return result, err
+}
+
+func newResult(p *Problem, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
+	r = &Result{
+		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: float64(elapsed.Microseconds()) / 1e6,
+		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
+		Problem: p, Model: &Model{outcome.Model},
+	}
+	for _, warning := range outcome.Warnings {
+		if !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+	if len(outcome.Estimate) > 0 && !slices.ContainsFunc(outcome.Estimate, notFinite) {
+		r.EstimatedError = map[string]float64{}
+		for i, u := range p.inner.Unknowns {
+			r.EstimatedError[u.Name] = outcome.Estimate[i]
+		}
+	}
+	for _, step := range outcome.History {
+		r.History = append(r.History, progressOf(step))
+	}
+	r.Reference, err = outcome.Model.Score(p.inner.References)
+	return r, err
+}
+
+func progressOf(p train.Progress) Progress {
+	return Progress{p.Step, p.Seconds, p.Optimizer, p.Weights, p.Loss, p.Estimate, p.Annealed, p.Done}
+}
