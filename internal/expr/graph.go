@@ -34,8 +34,8 @@ type Node struct {
 
 	id   int
 	uses uint8 // a bit for each kind of leaf below
-	// The range of the axes below, which lets a derivative skip most of a sum over many axes.
-	firstAxis, lastAxis int32
+	// The axes below, which let a derivative skip most of a sum over many axes.
+	axes axisCover
 }
 
 // Uses reports whether a leaf of one of the kinds occurs in n.
@@ -45,7 +45,7 @@ func (n *Node) Uses(kinds ...Kind) bool {
 
 // MayVaryAlong is a quick test that is false only if n is constant along the axis.
 func (n *Node) MayVaryAlong(axis int) bool {
-	return n.uses&(1<<Field) != 0 || int(n.firstAxis) <= axis && axis <= int(n.lastAxis)
+	return n.uses&(1<<Field) != 0 || n.axes.covers(axis)
 }
 
 // IsLeaf reports whether n has no arguments.
@@ -92,16 +92,15 @@ func (g *Graph) intern(n Node, args ...*Node) *Node {
 	made := new(Node)
 	*made = n
 	made.id, made.Args = len(g.nodes), slices.Clone(args)
-	made.firstAxis, made.lastAxis = math.MaxInt32, -1
 	if n.Kind == Axis {
-		made.firstAxis, made.lastAxis = int32(n.Index), int32(n.Index)
+		made.axes = axisCover{{int32(n.Index), int32(n.Index) + 1}}
 	}
 	if made.IsLeaf() {
 		made.uses = 1 << n.Kind
 	}
 	for _, a := range args {
 		made.uses |= a.uses
-		made.firstAxis, made.lastAxis = min(made.firstAxis, a.firstAxis), max(made.lastAxis, a.lastAxis)
+		made.axes = made.axes.union(a.axes)
 	}
 	g.nodes[key] = made
 	return made

@@ -1,8 +1,10 @@
 package problem
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -108,7 +110,7 @@ func (r *reader) anneal(symbol *scope.Symbol, value, from *item) {
 	}
 }
 
-// readFile hands the file that an item names to read, and reports whether all went well.
+// readFile hands the file that an item names to a reader of package table, and reports whether all went well.
 func (r *reader) readFile(it *item, read func(name string, file io.Reader) error) bool {
 	if !r.expect(it, "the name of a CSV file", scalar) {
 		return false
@@ -123,16 +125,19 @@ func (r *reader) readFile(it *item, read func(name string, file io.Reader) error
 		return false
 	}
 	file, err := os.Open(path)
-	if err != nil {
-		r.fail(it.at, "cannot "+err.Error(), "paths are relative to the problem file")
+	if errors.Is(err, fs.ErrNotExist) {
+		r.fail(it.at, "there is no file "+filepath.ToSlash(path), "paths are relative to the problem file")
+		return false
+	} else if err != nil {
+		r.fail(it.at, "cannot "+err.Error(), "check the path and its permissions")
 		return false
 	}
 	defer file.Close()
-	if err := read(it.text, file); err != nil {
-		r.fail(it.at, err.Error(), "correct "+it.text)
-		return false
+	err = read(it.text, file)
+	if mistake, ok := errors.AsType[*table.Error](err); ok {
+		r.fail(it.at, mistake.Where()+": "+mistake.Cause, mistake.Remedy)
 	}
-	return true
+	return err == nil
 }
 
 func (r *reader) readMatrix(it *item) scope.Value {

@@ -97,7 +97,7 @@ func (s *source) entries(it *item, example string) []entry {
 	return it.entries
 }
 
-// decode returns the text of a file with plain line ends, and keeps its lines for messages.
+// decode returns the text of a file with plain line ends and spaces, and keeps its lines for messages.
 func (s *source) decode(name string, data []byte) (text string, ok bool) {
 	if len(data) > MaxFileSize {
 		s.fail(Position{name, 1, 1}, "the file is larger than 4 MiB", "move large matrices to CSV files")
@@ -108,7 +108,7 @@ func (s *source) decode(name string, data []byte) (text string, ok bool) {
 		s.fail(Position{name, 1, 1}, "the file is not text: "+err.Error(), "save it as UTF-8")
 		return "", false
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(string(data))
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\u00a0", " ").Replace(string(data))
 	s.lines[name] = strings.Split(text, "\n")
 	for i, line := range s.lines[name] {
 		if bad := strings.IndexFunc(line, func(r rune) bool { return r == utf8.RuneError || r != '\t' && unicode.IsControl(r) }); bad >= 0 {
@@ -147,6 +147,7 @@ func (s *source) load(text string, origin Position) *item {
 	}
 	if err == nil && len(second.Content) > 0 && second.Content[0].ShortTag() != "!!null" {
 		s.fail(d.position(second.Line, second.Column), "a second document starts here", "keep one problem in a file, and remove the ---")
+		return &item{at: origin}
 	} else if err != nil && err != io.EOF {
 		d.malformed(err)
 		return &item{at: origin}

@@ -61,6 +61,7 @@ func (r *reader) readAxes(entries []axisEntry) {
 	for i, a := range entries {
 		if dims[i] = r.count(a.get("dim"), "dim", maxDimensions); dims[i] > 0 && a.role == Time {
 			r.fail(a.given["dim"].key.at, "time cannot be a vector", "remove dim, or rename the axis")
+			dims[i] = 0
 		}
 	}
 	var space []*expr.Node

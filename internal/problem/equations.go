@@ -36,6 +36,10 @@ func (r *reader) readEquations() {
 			entries = append(entries, entry{&item{}, member})
 		}
 	}
+	if len(entries) > maxUnknowns {
+		r.fail(r.sectionPosition("equations"), fmt.Sprintf("there are more than %d equations", maxUnknowns), "give one equation for each unknown")
+		return
+	}
 	for _, e := range entries {
 		if strings.HasPrefix(e.key.text, "in ") {
 			r.unsupported(e.key.at, "limiting equations to a shape", "write one equation for the whole domain")

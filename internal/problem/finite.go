@@ -1,6 +1,9 @@
 package problem
 
 import (
+	"math"
+	"slices"
+
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
@@ -10,13 +13,16 @@ import (
 // reports a part that is not finite whatever the unknowns are.
 func (r *reader) checkFinite(formula *expr.Node, a area, tree *syntax.Node, trace *scope.Trace) bool {
 	nodes := expr.Sorted([]*expr.Node{formula}, nil)
+	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return n.Kind == expr.Call || n.Kind == expr.Div }) {
+		return true
+	}
 	index := make(map[*expr.Node]int, len(nodes))
 	for i, n := range nodes {
 		index[n] = i
 	}
 	p := r.probe(nodes...)
 	slots := expr.Leaves(expr.Slot, formula)
-	for i := range p.draws(400) {
+	for i := range r.draws(p, 400) {
 		s := r.draw(a)
 		if s == nil {
 			break
@@ -32,7 +38,33 @@ func (r *reader) checkFinite(formula *expr.Node, a area, tree *syntax.Node, trac
 			return false
 		}
 	}
+	whole := r.probe(formula)
+	for _, n := range nodes {
+		if n.Kind == expr.Div && !n.Args[1].Uses(expr.Field) {
+			if s := r.findPole(whole, n.Args[1], a); s != nil {
+				r.notFinite(n, s, tree, trace)
+				return false
+			}
+		}
+	}
 	return true
+}
+
+// findPole looks, where a factor of a divisor changes sign, for a spot that a formula grows without bound towards.
+func (r *reader) findPole(formula probe, divisor *expr.Node, a area) *spot {
+	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || scope.Calls(n, "abs") }
+	for _, factor := range expr.Sorted([]*expr.Node{divisor}, func(n *expr.Node) bool { return !isProduct(n) }) {
+		if isProduct(factor) || !factor.Uses(expr.Axis) {
+			continue
+		}
+		for c := range r.crossings(r.g.Less(factor, r.g.Const(0)), a, 2) {
+			size := func(offset float64) float64 { return math.Abs(c.at(offset).eval(formula)[0]) }
+			if size(1e-7) > 30*size(1e-5) && size(1e-5) > 30*size(1e-3) {
+				return c.rounded()
+			}
+		}
+	}
+	return nil
 }
 
 func (r *reader) notFinite(culprit *expr.Node, s *spot, tree *syntax.Node, trace *scope.Trace) {

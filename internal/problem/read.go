@@ -85,6 +85,7 @@ func (r *reader) read(root *item) {
 	r.readNetwork()
 	r.readTrain()
 	r.checkOverridesUsed()
+	r.check()
 
 	for _, t := range r.terms {
 		for _, st := range t.statements {

@@ -9,7 +9,7 @@ import (
 )
 
 // maxEffort bounds the nodes that the checks of one problem evaluate, to about a second.
-const maxEffort = 60_000_000
+const maxEffort = 100_000_000
 
 // probe is a set of formulas, ready to be evaluated at spots.
 type probe struct {
@@ -30,9 +30,9 @@ func (r *reader) probe(formulas ...*expr.Node) probe {
 }
 
 // draws returns how many spots a check can afford to try: as many as it wants, unless the formulas are huge.
-func (p probe) draws(wanted int) int {
-	const effortOfCheck, fewest = maxEffort / 30, 4
-	return max(min(wanted, effortOfCheck/p.cost), fewest)
+func (r *reader) draws(p probe, wanted int) int {
+	const shareOfCheck, fewest = 30, 4
+	return max(min(wanted, (maxEffort-r.effort)/shareOfCheck/p.cost), fewest)
 }
 
 // area is a place, ready to draw spots from.
@@ -60,6 +60,8 @@ type spot struct {
 	r      *reader
 	box    map[int]Bound
 	values map[*expr.Node]float64
+	// side is the axis that the spot's side of a vector axis pins, or nil.
+	side *expr.Node
 	// nearEnds favours coordinates just inside the ends of their ranges.
 	nearEnds bool
 }
@@ -69,7 +71,8 @@ func (r *reader) spot(a area) *spot {
 	s := &spot{r: r, box: a.box, values: map[*expr.Node]float64{}}
 	if len(a.sides) > 0 {
 		side := a.sides[r.random.IntN(len(a.sides))]
-		s.values[r.g.Axis(side.Axis)] = side.Lo
+		s.side = r.g.Axis(side.Axis)
+		s.values[s.side] = side.Lo
 	}
 	return s
 }
@@ -80,7 +83,7 @@ func (r *reader) draw(a area) *spot {
 	for range tries {
 		if s := r.spot(a); s.passes(a) {
 			return s
-		} else if r.effort > maxEffort {
+		} else if r.exhausted() {
 			break
 		}
 	}
@@ -90,16 +93,20 @@ func (r *reader) draw(a area) *spot {
 // share estimates how much of a place's bounds passes its test.
 func (r *reader) share(place Place) float64 {
 	a, passed := r.area(place), 0
-	draws := a.test.draws(4000)
-	if r.effort > maxEffort {
-		draws = min(draws, 200)
-	}
+	draws := r.draws(*a.test, 4000)
 	for range draws {
 		if r.spot(a).passes(a) {
 			passed++
 		}
 	}
 	return float64(passed) / float64(draws)
+}
+
+func (s *spot) within(bounds []Bound) bool {
+	return !slices.ContainsFunc(bounds, func(b Bound) bool {
+		at := s.value(s.r.g.Axis(b.Axis))
+		return at < b.Lo || at > b.Hi
+	})
 }
 
 func (s *spot) passes(a area) bool {

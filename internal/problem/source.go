@@ -27,12 +27,22 @@ type source struct {
 	failures int
 	spans    []span
 	next     syntax.Pos
+	// The last line that characters gave. A file may be one long line of many expressions.
+	lastLine       Position
+	lastCharacters []rune
 }
 
 // span is the range of syntax.Pos, from base, that the text of an item has.
 type span struct {
 	base syntax.Pos
 	item *item
+}
+
+func (s *source) characters(at Position) []rune {
+	if at.Column = 0; at != s.lastLine {
+		s.lastLine, s.lastCharacters = at, []rune(s.lines.at(at))
+	}
+	return s.lastCharacters
 }
 
 func (s *source) fail(at Position, cause, remedy string) {
@@ -98,7 +108,7 @@ func (s *source) locate(pos syntax.Pos) Position {
 	} else if it.anchor != "" {
 		at.Column += len([]rune("&" + it.anchor))
 	}
-	line := []rune(s.lines.at(at))
+	line := s.characters(at)
 	for i, wanted := range it.text {
 		if unicode.IsSpace(wanted) {
 			continue
@@ -110,7 +120,7 @@ func (s *source) locate(pos syntax.Pos) Position {
 			if at.Line++; at.Line > len(lines) {
 				return it.at
 			}
-			at.Column, line = 1, []rune(lines[at.Line-1])
+			at.Column, line = 1, s.characters(at)
 		}
 		if i >= offset {
 			return at

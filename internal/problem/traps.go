@@ -15,9 +15,11 @@ import (
 // valueLine splits a line into its indentation, dashes and key; its value; and its comment.
 var valueLine = regexp.MustCompile(`^(\s*(?:- +)?(?:[^\s:\[{"'#-][^:#]*: +)?)(.*?)(\s+#.*)?$`)
 
+// longestRemedy is the longest line that is worth repeating with its correction.
+const longestRemedy = 200
+
 func corrected(line string) string {
-	const longest = 200
-	if len(line) > longest {
+	if len(line) > longestRemedy {
 		return "put the expression in quotes"
 	}
 	return "write: " + strings.TrimSpace(line)
@@ -34,10 +36,10 @@ func (d *document) malformed(err error) {
 	line := d.lines.at(at)
 	head, value := d.splitLine(at)
 	valueAt := Position{at.File, at.Line, column(line, len(head))}
-	indent := line[:len(line)-len(strings.TrimLeft(line, " \t\u00a0"))]
-	switch tab := strings.IndexAny(indent, "\t\u00a0"); {
+	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+	switch tab := strings.Index(indent, "\t"); {
 	case tab >= 0:
-		d.fail(Position{at.File, at.Line, column(line, tab)}, "the line is indented with a tab or a no-break space, which YAML forbids", "indent with spaces")
+		d.fail(Position{at.File, at.Line, column(line, tab)}, "the line is indented with a tab, which YAML forbids", "indent with spaces")
 	case strings.Contains(failure.Message, "max depth"):
 		d.fail(at, "the file is nested more than 200 deep", "remove the extra brackets")
 	case strings.HasPrefix(value, "- ") && strings.Contains(failure.Message, "block sequence"):
@@ -46,7 +48,7 @@ func (d *document) malformed(err error) {
 		d.fail(valueAt, "YAML reads | as the start of a block of text", corrected(head+regexp.MustCompile(`\|([^|]*)\|`).ReplaceAllString(value, "abs($1)")))
 	case strings.HasPrefix(value, "[") && parses(value):
 		d.fail(valueAt, "YAML reads [ as the start of a list, so this expression needs quotes", corrected(head+`"`+value+`"`))
-	case strings.Contains(failure.ContextMsg, "flow") && context.Line == at.Line && strings.HasPrefix(string([]rune(line)[min(at.Column-1, len([]rune(line))):]), "["):
+	case strings.Contains(failure.ContextMsg, "flow") && context.Line == at.Line && context != at && strings.HasPrefix(string([]rune(line)[min(at.Column-1, len([]rune(line))):]), "["):
 		d.fail(at, "inside [...] or {...}, YAML reads [ as the start of a list", "put the expression in quotes")
 	case strings.Contains(failure.ContextMsg, "flow") || strings.Contains(failure.ContextMsg, "quoted"):
 		d.fail(context, "what opens here is not closed: "+failure.Message, "add the closing bracket or quote, and put commas between items")
@@ -90,8 +92,8 @@ func (d *document) splitsAtComma(n *yaml.Node) bool {
 			first = member
 		} else if first != nil && open == 0 {
 			start, last := d.position(first.Line, first.Column), d.position(member.Line, member.Column)
-			line, remedy := []rune(d.lines.at(start)), "put the expression in quotes"
-			if end := last.Column - 1 + len([]rune(member.Value)); start.Line == last.Line && start.Column <= end && end <= len(line) {
+			line, remedy := d.characters(start), "put the expression in quotes"
+			if end := last.Column - 1 + len([]rune(member.Value)); start.Line == last.Line && start.Column <= end && end <= len(line) && len(line) <= longestRemedy {
 				remedy = corrected(string(line[:start.Column-1]) + `"` + string(line[start.Column-1:end]) + `"` + string(line[end:]))
 			}
 			d.fail(start, "YAML splits this expression at the comma inside its parentheses", remedy)
@@ -106,8 +108,8 @@ func (s *source) formula(it *item) *syntax.Node {
 	if !it.isBlockList() {
 		return s.parse(it)
 	}
-	line, remedy := []rune(s.lines.at(it.at)), "remove the space after the minus sign"
-	if dash := it.at.Column; dash <= len(line) && line[dash-1] == '-' {
+	line, remedy := s.characters(it.at), "remove the space after the minus sign"
+	if dash := it.at.Column; dash <= len(line) && len(line) <= longestRemedy && line[dash-1] == '-' {
 		remedy = corrected(string(line[:dash]) + strings.TrimSpace(string(line[dash:])))
 	}
 	if len(it.items) > 1 {

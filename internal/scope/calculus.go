@@ -10,7 +10,7 @@ import (
 
 // traits is what must be known of a formula before it is differentiated.
 type traits struct {
-	jumps  bool
+	jumps  bool       // it has a switch; abs counts, because of x/abs(x)
 	opaque *expr.Node // a call in it that has no derivative
 	order  int        // the highest derivative of a field
 	height int
@@ -25,7 +25,7 @@ func (s *Scope) traitsOf(n *expr.Node) traits {
 		return t
 	}
 	if n.Kind == expr.Call {
-		if t.jumps = n.Func.Jumps; !n.Func.Differentiable(len(n.Args)-1) && n.Uses(expr.Axis) {
+		if t.jumps = n.Func.Jumps || n.Func.Name == "abs"; !n.Func.Differentiable(len(n.Args)-1) && n.Uses(expr.Axis) {
 			t.opaque = n
 		}
 	}
@@ -61,6 +61,20 @@ func (s *Scope) differentiable(n *syntax.Node, f *expr.Node, axes []*expr.Node) 
 	return false
 }
 
+// affordDerivatives refuses, before they are built, derivatives along a number of axes that must pass the limit.
+// Each part of a formula that holds a field gives at least one node an axis. The end components of v stand for all.
+func (s *Scope) affordDerivatives(n *syntax.Node, v Value, axes int) bool {
+	size := func(f *expr.Node) int {
+		fixed := func(n *expr.Node) bool { return !n.Uses(expr.Field) }
+		return len(slices.DeleteFunc(expr.Sorted([]*expr.Node{f}, fixed), fixed))
+	}
+	least := size(v.Parts[0])
+	if len(v.Parts) > 1 {
+		least = min(least, size(v.Parts[len(v.Parts)-1]))
+	}
+	return s.Afford(n, least*axes)
+}
+
 // derive differentiates each component of v along an axis. A vector of axes adds a last index.
 func (s *Scope) derive(n *syntax.Node, v, axes Value) Value {
 	if v.Failed() || axes.Failed() {
@@ -72,6 +86,9 @@ func (s *Scope) derive(n *syntax.Node, v, axes Value) Value {
 		}
 	}
 	count := len(axes.Parts)
+	if !s.affordDerivatives(n, v, count) {
+		return Value{}
+	}
 	return s.build(n, slices.Concat(v.Shape, axes.Shape), func(i int) *expr.Node {
 		return s.Graph.Derivative(v.Parts[i/count], axes.Parts[i%count].Index)
 	})
@@ -127,6 +144,9 @@ func (s *Scope) div(n *syntax.Node, args []Value) Value {
 		if !s.differentiable(n, part, s.space[i%count:][:1]) {
 			return Value{}
 		}
+	}
+	if !s.affordDerivatives(n, v, count) {
+		return Value{}
 	}
 	return s.contract(n, v.Shape[:len(v.Shape)-1], count, func(i, k int) *expr.Node {
 		return s.Graph.Derivative(v.Parts[i*count+k], s.space[k].Index)

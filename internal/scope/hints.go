@@ -65,11 +65,11 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 		cause, remedy = name+" is a function", s.usage(name)
 	default:
 		names := slices.Concat(s.Names(Unknown), s.Names(Constant), s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
-		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names so far are "+List(names))
-		if near := Nearest(base, s.Names(Unknown)); near != "" && s.axesOf(suffix) != nil {
-			remedy = fmt.Sprintf("did you mean %s_%s?", near, suffix)
-		} else if product := s.asProduct(name); product != "" {
+		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names are "+List(names))
+		if product := s.asProduct(name); product != "" {
 			remedy = "write " + product + " for a product"
+		} else if near := Nearest(base, s.Names(Unknown)); near != "" && s.axesOf(suffix) != nil {
+			remedy = fmt.Sprintf("did you mean %s_%s?", near, suffix)
 		}
 	}
 	return s.fail(n.Pos, cause, remedy)

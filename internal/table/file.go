@@ -2,6 +2,8 @@ package table
 
 import (
 	"bufio"
+	"bytes"
+	"cmp"
 	"encoding/csv"
 	"errors"
 	"fmt"
@@ -24,8 +26,9 @@ type file struct {
 	name string
 	// top holds the first lines, among which the data must start, and rest the others.
 	top       []string
-	rest      io.Reader
+	rest      *bufio.Scanner
 	skip      int // the lines above the data
+	pending   []byte
 	separator rune
 	row       int
 	// The first cells that show a decimal point, a decimal comma, and a comma that may mark thousands.
@@ -33,30 +36,62 @@ type file struct {
 }
 
 func open(name string, input io.Reader) (*file, error) {
-	const topLines, topBytes = 200, 4 << 20
-	text := transform.NewReader(input, unicode.BOMOverride(transform.Nop))
-	top := bufio.NewReader(io.LimitReader(text, topBytes))
-	f := &file{name: name, rest: io.MultiReader(top, text), separator: separators[0]}
-	for len(f.top) < topLines {
-		line, err := top.ReadString('\n')
-		if strings.ContainsRune(line, 0) {
-			return nil, f.mistake(-1, "the file is not text; save it as CSV in UTF-8")
-		} else if strings.Contains(strings.TrimSpace(line), "\r") {
-			return nil, f.mistake(-1, "lines end in a bare carriage return; save the file as CSV in UTF-8")
+	const topLines, longestLine = 200, 4 << 20
+	f := &file{name: name, rest: bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop))), separator: separators[0]}
+	f.rest.Buffer(nil, longestLine)
+	f.rest.Split(scanLines)
+	for size := 0; len(f.top) < topLines && size < longestLine && f.rest.Scan(); size += len(f.rest.Bytes()) {
+		if f.top = append(f.top, f.rest.Text()); bytes.IndexByte(f.rest.Bytes(), 0) >= 0 {
+			return nil, f.mistake(-1, "the file is not text", saveAsCSV)
 		}
-		f.top = append(f.top, line)
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return nil, f.mistake(-1, "%v", err)
-		}
+	}
+	if err := f.rest.Err(); err != nil {
+		return nil, f.unreadable(err)
 	}
 	return f, nil
 }
 
+// scanLines is bufio.ScanLines that also takes a bare carriage return, as Excel for Mac writes it.
+func scanLines(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	if end := bytes.IndexAny(data, "\r\n"); end >= 0 && end+1 < len(data) && data[end] == '\r' && data[end+1] != '\n' {
+		return end + 1, data[:end], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
+// Read gives the text from the first row of data, with comments blanked out.
+func (f *file) Read(buffer []byte) (int, error) {
+	if len(f.pending) == 0 {
+		var line string
+		if len(f.top) > 0 {
+			line, f.top = f.top[0], f.top[1:]
+		} else if f.rest.Scan() {
+			line = f.rest.Text()
+		} else {
+			return 0, cmp.Or(f.rest.Err(), io.EOF)
+		}
+		if isComment(line) {
+			line = ""
+		}
+		f.pending = []byte(line + "\n")
+	}
+	n := copy(buffer, f.pending)
+	f.pending = f.pending[n:]
+	return n, nil
+}
+
+const saveAsCSV = "save it as CSV in UTF-8"
+
 // mistake points at a cell of the current row, counted from 0, or with -1 at the row.
-func (f *file) mistake(cell int, format string, args ...any) *Error {
-	return &Error{f.name, f.row, cell + 1, fmt.Sprintf(format, args...)}
+func (f *file) mistake(cell int, cause, remedy string) *Error {
+	return &Error{f.name, f.row, cell + 1, cause, remedy}
+}
+
+func (f *file) unreadable(err error) *Error {
+	if errors.Is(err, bufio.ErrTooLong) {
+		return f.mistake(-1, "a line is longer than 4 MiB", saveAsCSV)
+	}
+	return f.mistake(-1, err.Error(), "check that the file can be read")
 }
 
 func newReader(text io.Reader, separator rune) *csv.Reader {
@@ -89,7 +124,12 @@ func split(line string, separator rune) []string {
 	return trimEmpty(trimCells(cells))
 }
 
-func isComment(line string) bool { return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "%") }
+// errorCell matches a row that starts with what a spreadsheet writes for a failed formula, such as #N/A or #DIV/0!.
+var errorCell = regexp.MustCompile(`^#(N/A|NV|[\p{Lu}/0]+[!?]|#+[,;\t])`)
+
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "%") || strings.HasPrefix(line, "#") && !errorCell.MatchString(line)
+}
 
 func parse(cell string) (value float64, ok bool) {
 	value, err := strconv.ParseFloat(strings.ReplaceAll(strings.Replace(cell, ",", ".", 1), "−", "-"), 64)
@@ -118,18 +158,18 @@ func (f *file) findHeader(names matcher) ([]string, error) {
 		}
 	}
 	if header == nil {
-		return nil, f.mistake(-1, "no header names any of the columns %.200s; put a row of names above the numbers, separated by commas",
-			strings.Join(names.wanted, ", "))
+		return nil, f.mistake(-1, fmt.Sprintf("no header names any of the columns %.200s", strings.Join(names.wanted, ", ")),
+			"put a row of names above the numbers, separated by commas")
 	}
 	f.row = f.skip
 	return header, nil
 }
 
-// findNumbers picks the first line that starts with a number.
+// findNumbers picks the first line that has a number in a cell of its own.
 func (f *file) findNumbers() {
 	for i, line := range f.top {
 		for _, separator := range separators {
-			if cells := split(line, separator); len(cells) > 0 && isNumber(cells[0]) && (separator == ',' || strings.ContainsRune(line, separator)) {
+			if !isComment(line) && (separator == ',' || strings.ContainsRune(line, separator)) && slices.ContainsFunc(split(line, separator), isNumber) {
 				f.separator, f.skip = separator, i
 				return
 			}
@@ -139,22 +179,22 @@ func (f *file) findNumbers() {
 
 // eachRow visits the rows of data, of which there must be some.
 func (f *file) eachRow(visit func(cells []string) error) error {
-	r := newReader(io.MultiReader(strings.NewReader(strings.Join(f.top[f.skip:], "")), f.rest), f.separator)
-	r.Comment = '#'
+	f.top = f.top[f.skip:]
+	r := newReader(f, f.separator)
 	for seen := false; ; {
 		cells, err := r.Read()
 		if malformed, ok := errors.AsType[*csv.ParseError](err); ok {
 			f.row = f.skip + malformed.StartLine
-			return f.mistake(-1, "%v; close or remove the quotes", malformed.Err)
+			return f.mistake(-1, malformed.Err.Error(), "close or remove the quotes")
 		}
 		switch {
 		case err == io.EOF && !seen:
-			return f.mistake(-1, "there are no rows of numbers")
+			return f.mistake(-1, "there are no rows of numbers", "add the data")
 		case err == io.EOF:
 			return f.checkDecimals()
 		case err != nil:
-			return f.mistake(-1, "%v", err)
-		case len(trimEmpty(trimCells(cells))) == 0 || isComment(cells[0]):
+			return f.unreadable(err)
+		case len(trimEmpty(trimCells(cells))) == 0:
 			continue
 		}
 		line, _ := r.FieldPos(0)
@@ -175,7 +215,7 @@ func (f *file) number(cells []string, i int) (float64, error) {
 	}
 	value, ok := parse(cell)
 	if !ok {
-		return 0, f.mistake(i, "%.40q is not a finite number; write a plain number, or leave the cell empty if it is missing", cell)
+		return 0, f.mistake(i, fmt.Sprintf("%.40q is not a finite number", cell), "write a plain number, or leave the cell empty if it is missing")
 	}
 	first := &f.point
 	switch hasComma := strings.Contains(cell, ","); {
@@ -187,7 +227,7 @@ func (f *file) number(cells []string, i int) (float64, error) {
 		return value, nil
 	}
 	if *first == nil {
-		*first = f.mistake(i, "%.40q", cell)
+		*first = f.mistake(i, fmt.Sprintf("%.40q", cell), "write all decimals with a point, and no mark for thousands")
 	}
 	return value, nil
 }
@@ -195,10 +235,10 @@ func (f *file) number(cells []string, i int) (float64, error) {
 func (f *file) checkDecimals() error {
 	switch {
 	case f.comma != nil && f.point != nil:
-		f.comma.Cause += fmt.Sprintf(" has a decimal comma, but %s in row %d has a point; use one mark, and none for thousands", f.point.Cause, f.point.Row)
+		f.comma.Cause += fmt.Sprintf(" has a decimal comma, but %s in row %d has a point", f.point.Cause, f.point.Row)
 		return f.comma
 	case f.doubtful != nil && f.comma == nil:
-		f.doubtful.Cause += " may have a decimal comma or a mark for thousands; write decimals with a point, and no mark for thousands"
+		f.doubtful.Cause += " may have a decimal comma or a mark for thousands"
 		return f.doubtful
 	}
 	return nil

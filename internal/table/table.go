@@ -22,12 +22,15 @@ type Table struct {
 
 // Error is a mistake in a file. Row is the file's line and Column the cell in it, from 1, or 0 where none applies.
 type Error struct {
-	File        string
-	Row, Column int
-	Cause       string
+	File          string
+	Row, Column   int
+	Cause, Remedy string
 }
 
-func (e *Error) Error() string {
+func (e *Error) Error() string { return e.Where() + ": " + e.Cause + "; " + e.Remedy }
+
+// Where names the file, row and column.
+func (e *Error) Where() string {
 	where := e.File
 	if e.Row > 0 {
 		where += fmt.Sprintf(", row %d", e.Row)
@@ -35,7 +38,7 @@ func (e *Error) Error() string {
 	if e.Column > 0 {
 		where += fmt.Sprintf(", column %d", e.Column)
 	}
-	return where + ": " + e.Cause
+	return where
 }
 
 // Read returns those of the wanted columns that the file has, which must be at
@@ -55,7 +58,7 @@ func Read(name string, input io.Reader, wanted []string) (*Table, error) {
 	bound := names.bind(header)
 	for i, name := range bound {
 		if _, twice := t.Columns[name]; twice {
-			return nil, f.mistake(i, "a second column is named %s; rename one", name)
+			return nil, f.mistake(i, "a second column is named "+name, "rename one")
 		} else if name != "" {
 			t.Columns[name] = nil
 		}
@@ -63,10 +66,10 @@ func Read(name string, input io.Reader, wanted []string) (*Table, error) {
 	columns := make([][]float64, len(bound))
 	err = f.eachRow(func(cells []string) error {
 		if len(cells) < len(header) || len(trimEmpty(cells)) > len(header) {
-			return f.mistake(-1, "the header has %d cells, but this row has %d; give each column one cell, and write decimals with a point", len(header), len(cells))
+			return f.mistake(-1, fmt.Sprintf("the header has %d cells, but this row has %d", len(header), len(cells)), "give each column one cell, and write decimals with a point")
 		}
 		if t.Rows++; t.Rows > MaxRows {
-			return f.mistake(-1, "the table has more than 50 million rows; thin it out")
+			return f.mistake(-1, "the table has more than 50 million rows", "thin it out")
 		}
 		for i, name := range bound {
 			if name != "" {
@@ -102,10 +105,10 @@ func ReadMatrix(name string, input io.Reader, most int) ([][]float64, error) {
 	err = f.eachRow(func(cells []string) error {
 		cells = trimEmpty(cells)
 		if len(rows) > 0 && len(cells) != len(rows[0]) {
-			return f.mistake(-1, "the first row has %d cells, but this row has %d; give each row as many", len(rows[0]), len(cells))
+			return f.mistake(-1, fmt.Sprintf("the first row has %d cells, but this row has %d", len(rows[0]), len(cells)), "give each row as many")
 		}
 		if (len(rows)+1)*len(cells) > most {
-			return f.mistake(-1, "the file has more than %d numbers; use a smaller matrix", most)
+			return f.mistake(-1, fmt.Sprintf("the file has more than %d numbers", most), "use a smaller matrix")
 		}
 		row := make([]float64, len(cells))
 		for i := range row {
@@ -113,7 +116,7 @@ func ReadMatrix(name string, input io.Reader, most int) ([][]float64, error) {
 			if row[i], err = f.number(cells, i); err != nil {
 				return err
 			} else if math.IsNaN(row[i]) {
-				return f.mistake(i, "the cell is empty; write 0 if that is meant")
+				return f.mistake(i, "the cell is empty", "write 0 if that is meant")
 			}
 		}
 		rows = append(rows, row)

@@ -1,0 +1,192 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+)
+
+// check looks for the mistakes that show only in the whole problem, or only in numbers.
+func (r *reader) check() {
+	// Unsupported keys such as data change what a well-posed problem is.
+	whole := r.soundUnknowns && r.soundEquations && !r.file.doubtful && r.sound(r.checkEquationCount)
+	if !r.soundDomain {
+		return
+	}
+	orders := r.orders()
+	for _, t := range r.terms {
+		r.checkTerm(t)
+	}
+	for _, s := range r.shapers {
+		r.checkShaper(s, orders)
+	}
+	agree := r.sound(r.checkConflicts)
+	if whole && r.soundConditions && agree {
+		r.checkPeriodicEnds()
+		if axis, ordinary := r.marchingAxis(); axis >= 0 {
+			r.checkConditionCount(axis, ordinary)
+		}
+		r.checkBoundary()
+	}
+	if r.exhausted() {
+		r.warn(r.sectionPosition("equations"), "the problem is too large to search all of it for jumps, conflicts and values that are not finite", "check a smaller version of it first")
+	}
+}
+
+func (r *reader) exhausted() bool { return r.effort > maxEffort }
+
+func (r *reader) checkTerm(t *term) {
+	a := r.area(t.Place)
+	var traced *scope.Trace
+	for _, st := range t.statements {
+		if r.exhausted() {
+			return
+		}
+		// The components of an equation share a trace.
+		if r.checkFinite(st.Residual, a, st.tree, st.trace) && st.trace != traced {
+			r.checkDerivations(st.trace, a)
+		}
+		traced = st.trace
+	}
+}
+
+// fields returns the unknowns and derivatives in the terms.
+func fields(terms ...*term) []*expr.Node {
+	var residuals []*expr.Node
+	for _, t := range terms {
+		for _, st := range t.statements {
+			residuals = append(residuals, st.Residual)
+		}
+	}
+	return expr.Leaves(expr.Field, residuals...)
+}
+
+// derivativeOrders holds the highest derivatives that a problem takes: along each axis, and in all.
+type derivativeOrders struct {
+	along map[int]int
+	total int
+}
+
+func ordersOf(leaves []*expr.Node) derivativeOrders {
+	o := derivativeOrders{along: map[int]int{}}
+	for _, leaf := range leaves {
+		o.total = max(o.total, leaf.Order.Len())
+		for _, axis := range leaf.Order.Axes() {
+			o.along[axis] = max(o.along[axis], leaf.Order.Count(axis))
+		}
+	}
+	return o
+}
+
+func (r *reader) orders() derivativeOrders { return ordersOf(fields(r.terms...)) }
+
+// unknownOrders returns the highest derivative of each unknown along an axis.
+func (r *reader) unknownOrders(axis int) []int {
+	orders := make([]int, len(r.Unknowns))
+	for _, leaf := range fields(r.terms[0]) {
+		orders[leaf.Index] = max(orders[leaf.Index], leaf.Order.Count(axis))
+	}
+	return orders
+}
+
+func (r *reader) checkEquationCount() {
+	used := make([]bool, len(r.Unknowns))
+	for _, leaf := range fields(r.terms[0]) {
+		used[leaf.Index] = true
+	}
+	for i, u := range r.Unknowns {
+		if !used[i] {
+			r.fail(u.Position, "no equation uses the unknown "+u.Name, "give it an equation, or move it to constants or define")
+		}
+	}
+	equations := r.terms[0].statements
+	cause := fmt.Sprintf("the problem has %s for %s", scope.Count(len(equations), "equation"), scope.Count(len(r.Unknowns), "unknown"))
+	switch {
+	case slices.Contains(used, false):
+	case len(equations) < len(r.Unknowns):
+		r.fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
+	case len(equations) > len(r.Unknowns):
+		r.fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
+	}
+}
+
+// checkBoundary warns of the sides that no condition reaches, where the equations have derivatives across them.
+func (r *reader) checkBoundary() {
+	orders := ordersOf(fields(r.terms[0]))
+	if len(orders.along) < 2 && r.timeAxis() < 0 || slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return u.Form != nil }) {
+		return // the count of conditions has judged an ordinary equation, and a form may hold conditions of its own
+	}
+	var places []Place
+	for _, t := range r.terms[1:] {
+		places = append(places, t.Place)
+	}
+	var names []string
+	highest := 0
+	for _, c := range r.boundaryWithout(places) {
+		order := 0
+		for axis := range c.pins {
+			order = orders.along[axis]
+		}
+		for _, side := range c.sides {
+			order = max(order, orders.along[side.Axis])
+		}
+		if f, share := r.face(c, "part of the boundary"); order > 0 && share > 0 {
+			names, highest = append(names, f.name), max(highest, order)
+		}
+	}
+	remedy := "give it one; without it the solution may not be unique"
+	if highest == 1 {
+		remedy = "give it one, unless everything flows out there"
+	}
+	if names != nil {
+		r.warn(r.sectionPosition("conditions"), "the boundary has no condition at "+scope.List(names), remedy)
+	}
+}
+
+func (r *reader) timeAxis() int {
+	return slices.IndexFunc(r.Axes, func(a Axis) bool { return a.Role == Time })
+}
+
+// checkPeriodicEnds refuses conditions that treat the seam of a periodic axis as a boundary.
+// One that only fixes a constant or a phase may stand there.
+func (r *reader) checkPeriodicEnds() {
+	time, evolving := r.timeAxis(), make([]int, len(r.Unknowns))
+	if time >= 0 && !r.Axes[time].Periodic {
+		evolving = r.unknownOrders(time)
+	}
+	type use struct {
+		key  *item
+		axis int
+	}
+	ends := map[use]float64{}
+	for _, t := range r.terms[1:] {
+		pins := t.Place.pins()
+		for _, b := range t.Place.Bounds {
+			a := r.Axes[b.Axis]
+			if !a.Periodic || !b.pinned() || b.Lo != a.Lo && b.Lo != a.Hi {
+				continue
+			}
+			other, seen := ends[use{t.key, b.Axis}]
+			ends[use{t.key, b.Axis}] = b.Lo
+			fixesMotion := len(pins) == 1 && b.Axis != time && !slices.ContainsFunc(fields(t), func(leaf *expr.Node) bool { return evolving[leaf.Index] == 0 })
+			if seen && other != b.Lo || fixesMotion {
+				r.fail(t.key.at, fmt.Sprintf("%s is periodic, so its ends are no boundary and take no condition", a.Name),
+					"remove "+syntax.Brief(t.key.text)+", since values and derivatives already match across the ends; or remove periodic")
+			}
+		}
+	}
+}
+
+// pins returns the coordinates that a place fixes, by axis.
+func (p Place) pins() map[int]float64 {
+	pins := map[int]float64{}
+	for _, b := range p.Bounds {
+		if b.pinned() {
+			pins[b.Axis] = b.Lo
+		}
+	}
+	return pins
+}

@@ -1,0 +1,67 @@
+package problem
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/gridless-pde/gridless/internal/scope"
+)
+
+const manualPath = "../../docs/problem-file.md"
+
+func code(words []string) string { return "`" + strings.Join(words, "`, `") + "`" }
+
+// manualTables returns each generated table by the name in its marker.
+func manualTables() map[string]string {
+	tables := map[string]string{"functions": "| Function | Gives |\n|---|---|\n", "reserved": "| In | Not supported yet |\n|---|---|\n"}
+	for _, f := range scope.Functions() {
+		call, help, spelled := strings.Cut(f.Help, ": ")
+		if !spelled {
+			call, help = f.Name, f.Help
+		}
+		tables["functions"] += fmt.Sprintf("| `%s` | %s |\n", call, strings.ReplaceAll(help, "*", `\*`))
+	}
+	for _, s := range []section{fileKeys, axisKeys, parameterKeys, constantKeys, unknownKeys, networkKeys, trainKeys, stageKeys, decayKeys} {
+		rows, reserved := "| Key | Holds |\n|---|---|\n", append([]string(nil), s.reserved...)
+		for _, k := range s.keys {
+			if k.choices != nil {
+				k.help += ": " + code(k.choices)
+			}
+			rows += fmt.Sprintf("| `%s` | %s |\n", k.name, k.help)
+			for _, word := range k.reserved {
+				reserved = append(reserved, k.name+": "+word)
+			}
+		}
+		if tables["keys of "+s.name] = rows; reserved != nil {
+			tables["reserved"] += fmt.Sprintf("| %s | %s |\n", s.name, code(reserved))
+		}
+	}
+	return tables
+}
+
+func TestManual(t *testing.T) {
+	data, err := os.ReadFile(manualPath)
+	if err != nil {
+		t.Fatal(err)
+	}
+	manual := strings.ReplaceAll(string(data), "\r", "")
+	for name, table := range manualTables() {
+		want := "<!-- " + name + " -->\n" + table + "<!-- end -->"
+		got := regexp.MustCompile(`(?s)<!-- ` + name + ` -->.*?<!-- end -->`).FindString(manual)
+		if got != want && (got == "" || !*update) {
+			t.Fatalf("the manual's table %q is missing or out of date; run this test with -update", name)
+		}
+		manual = strings.Replace(manual, got, want, 1)
+	}
+	if *update {
+		if err := os.WriteFile(manualPath, []byte(manual), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if p := mustRead(t, regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(manual)[1]); len(p.Warnings) > 0 {
+		t.Errorf("the manual's example has the warning %v", p.Warnings[0])
+	}
+}
