@@ -21,7 +21,9 @@ func sans(size vg.Length) font.Font {
 func newPlot(title string) *plot.Plot {
 	p := plot.New()
 	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = title, sans(12), 4
-	p.Legend.TextStyle.Font = sans(9)
+	p.Legend.TextStyle.Font, p.Legend.Padding = sans(9), 3
+	// The page is white already, and a background would cover a map.
+	p.BackgroundColor = nil
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		a.Label.TextStyle.Font, a.Tick.Label.Font = sans(11), sans(9)
 		a.Tick.Marker, a.Tick.Length, a.Padding = plot.TickerFunc(roundTicks), 4, 0
