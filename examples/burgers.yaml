@@ -1,8 +1,8 @@
 # Burgers' equation u_t + u u_x = nu u_xx. A sine wave steepens into a thin
 # front at x = 0.
 #
-# Source:   the benchmark of Raissi, Perdikaris and Karniadakis (2019); the
-#           reference values are the Cole-Hopf integral, by quadrature
+# Source:   the usual benchmark of physics-informed networks; the reference
+#           values are the Cole-Hopf integral, by quadrature
 # Command:  gridless solve examples/burgers.yaml
 # Expected: a relative L2 error below 1e-3
 title: Viscous Burgers equation

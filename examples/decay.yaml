@@ -1,7 +1,7 @@
 # A system of ordinary differential equations: a substance A turns into B, and B
 # into C, each at a rate in proportion to its amount.
 #
-# Source:   the decay chain of Bateman (1910)
+# Source:   Bateman's closed form for a decay chain
 # Command:  gridless solve examples/decay.yaml
 # Expected: a relative L2 error below 1e-3 in each amount
 title: Decay chain

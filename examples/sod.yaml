@@ -1,7 +1,7 @@
 # The Euler equations of an ideal gas, started from a jump: a rarefaction, a
 # contact and a shock. The viscosity tau walks down to 1e-3 during training.
 #
-# Source:   the shock tube of Sod (1978), here with gamma = 5/3
+# Source:   Sod's shock tube with gamma = 5/3, and its exact Riemann solution
 # Command:  gridless solve examples/sod.yaml --seconds 60
 # Expected: at t = 0.2, against the exact solution without viscosity, a mean
 #           squared error below 5e-5 (rho), 3.4e-4 (u) and 6.25e-5 (p)

@@ -102,7 +102,7 @@ func printResult(r *gridless.Result, folder string) error {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
 	fmt.Fprintf(w, "%s: %s\n%d steps, %d weights, %.1f s\n\nunknown\testimated error", r.Status, r.Reason, r.Steps, r.Weights, r.Seconds)
 	if len(r.Reference) > 0 {
-		fmt.Fprint(w, "\tagainst the reference: relative L2\tMSE\tmax")
+		fmt.Fprint(w, "\terror against the reference\trelative L2\tMSE\tmax")
 	}
 	for _, name := range r.Model.Unknowns() {
 		var estimate *float64
@@ -111,7 +111,7 @@ func printResult(r *gridless.Result, folder string) error {
 		}
 		fmt.Fprintf(w, "\n%s\t%s", name, figure(estimate))
 		if score := r.Reference[name]; len(r.Reference) > 0 {
-			fmt.Fprintf(w, "\t%s\t%s\t%s", figure(score.RelativeL2), figure(score.MSE), figure(score.Max))
+			fmt.Fprintf(w, "\t%s\t%s\t%s\t%s", figure(score.RelativeToVariation), figure(score.RelativeL2), figure(score.MSE), figure(score.Max))
 		}
 	}
 	fmt.Fprintf(w, "\n\nwrote %s\n", folder)

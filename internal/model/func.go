@@ -27,7 +27,8 @@ type Func struct {
 	// ends holds the last time of each piece but the last.
 	ends               []float64
 	axes, width, block int
-	scratch            sync.Pool
+	// idle is no sync.Pool, since the collector would empty that and calls would allocate again.
+	idle chan *scratch
 }
 
 // scratch holds the points of one block that lie in one piece.
@@ -50,9 +51,7 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 			f.ends = append(f.ends, piece.Until)
 		}
 	}
-	f.scratch.New = func() any {
-		return &scratch{make([]int, f.block), make([]int, f.block), make([]float64, f.block*f.axes), make([]float64, f.block*f.width)}
-	}
+	f.idle = make(chan *scratch, 4*runtime.GOMAXPROCS(0))
 	return f, nil
 }
 
@@ -86,13 +85,21 @@ func (f *Func) evalParallel(values, points []float64) {
 
 // EvalSerial is Eval on the caller's goroutine.
 func (f *Func) EvalSerial(values, points []float64) {
-	s := f.scratch.Get().(*scratch)
+	var s *scratch
+	select {
+	case s = <-f.idle:
+	default:
+		s = &scratch{make([]int, f.block), make([]int, f.block), make([]float64, f.block*f.axes), make([]float64, f.block*f.width)}
+	}
 	for count := len(points) / f.axes; count > 0; count -= f.block {
 		n := min(count, f.block)
 		f.evalBlock(s, values[:n*f.width], points[:n*f.axes])
 		values, points = values[n*f.width:], points[n*f.axes:]
 	}
-	f.scratch.Put(s)
+	select {
+	case f.idle <- s:
+	default:
+	}
 }
 
 func (f *Func) evalBlock(s *scratch, values, points []float64) {

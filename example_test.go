@@ -1,0 +1,86 @@
+package gridless_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"math"
+	"os"
+
+	"github.com/gridless-pde/gridless"
+)
+
+func ExampleSolve() {
+	problem, err := gridless.Load("examples/heat.yaml", "constants.k=0.2")
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := gridless.Solve(context.Background(), problem, gridless.Options{Tolerance: 1e-3})
+	if err != nil {
+		log.Fatal(err)
+	}
+	slope, err := result.Model.Func("u_x")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s %.1f %v\n", result.Status, slope.At(0.25, 0.5), slope.At(2, 0.5))
+	// Output: converged 0.8 NaN
+}
+
+func ExampleSpec() {
+	problem, err := gridless.Spec{
+		Domain:     []gridless.Interval{{Name: "t", Lo: 0, Hi: math.Pi}},
+		Constants:  map[string]any{"k": 4},
+		Unknowns:   []string{"u"},
+		Equations:  []string{"u_tt = -k*u"},
+		Conditions: map[string]any{"t = 0": []string{"u = 1", "u_t = 0"}},
+	}.Problem()
+	if err != nil {
+		log.Fatal(err)
+	}
+	result, err := gridless.Solve(context.Background(), problem, gridless.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	u, err := result.Model.Func("u")
+	if err != nil {
+		log.Fatal(err)
+	}
+	values := make([]float64, 3)
+	if err := u.Eval(values, []float64{0, math.Pi / 6, math.Pi / 2}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.2f\n", values)
+	// Output: [1.00 0.50 -1.00]
+}
+
+func ExampleParse() {
+	_, err := gridless.Parse("domain: {t: [0, 1]}\nunknowns: [u]\nequations: [u_t = v]\nconditions: {t = 0: u = 1}")
+	if mistakes, ok := err.(gridless.Mistakes); ok {
+		fmt.Println(mistakes[0].Line, mistakes[0].Column, mistakes[0].Source)
+	}
+	// Output: 3 19 equations: [u_t = v]
+}
+
+func ExampleColumns_WriteCSV() {
+	model, err := gridless.Open("internal/model/testdata/format1.safetensors")
+	if err != nil {
+		log.Fatal(err)
+	}
+	columns, err := model.Columns("k*x", "p > 0")
+	if err != nil {
+		log.Fatal(err)
+	}
+	points, err := model.Points(gridless.Selection{Grid: "x=3", At: "t=1/4"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := columns.WriteCSV(os.Stdout, points); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// x,t,k*x,p > 0
+	// -1,0.25,-3,1
+	// 0,0.25,0,1
+	// 1,0.25,3,1
+}

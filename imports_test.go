@@ -1,0 +1,72 @@
+package gridless
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/gridless-pde/gridless"
+
+// layers lists the packages from the bottom up. Each may import those of earlier rows only, and a name covers the folders below it.
+var layers = [][]string{
+	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/tune"},
+	{"internal/expr", "internal/kernel"},
+	{"internal/scope", "internal/network"},
+	{"internal/problem", "internal/compile"},
+	{"internal/engine"},
+	{"internal/engine/cpu", "internal/optimize", "internal/sample"},
+	{"internal/model", "internal/plan"},
+	{"internal/train", "internal/runfolder"},
+	{""},
+	{"report", "bench/internal"},
+	{"cmd", "bench"},
+}
+
+// layerOf returns the row of the longest name that covers a package, or -1.
+func layerOf(path string) int {
+	name := strings.TrimPrefix(strings.TrimPrefix(path, module), "/")
+	for {
+		if row := slices.IndexFunc(layers, func(row []string) bool { return slices.Contains(row, name) }); row >= 0 {
+			return row
+		}
+		slash := strings.LastIndex(name, "/")
+		if slash < 0 {
+			return -1
+		}
+		name = name[:slash]
+	}
+}
+
+func goList(args ...string) string {
+	return string(must(exec.Command("go", append([]string{"list"}, args...)...).Output()))
+}
+
+func TestImportsPointOneWay(t *testing.T) {
+	for line := range strings.Lines(goList("-f", `{{.ImportPath}} {{join .Imports " "}}`, "./...")) {
+		fields := strings.Fields(line)
+		importer, layer := fields[0], layerOf(fields[0])
+		if layer < 0 {
+			t.Errorf("%s is in no layer; add it to the list", importer)
+			continue
+		}
+		for _, imported := range fields[1:] {
+			if strings.HasPrefix(imported, module) && layerOf(imported) >= layer {
+				t.Errorf("%s imports %s, which is not below it", importer, imported)
+			}
+			if strings.HasSuffix(importer, "cmd/gridless") && strings.HasPrefix(imported, module+"/internal") {
+				t.Errorf("the command imports %s, which other programs cannot", imported)
+			}
+		}
+	}
+}
+
+func TestLibraryLinksNoPlots(t *testing.T) {
+	dependencies := goList("-deps", ".")
+	for _, heavy := range []string{"gonum.org/v1/plot", "github.com/spf13/cobra", "image/png"} {
+		if strings.Contains(dependencies, heavy) {
+			t.Errorf("a program that only solves would link %s", heavy)
+		}
+	}
+}
