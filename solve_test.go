@@ -110,3 +110,22 @@ func TestSpec(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryKindOfModelLoadsAsItWasTrained(t *testing.T) {
+	for _, p := range []*Problem{
+		example(t, "sod"),
+		example(t, "decay", "network.separate=true", "parameters.k1={range: [1, 10], log: true}", "unknowns=[0 < A < 2, B < 3, C]"),
+		example(t, "heat", "network.activation=z*tanh(z)", "network.features=[exp(-t)]", "unknowns={u: {form: x*(1 - x)*net}}"),
+		example(t, "heat", "domain.x={range: [0, 2], periodic: true}", "conditions={t = 0: u = sin(pi*x)}", "train.precision=float32"),
+	} {
+		trained := must(Solve(t.Context(), p, Options{Steps: 2})).Model
+		loaded := must(ReadModel(bytes.NewReader(bytesOf(trained))))
+		var tables [2]strings.Builder
+		for i, m := range []*Model{trained, loaded} {
+			must(must(m.Columns()).WriteCSV(&tables[i], m.DefaultPoints()))
+		}
+		if tables[0].String() != tables[1].String() || strings.Contains(tables[0].String(), "NaN") {
+			t.Errorf("%s changes when it is saved, or is not finite", trained.Title())
+		}
+	}
+}

@@ -52,7 +52,9 @@ func (f *evalFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	columns, err := model.Columns(args[1:]...)
-	if err != nil {
+	if err != nil && slices.Contains(args, "-o") {
+		return misuse("eval has no flag -o; send its output to a file with >")
+	} else if err != nil {
 		return err
 	}
 	points, err := f.choosePoints(model)

@@ -6,7 +6,7 @@ import "github.com/spf13/cobra"
 func unbuiltCommands() (commands []*cobra.Command) {
 	for _, name := range []string{"plot", "export", "classic", "compare", "diagnose", "stats", "layers"} {
 		commands = append(commands, &cobra.Command{
-			Use: name, Hidden: true, DisableFlagParsing: true,
+			Use: name, Short: "Not supported yet", Hidden: true, DisableFlagParsing: true,
 			RunE: func(*cobra.Command, []string) error {
 				return misuse("the command %s is not supported yet; use solve, check, eval or example", name)
 			},
