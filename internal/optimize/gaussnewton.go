@@ -15,53 +15,38 @@ import (
 // which is all that one step hands to the next, is its caller's.
 type GaussNewton struct {
 	system engine.System
-	matrix engine.Matrix
+	form   Form
 	// The system as of the last Linearize.
-	loss           float64
-	rows, gradient []float64
-	largest        float64 // on the diagonal of JᵀJ
+	loss, size float64
+	rows       []float64
 
-	shift, velocity, acceleration, trial []float64
-	ahead, behind                        []float64
-	memory                               *quasiNewton
-	// Precise is the relative step of the difference that gives the curvature.
-	probe float64
+	velocity, acceleration, trial []float64
+	ahead, behind                 []float64
 }
 
-// NewGaussNewton prepares to optimize a system of the engine that has the given number of weights.
-func NewGaussNewton(e engine.Engine, system engine.System, weights int) *GaussNewton {
+// NewGaussNewton prepares to optimize a system that has the given number of weights.
+func NewGaussNewton(system engine.System, form Form, weights int) *GaussNewton {
 	vector := func() []float64 { return make([]float64, weights) }
-	return &GaussNewton{
-		system: system, matrix: e.NewMatrix(weights), probe: 0.1, memory: newQuasiNewton(weights),
-		gradient: vector(), shift: vector(), velocity: vector(), acceleration: vector(), trial: vector(),
-	}
+	return &GaussNewton{system: system, form: form, velocity: vector(), acceleration: vector(), trial: vector()}
 }
 
 // Linearize forms the normal equations at the weights, and returns the loss.
 func (o *GaussNewton) Linearize(weights []float64) float64 {
 	n := o.system.Len()
-	for _, rows := range []*[]float64{&o.rows, &o.ahead, &o.behind} {
+	for _, rows := range [...]*[]float64{&o.rows, &o.ahead, &o.behind} {
 		*rows = slices.Grow((*rows)[:0], n)[:n]
 	}
 	o.loss = o.system.Residuals(weights, o.rows)
-	o.system.Pullback(weights, o.rows, o.gradient)
-	o.system.Normal(weights, o.matrix)
-	o.matrix.Diagonal(o.shift)
-	o.largest = floats.Max(o.shift)
+	o.size = o.form.Linearize(weights)
 	return o.loss
 }
 
-// solve stores the damped Gauss-Newton step, and returns the damping that it
-// needed: more than was asked for where rounding makes the matrix indefinite.
-func (o *GaussNewton) solve(step []float64, damping float64) (used float64, ok bool) {
-	const rounding = 1e-17
-	for used = max(damping, rounding*o.largest, math.SmallestNonzeroFloat32); used < math.MaxFloat32 && !math.IsNaN(o.loss); used *= 10 {
-		for i := range o.shift {
-			o.shift[i] = used
-		}
-		if o.matrix.Factor(o.shift) {
-			floats.ScaleTo(step, -1, o.gradient)
-			o.matrix.Solve(step)
+// factor returns the damping that it needed: more than was asked for where rounding makes the matrix indefinite.
+func (o *GaussNewton) factor(damping float64) (used float64, ok bool) {
+	const rounding = 1e-16
+	used = max(damping, rounding*o.size, math.SmallestNonzeroFloat32)
+	for ; used < math.MaxFloat32 && o.loss < math.Inf(1); used *= 10 {
+		if o.form.Factor(used) {
 			return used, true
 		}
 	}
@@ -71,13 +56,14 @@ func (o *GaussNewton) solve(step []float64, damping float64) (used float64, ok b
 // Correction stores the step that the linearized system asks for under the
 // given damping, and returns the share of the loss that it would remove.
 func (o *GaussNewton) Correction(step []float64, damping float64) (explained float64, ok bool) {
-	if damping, ok = o.solve(step, damping); !ok {
+	if damping, ok = o.factor(damping); !ok {
 		return 0, false
 	}
+	gain := o.form.Solve(step, o.rows)
 	if o.loss == 0 {
 		return 1, true
 	}
-	return (damping*floats.Dot(step, step) - floats.Dot(o.gradient, step)) / o.loss, true
+	return (gain + damping*floats.Dot(step, step)) / o.loss, true
 }
 
 // Step moves the weights, at which Linearize was last called, and adapts the
@@ -85,22 +71,27 @@ func (o *GaussNewton) Correction(step []float64, damping float64) (explained flo
 func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, moved bool) {
 	const mostTries = 12
 	if *damping == 0 {
-		*damping = tune.Get("DAMP0", 1e-2) * max(o.loss, 1e-2*o.largest)
+		*damping = tune.Get("DAMP0", 1e-2) * max(o.loss, 1e-2*o.size)
 	}
 	for range mostTries {
 		var ok bool
-		if *damping, ok = o.solve(o.velocity, *damping); !ok {
+		if *damping, ok = o.factor(*damping); !ok {
 			break
 		}
+		o.form.Solve(o.velocity, o.rows)
 		o.accelerate(weights)
-		for _, try := range [...]struct{ length, adapt float64 }{{1, tune.Get("DOWN", 1.0/3)}, {0.5, 1.5}, {0.25, 3}} {
+		if mode := tune.Get("MODE", 0); mode > 0 {
+			if loss, moved = o.follow(weights, damping); moved {
+				return loss, true
+			}
+			*damping *= 8
+			continue
+		}
+		for _, try := range [...]struct{ length, adapt float64 }{{1, tune.Get("DOWN", 1.0/3)}, {0.5, tune.Get("HALF", 1.5)}, {0.25, tune.Get("QUARTER", 3)}} {
 			floats.AddScaledTo(o.trial, weights, try.length, o.velocity)
 			floats.AddScaled(o.trial, try.length*try.length/2, o.acceleration)
 			if loss = o.system.Residuals(o.trial, nil); loss < o.loss {
 				*damping *= try.adapt
-				if inner := int(tune.Get("INNER", 0)); inner > 0 {
-					return o.memory.polish(o, weights, inner), true
-				}
 				copy(weights, o.trial)
 				return loss, true
 			}
@@ -111,13 +102,41 @@ func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, m
 	return o.loss, false
 }
 
+// follow corrects each trial by chord steps before it judges it.
+func (o *GaussNewton) follow(weights []float64, damping *float64) (float64, bool) {
+	chords := int(tune.Get("MODE", 0))
+	best, extra := slices.Clone(weights), slices.Clone(weights)
+	for _, try := range [...]struct{ length, adapt float64 }{{1, tune.Get("DOWN", 1.0/3)}, {0.5, tune.Get("HALF", 1.5)}, {0.25, tune.Get("QUARTER", 3)}} {
+		floats.AddScaledTo(o.trial, weights, try.length, o.velocity)
+		floats.AddScaled(o.trial, try.length*try.length/2, o.acceleration)
+		loss := o.system.Residuals(o.trial, o.ahead)
+		copy(best, o.trial)
+		for range chords {
+			o.form.Solve(extra, o.ahead)
+			floats.Add(o.trial, extra)
+			next := o.system.Residuals(o.trial, o.ahead)
+			if !(next < loss) {
+				break
+			}
+			loss = next
+			copy(best, o.trial)
+		}
+		if loss < o.loss {
+			*damping *= try.adapt
+			copy(weights, best)
+			return loss, true
+		}
+	}
+	return 0, false
+}
+
 // accelerate finds how the path must bend for the rows to keep changing in a straight line.
 func (o *GaussNewton) accelerate(weights []float64) {
-	o.system.Residuals(floats.AddScaledTo(o.trial, weights, o.probe, o.velocity), o.ahead)
-	o.system.Residuals(floats.AddScaledTo(o.trial, weights, -o.probe, o.velocity), o.behind)
+	const probe = 0.1
+	o.system.Residuals(floats.AddScaledTo(o.trial, weights, probe, o.velocity), o.ahead)
+	o.system.Residuals(floats.AddScaledTo(o.trial, weights, -probe, o.velocity), o.behind)
 	for i, row := range o.rows {
-		o.ahead[i] = (2*row - o.ahead[i] - o.behind[i]) / (o.probe * o.probe)
+		o.ahead[i] = (o.ahead[i] + o.behind[i] - 2*row) / (probe * probe)
 	}
-	o.system.Pullback(weights, o.ahead, o.acceleration)
-	o.matrix.Solve(o.acceleration)
+	o.form.Solve(o.acceleration, o.ahead)
 }

@@ -52,7 +52,7 @@ func (t *trainer) prepareEstimator() *estimator {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
 			e.system = t.exact.NewSystem(n, t.programs...)
-			e.newton = optimize.NewGaussNewton(t.exact, e.system, n)
+			e.newton = optimize.NewGaussNewton(e.system, optimize.NewPrimal(t.exact, e.system, n), n)
 		}
 		t.estimator = e
 	}

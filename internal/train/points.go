@@ -156,9 +156,13 @@ func (s *termSampler) weigh(signs []float64) (loss float64) {
 func (s *termSampler) pick(points []float64, count, stride int, key sample.Key) []float64 {
 	points = slices.Grow(points, (count+1)*stride)
 	total := 0.0
+ alpha := tune.Get("ALPHA", 0)
 	for round := 0; total == 0; round++ {
 		s.cloud.Thin(s.density, count, key.Child(round), func(p int, volume float64) {
 			if s.inside[p] {
+				if alpha != 0 {
+ volume *= math.Pow(s.density[p], alpha)
+}
 				points = append(append(points, s.candidates[p*stride:][:stride-1]...), volume)
 				total += volume
 			}

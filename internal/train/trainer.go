@@ -167,7 +167,7 @@ func (t *trainer) bind(system engine.System) {
 
 func (t *trainer) gaussNewton() *optimize.GaussNewton {
 	if t.newton == nil {
-		t.newton = optimize.NewGaussNewton(t.fast, t.system, len(t.Weights))
+		t.newton = optimize.NewGaussNewton(t.system, optimize.NewPrimal(t.fast, t.system, len(t.Weights)), len(t.Weights))
 	}
 	return t.newton
 }
