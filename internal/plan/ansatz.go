@@ -35,9 +35,15 @@ func (f *formulator) buildAnsatz() {
 	for range networks {
 		f.Ansatz.Calls = append(f.Ansatz.Calls, network.Call{Network: f.Ansatz.AddMLP(sizes, activations), Inputs: inputs})
 	}
-	for k := range p.Unknowns {
+	var trials []trialForm
+	trials, f.refusals = f.trialForms()
+	f.built = map[*surveyed]bool{}
+	for k, trial := range trials {
 		f.Fields = append(f.Fields, g.Field(k, ""))
-		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, f.form(k, f.Fields[k]))
+		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, f.form(k, f.Fields[k], trial))
+		for _, e := range trial.built {
+			f.built[e] = true
+		}
 	}
 }
 
@@ -49,7 +55,7 @@ func (f *formulator) usesWaves() bool {
 		return false
 	}
 	for a, axis := range f.Axes {
-		if f.Scales.Waves[a]*halfLength(axis) > tune.Get("WAVY", 6) {
+		if f.Scales.Oscillations[a]*halfLength(axis) > tune.Get("WAVY", 4) && (!axis.Periodic || f.Scales.Oscillations[a]*halfLength(axis) > 2*math.Pi) {
 			return true
 		}
 	}
@@ -70,9 +76,9 @@ func (f *formulator) inputs() []*expr.Node {
 			x, lo, hi = g.Call("log", x), math.Log(lo), math.Log(hi)
 		}
 		x = g.Scale(2/(hi-lo), g.Sub(x, g.Const((lo+hi)/2)))
-		spread := min(f.Scales.Waves[a]*halfLength(axis), tune.Get("TANHCAP", 3))
+		spread := min(f.Scales.Waves[a]*halfLength(axis), tune.Get("TANHCAP", 2))
 		if f.usesWaves() {
-			spread = min(tune.Get("SPREAD", 1)*f.Scales.Waves[a]*halfLength(axis), tune.Get("SINCAP", 100))
+			spread = max(spread, tune.Get("SPREAD", 1)*f.Scales.Oscillations[a]*halfLength(axis))
 		}
 		if axis.Periodic {
 			add(max(1, spread/math.Pi), g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
@@ -84,30 +90,43 @@ func (f *formulator) inputs() []*expr.Node {
 	if !f.Problem.Network.FourierOff {
 		add(1, f.frontFeatures()...)
 	}
+	add(tune.Get("LAYERSPREAD", 0.5), f.layerFeatures()...)
 	return inputs
 }
 
+// start returns what an unknown is where its network gives 0.
+func (f *formulator) start(k int) *expr.Node {
+	switch u := f.Problem.Unknowns[k]; {
+	case u.Guess != nil:
+		return f.own(u.Guess)
+	case f.Problem.Train.EqualWeights && !f.isMapped(k):
+		return f.g.Const(0)
+	}
+	return f.g.Const(f.Scales.Offsets[k])
+}
+
+// isMapped reports whether a smooth map keeps an unknown within its bounds. None
+// reaches the bound itself, so where the data do, the bound is a term of the loss, and the result is clipped.
+func (f *formulator) isMapped(k int) bool {
+	u := f.Problem.Unknowns[k]
+	return (finite(u.Min) || finite(u.Max)) && u.Form == nil && !f.Scales.AtBound[k]
+}
+
 // form returns an unknown as a formula of its network's output, which is then of size 1 in any units.
-func (f *formulator) form(k int, output *expr.Node) *expr.Node {
+func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node {
 	g, u := f.g, f.Problem.Unknowns[k]
-	offset, size := f.Scales.Offsets[k], f.Scales.Sizes[k]
-	bounded := finite(u.Min) || finite(u.Max)
-	if bounded && (u.Form != nil || f.Scales.AtBound[k]) {
-		// No smooth map reaches its bound, so the bound is a term of the loss, and the result is clipped.
-		f.clips[k], bounded = u, false
-	}
-	if u.Form != nil {
-		return substitute(g, u.Form, expr.Input, func(*expr.Node) *expr.Node { return output })
-	}
-	if f.Problem.Train.EqualWeights && !bounded {
-		offset, size = 0, 1
-	}
-	start := g.Const(offset)
-	if u.Guess != nil {
-		start = f.own(u.Guess)
-	}
-	if !bounded {
-		return g.Add(start, g.Scale(size, output))
+	offset, size, start := f.Scales.Offsets[k], f.Scales.Sizes[k], trial.data
+	if !f.isMapped(k) {
+		if finite(u.Min) || finite(u.Max) {
+			f.clips[k] = u
+		}
+		if u.Form != nil {
+			return substitute(g, u.Form, expr.Input, func(*expr.Node) *expr.Node { return output })
+		}
+		if f.Problem.Train.EqualWeights {
+			size = 1
+		}
+		return g.Add(start, g.Scale(size, g.Mul(trial.gate, output)))
 	}
 	// growth multiplies the distance from a bound by a positive factor, which is 1 for an output of 0.
 	growth := func(gaps ...float64) *expr.Node {

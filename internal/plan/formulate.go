@@ -45,16 +45,21 @@ type formulator struct {
 	*Formulation
 	g      *expr.Graph
 	survey *survey
+	// built marks the conditions that hold by construction.
+	built    map[*surveyed]bool
+	refusals []refusal
 }
 
 // Formulate builds the least-squares problem for a setting.
-func (pl *Plan) Formulate(setting Setting) *Formulation {
+func (pl *Plan) Formulate(setting Setting) *Formulation { return pl.formulate(setting).Formulation }
+
+func (pl *Plan) formulate(setting Setting) *formulator {
 	s := newSurvey(pl.Problem)
 	f := formulator{Plan: pl, survey: s, g: s.g, Formulation: &Formulation{Setting: setting, Axes: pl.Problem.Axes}}
 	f.buildAnsatz()
 	f.buildTerms()
 	f.countPoints()
-	return f.Formulation
+	return &f
 }
 
 func (f *formulator) own(n *expr.Node) *expr.Node { return f.survey.own(n) }
@@ -65,17 +70,26 @@ func (f *formulator) buildTerms() {
 	for t, term := range p.Terms {
 		var residuals []*expr.Node
 		for _, equation := range term.Equations {
+			e := surveyed[0]
+			if surveyed = surveyed[1:]; f.built[e] {
+				continue
+			}
 			factor := math.Sqrt(cmp.Or(equation.Weight, 1))
 			if !p.Train.EqualWeights {
-				factor /= f.survey.residualSize(surveyed[0], f.Scales)
+				factor /= f.survey.residualSize(e, f.Scales)
 				if t > 0 {
 					factor *= tune.Get("BOOST", 1)
 				}
 			}
-			residuals = append(residuals, f.scaled(factor, f.withinBounds(f.smooth(t, surveyed[0].residual))))
-			surveyed = surveyed[1:]
+			residual := f.withinBounds(f.smooth(t, e.residual))
+			if t == 0 {
+				residual = g.Mul(f.layerWeight(), residual)
+			}
+			residuals = append(residuals, f.scaled(factor, residual))
 		}
-		f.addTerm(Term{Name: term.Name, Place: term.Place, Points: term.Points}, residuals)
+		if len(residuals) > 0 {
+			f.addTerm(Term{Name: term.Name, Place: term.Place, Points: term.Points}, residuals)
+		}
 	}
 	var excesses []*expr.Node
 	for k := range p.Unknowns {
@@ -101,7 +115,7 @@ func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 		term.Rows = append(term.Rows, g.Mul(g.Axis(len(f.Axes)), residual))
 		squares = append(squares, g.Square(residual))
 	}
-	features := f.frontFeatures()
+	features := append(f.frontFeatures(), f.layerFeatures()...)
 	for a, axis := range f.Axes {
 		if axis.Role == problem.Parameter || axis.Vector != "" || isPinned(term.Place, a) {
 			continue

@@ -191,7 +191,7 @@ func (s *survey) rates(e *surveyed, normal int, sc Scales) (along map[int]float6
 // spreading returns the fastest law of each order by which the equations widen a front that leaves a face.
 func (s *survey) spreading(normal int, sc Scales) []spreading {
 	var laws []spreading
-	for _, e := range s.equations[:len(s.Terms[0].Equations)] {
+	for _, e := range s.interior() {
 		along, normalOrder := s.rates(e, normal, sc)
 		for order, rate := range along {
 			if normalOrder == 0 || order < normalOrder {
@@ -218,7 +218,7 @@ func (s *survey) harmlessWidth(f front, sc Scales, tolerance float64) float64 {
 		return tolerance / 2
 	}
 	diffusion := math.Inf(1)
-	for _, e := range s.equations[:len(s.Terms[0].Equations)] {
+	for _, e := range s.interior() {
 		if along, order := s.rates(e, f.face.Axis, sc); order == 1 {
 			diffusion = min(diffusion, along[2])
 		} else if order > 1 {
@@ -252,10 +252,7 @@ func (f *formulator) frontFeatures() []*expr.Node {
 	var features []*expr.Node
 	for _, front := range f.fronts {
 		width := f.jumpWidth()
-		distance := g.Scale(1/halfLength(f.Problem.Axes[front.face.Axis]), g.Sub(g.Axis(front.face.Axis), g.Const(front.face.Lo)))
-		if front.face.Lo > f.Problem.Axes[front.face.Axis].Lo {
-			distance = g.Neg(distance)
-		}
+		distance := f.distanceFrom(front.face.Axis, front.face.Lo)
 		spread := width
 		for _, law := range front.spread {
 			// Adding the width under the root keeps derivatives finite on the face.

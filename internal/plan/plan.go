@@ -30,6 +30,8 @@ type Plan struct {
 	// Single selects float32 inside the networks.
 	Single bool
 
+	// exact builds conditions into the unknowns where that is possible.
+	exact   bool
 	fronts  []front
 	summary Summary
 }
@@ -57,10 +59,22 @@ func New(p *problem.Problem) (*Plan, error) {
 		pl.findFronts(s)
 	}
 	pl.chooseNetwork()
-	f := pl.Formulate(pl.Start)
+	pl.exact = p.Train.Conditions != "penalty" && tune.Get("EXACT", 1) > 0
+	f := pl.formulate(pl.Start)
+	if p.Train.Conditions == "exact" && len(f.refusals) > 0 {
+		var mistakes problem.Mistakes
+		for _, r := range f.refusals {
+			mistakes = append(mistakes, p.MistakeAt(r.equation.source.Position, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
+		}
+		return nil, mistakes
+	}
+	if p.Train.Conditions != "exact" && tune.Get("EXACT", 1) < 2 && f.hasSingularCorner() {
+		pl.exact = false
+		f = pl.formulate(pl.Start)
+	}
 	pl.Single = p.Train.Precision == "float32" ||
 		p.Train.Precision == "" && !pl.UsesGaussNewton(f.Ansatz.Weights) && pl.Tolerance >= 1e-4
-	return pl, pl.summarize(f)
+	return pl, pl.summarize(f.Formulation)
 }
 
 // Automatic reports whether the recipe is left to Gridless.

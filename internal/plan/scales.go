@@ -16,12 +16,22 @@ type Scales struct {
 	Offsets, Sizes []float64
 	// Waves holds a typical wave number for each axis: the factor by which a derivative scales a field.
 	Waves []float64
+	// Oscillations holds the wave number with which fields swing along each axis, and
+	// Layers the rate at which they may decay from its ends. Both can be 0.
+	Oscillations, Layers []float64
 	// AtBound marks the unknowns whose data reach a bound of theirs.
 	AtBound []bool
 }
 
 // slowestWave is the wave number of half a period across the domain, per half length.
 const slowestWave = math.Pi / 2
+
+func (sc Scales) clone() Scales {
+	for _, list := range []*[]float64{&sc.Offsets, &sc.Sizes, &sc.Waves, &sc.Oscillations, &sc.Layers} {
+		*list = slices.Clone(*list)
+	}
+	return sc
+}
 
 // of returns the size of an unknown or of its derivative.
 func (sc Scales) of(leaf *expr.Node) float64 { return sc.Sizes[leaf.Index] * sc.gain(leaf.Order) }
@@ -38,6 +48,7 @@ func (sc Scales) gain(order expr.Order) float64 {
 func (s *survey) guessScales() Scales {
 	n := len(s.Unknowns)
 	sc := Scales{Offsets: make([]float64, n), Sizes: make([]float64, n), AtBound: make([]bool, n)}
+	sc.Oscillations, sc.Layers = make([]float64, len(s.Axes)), make([]float64, len(s.Axes))
 	for _, axis := range s.Axes {
 		sc.Waves = append(sc.Waves, slowestWave/halfLength(axis))
 	}
@@ -60,7 +71,7 @@ func (s *survey) guessScales() Scales {
 			sc.Offsets[k] = min(max(sc.Offsets[k], u.Min+sc.Sizes[k]/2), u.Max-sc.Sizes[k]/2)
 		}
 	}
-	s.wavesFromBalance(&sc)
+	s.scaleFromEquations(&sc)
 	return sc
 }
 
@@ -104,20 +115,32 @@ func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
 	place := s.Terms[e.term].Place
 	for _, leaf := range expr.Leaves(expr.Axis, forcing) {
 		if !isPinned(place, leaf.Index) && s.Axes[leaf.Index].Role != problem.Parameter {
-			formulas, axes = append(formulas, s.g.Derivative(forcing, leaf.Index)), append(axes, leaf.Index)
+			slope := s.g.Derivative(forcing, leaf.Index)
+			formulas, axes = append(formulas, slope, s.g.Derivative(slope, leaf.Index)), append(axes, leaf.Index)
 		}
 	}
 	values := s.values(formulas, s.points[e.term], nil)
 	size := rms(values[0], 0)
 	// A forcing that is only rounding, as sin(pi*x) at x = 1, says nothing about waves.
 	const rounding = 1e-10
+	// The slope of a wave is everywhere near its root mean square, and that of a pulse is not.
+	const spreadOut = 0.55
 	sensitivity := 0.0
 	for i, slope := range s.sensitivities(e, *sc) {
 		sensitivity += slope * sc.of(e.leaves[i])
 	}
 	if variation := rms(values[0], stat.Mean(values[0], nil)); variation > rounding*max(size, sensitivity) {
 		for i, axis := range axes {
-			sc.Waves[axis] = max(sc.Waves[axis], rms(values[i+1], 0)/variation)
+			slopes := values[2*i+1]
+			slope := rms(slopes, 0)
+			if slope == 0 {
+				continue
+			}
+			wave := min(slope/variation, rms(values[2*i+2], 0)/slope)
+			sc.Waves[axis] = max(sc.Waves[axis], wave)
+			if typicalSize(slopes) > spreadOut*slope {
+				sc.Oscillations[axis] = max(sc.Oscillations[axis], wave)
+			}
 		}
 	}
 	return size
@@ -185,43 +208,6 @@ func (s *survey) scaleFromBalance(sc *Scales) bool {
 	}
 	return len(most) > 0
 }
-
-// wavesFromBalance raises the wave numbers to those at which an equation
-// oscillates by itself: where its second derivative along an axis balances the
-// value, or for time, all other terms.
-func (s *survey) wavesFromBalance(sc *Scales) {
-	waves := slices.Clone(sc.Waves)
-	for _, e := range s.equations {
-		if e.term != 0 {
-			break
-		}
-		slopes := s.sensitivities(e, *sc)
-		for i, leaf := range e.leaves {
-			axes := leaf.Order.Axes()
-			if len(axes) == 0 || axes[0] != axes[len(axes)-1] || slopes[i] == 0 {
-				continue
-			}
-			axis, others := axes[0], 0.0
-			for j, other := range e.leaves {
-				if count := other.Order.Count(axis); count > len(axes) {
-					others = 0
-					break
-				} else if count == 0 && (other.Order == "" || s.Axes[axis].Role == problem.Time) {
-					others = max(others, slopes[j]*sc.of(other))
-				}
-				if len(s.Axes) > 8 && s.Axes[axis].Role != problem.Time {
-					break
-				}
-			}
-			if s.Axes[axis].Role == problem.Time || !s.hasTime() && len(axes) == 2 && len(s.Unknowns) == 1 {
-				waves[axis] = max(waves[axis], math.Pow(others/(slopes[i]*sc.Sizes[leaf.Index]), 1/float64(len(axes))))
-			}
-		}
-	}
-	sc.Waves = waves
-}
-
-func (s *survey) hasTime() bool { return timeAxis(s.Axes) >= 0 }
 
 // timeAxis returns the index of t, or -1.
 func timeAxis(axes []problem.Axis) int {

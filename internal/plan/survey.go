@@ -22,6 +22,7 @@ type survey struct {
 // surveyed is an equation with its partial derivative by each unknown and derivative that it uses.
 type surveyed struct {
 	term             int
+	source           *problem.Equation
 	residual         *expr.Node
 	leaves, partials []*expr.Node
 }
@@ -32,8 +33,8 @@ func newSurvey(p *problem.Problem) *survey {
 	const mostPoints, fewestPoints, effort = 512, 16, 200_000
 	s := &survey{Problem: p, g: expr.NewGraph(), slots: finalValues(p.Annealed)}
 	for t, term := range p.Terms {
-		for _, equation := range term.Equations {
-			e := &surveyed{term: t, residual: s.own(equation.Residual)}
+		for i, equation := range term.Equations {
+			e := &surveyed{term: t, source: &term.Equations[i], residual: s.own(equation.Residual)}
 			e.leaves = expr.Leaves(expr.Field, e.residual)
 			e.partials = s.g.Partials(e.residual, e.leaves)
 			s.equations = append(s.equations, e)
@@ -50,6 +51,10 @@ func newSurvey(p *problem.Problem) *survey {
 	}
 	return s
 }
+
+// interior returns the equations that hold throughout the domain, and conditions the others.
+func (s *survey) interior() []*surveyed   { return s.equations[:len(s.Terms[0].Equations)] }
+func (s *survey) conditions() []*surveyed { return s.equations[len(s.Terms[0].Equations):] }
 
 func (s *survey) own(n *expr.Node) *expr.Node { return s.g.Rewrite([]*expr.Node{n}, nil)[0] }
 
@@ -94,13 +99,13 @@ func (s *survey) values(formulas []*expr.Node, points [][]float64, field func(le
 	return values
 }
 
-// sensitivities returns how much an equation's residual changes when each of its leaves changes by 1, at typical states.
-func (s *survey) sensitivities(e *surveyed, scales Scales) []float64 {
+// typicalState gives the leaves of an equation random values of their expected sizes.
+func (s *survey) typicalState(e *surveyed, scales Scales) func(leaf *expr.Node, point int) float64 {
 	number := make(map[*expr.Node]int, len(e.leaves))
 	for i, leaf := range e.leaves {
 		number[leaf] = i
 	}
-	typical := func(leaf *expr.Node, point int) float64 {
+	return func(leaf *expr.Node, point int) float64 {
 		value := scales.of(leaf) * surveyKey.Child(number[leaf]).Signed(point)
 		if leaf.Order != "" {
 			return value
@@ -108,8 +113,12 @@ func (s *survey) sensitivities(e *surveyed, scales Scales) []float64 {
 		u, offset := s.Unknowns[leaf.Index], scales.Offsets[leaf.Index]
 		return min(max(offset+value, (u.Min+offset)/2), (u.Max+offset)/2)
 	}
+}
+
+// sensitivities returns how much an equation's residual changes when each of its leaves changes by 1, at typical states.
+func (s *survey) sensitivities(e *surveyed, scales Scales) []float64 {
 	sizes := make([]float64, len(e.leaves))
-	for i, values := range s.values(e.partials, s.points[e.term], typical) {
+	for i, values := range s.values(e.partials, s.points[e.term], s.typicalState(e, scales)) {
 		sizes[i] = typicalSize(values)
 	}
 	return sizes

@@ -1,0 +1,150 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// balance holds, for the highest derivative of an unknown along one axis in one
+// equation, the sizes of the terms that it can balance, each over its own.
+type balance struct {
+	axis, order int
+	// lower has the lower derivatives of the unknown along the axis, by order, and so its value first.
+	lower []float64
+	// damping has the unknown's even derivatives along other axes, and coupling all else.
+	damping, coupling float64
+	// restoring is set where the value's sign makes a second derivative oscillate.
+	restoring bool
+}
+
+// mostBalancedAxes limits the search for an equation's own lengths, whose cost is the square of the axes.
+const mostBalancedAxes = 8
+
+func (s *survey) balances(e *surveyed, sc Scales) []balance {
+	slopes := s.sensitivities(e, sc)
+	var balances []balance
+	for i, leaf := range e.leaves {
+		axes := leaf.Order.Axes()
+		if len(axes) == 0 || axes[0] != axes[len(axes)-1] || slopes[i] == 0 || len(s.Axes) > mostBalancedAxes && s.Axes[axes[0]].Role != problem.Time ||
+			slices.ContainsFunc(e.leaves, func(other *expr.Node) bool { return other.Order.Count(axes[0]) > len(axes) }) {
+			continue
+		}
+		b := balance{axis: axes[0], order: len(axes), lower: make([]float64, len(axes))}
+		for j, other := range e.leaves {
+			count, ratio := other.Order.Count(b.axis), slopes[j]/slopes[i]/sc.Sizes[leaf.Index]
+			switch own := other.Index == leaf.Index; {
+			case own && count == other.Order.Len() && count < b.order:
+				b.lower[count] = slopes[j] / slopes[i]
+				if count == 0 {
+					b.restoring = s.mostlyPositive(s.g.Mul(e.partials[i], e.partials[j]), e, sc)
+				}
+			case count > 0:
+			case own && other.Order.Len()%2 == 0:
+				b.damping = max(b.damping, ratio*sc.of(other))
+			default:
+				b.coupling = max(b.coupling, ratio*sc.of(other))
+			}
+		}
+		balances = append(balances, b)
+	}
+	return balances
+}
+
+func (s *survey) mostlyPositive(n *expr.Node, e *surveyed, sc Scales) bool {
+	sum := 0.0
+	for _, value := range s.values([]*expr.Node{n}, s.points[e.term], s.typicalState(e, sc))[0] {
+		sum += value
+	}
+	return sum > 0
+}
+
+// scaleFromEquations finds the rates that equations set by themselves: how fast
+// they move and oscillate in time, how they oscillate in space, and how thin a layer they allow.
+func (s *survey) scaleFromEquations(sc *Scales) {
+	found := sc.clone()
+	raise := func(list []float64, axis int, rate float64) {
+		if finite(rate) {
+			list[axis] = max(list[axis], rate)
+		}
+	}
+	for _, e := range s.interior() {
+		for _, b := range s.balances(e, *sc) {
+			root := func(size float64) float64 { return math.Pow(max(0, size), 1/float64(b.order)) }
+			isTime := s.Axes[b.axis].Role == problem.Time
+			oscillates := b.order == 2 && b.restoring
+			switch {
+			case isTime && b.order == 1:
+				raise(found.Waves, b.axis, max(b.lower[0], b.damping, b.coupling))
+				raise(found.Oscillations, b.axis, b.coupling-b.lower[0]-b.damping)
+				raise(found.Layers, b.axis, max(b.lower[0], b.damping))
+			case isTime:
+				raise(found.Oscillations, b.axis, root(max(b.lower[0], b.damping, b.coupling)))
+			case oscillates && timeAxis(s.Axes) < 0:
+				raise(found.Oscillations, b.axis, root(b.lower[0]))
+			}
+			for order, size := range b.lower {
+				if b.order == 2 && (order == 1 || !oscillates) && (isTime || timeAxis(s.Axes) < 0) || b.order == 1 && len(s.Axes) == 1 {
+					raise(found.Layers, b.axis, math.Pow(size, 1/float64(b.order-order)))
+				}
+			}
+		}
+	}
+	for axis, rate := range found.Oscillations {
+		raise(found.Waves, axis, rate)
+	}
+	*sc = found
+}
+
+// layerDistances returns, for each side at which an equation allows a thin
+// layer, the distance from it plus the layer's width, in half lengths. It also returns the widths.
+func (f *formulator) layerDistances() (distances []*expr.Node, widths []float64) {
+	const thin = 1.0 / 25
+	if f.Problem.Train.EqualWeights || !f.Automatic() || f.Problem.Network.FourierOff {
+		return nil, nil
+	}
+	for a, axis := range f.Axes {
+		width := 1 / (f.Scales.Layers[a] * halfLength(axis))
+		if width > thin || axis.Periodic {
+			continue
+		}
+		for _, end := range []float64{axis.Lo, axis.Hi} {
+			if slices.ContainsFunc(f.survey.Terms, func(t problem.Term) bool {
+				return len(t.Equations) > 0 && slices.Contains(t.Place.Bounds, problem.Bound{Axis: a, Lo: end, Hi: end})
+			}) {
+				distances, widths = append(distances, f.g.Add(f.distanceFrom(a, end), f.g.Const(width))), append(widths, width)
+			}
+		}
+	}
+	return distances, widths
+}
+
+// distanceFrom returns the distance from an end of an axis, in half lengths.
+func (f *formulator) distanceFrom(axis int, end float64) *expr.Node {
+	a := f.Axes[axis]
+	return f.g.Scale(1/((a.Lo+a.Hi)/2-end), f.g.Sub(f.g.Axis(axis), f.g.Const(end)))
+}
+
+// layerFeatures stretch the neighbourhood of each side that may have a layer.
+func (f *formulator) layerFeatures() []*expr.Node {
+	distances, widths := f.layerDistances()
+	for i, distance := range distances {
+		distances[i] = f.g.Add(f.g.Const(1), f.g.Scale(-3/math.Log(widths[i]), f.g.Call("log", f.g.Scale(0.5, distance))))
+	}
+	return distances
+}
+
+// layerWeight lowers the residual in a layer of a steady problem, where its
+// terms are so large that the loss would rather miss the condition than form the layer.
+func (f *formulator) layerWeight() *expr.Node {
+	weight := f.g.Const(1)
+	if timeAxis(f.Axes) < 0 {
+		distances, _ := f.layerDistances()
+		for _, distance := range distances {
+			weight = f.g.Mul(weight, f.g.Call("sqrt", f.g.Call("tanh", f.g.Scale(3, distance))))
+		}
+	}
+	return weight
+}
