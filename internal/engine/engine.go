@@ -15,6 +15,10 @@ type Engine interface {
 	NewSystem(weights int, programs ...*compile.Program) System
 	// NewMatrix returns a symmetric matrix for the normal equations.
 	NewMatrix(size int) Matrix
+	// NewPacked returns the float64 routines for a quasi-Newton matrix.
+	NewPacked(size int) Packed
+	// Multiply stores left times right, row after row, in float64. The product must not overlap its factors.
+	Multiply(product []float64, left, right Dense)
 }
 
 // System is a vector function r of the weights, with Jacobian J: the rows of
@@ -22,7 +26,7 @@ type Engine interface {
 // formula, then point.
 //
 // A result that is not finite shows in the sum of squares. Once a system has
-// seen its largest set of points, no method allocates.
+// seen its largest set of points, no method allocates after its first call.
 type System interface {
 	// Bind sets a program's points, each a run of stride numbers: its axes and
 	// then any further ones. The system keeps the slice, so bind it again after changing it.
@@ -35,8 +39,23 @@ type System interface {
 	Gradient(weights, gradient []float64) float64
 	// Pullback stores Jᵀ seeds.
 	Pullback(weights, seeds, result []float64)
+	// Pushforward stores J direction in rows.
+	Pushforward(weights, direction, rows []float64)
 	// Normal stores JᵀJ in a matrix of the same engine.
 	Normal(weights []float64, into Matrix)
+	// SketchedNormal stores (JS)ᵀ(JS) in a matrix of the sketch's size.
+	SketchedNormal(weights []float64, by *Sketch, into Matrix)
+	// DualNormal returns JJᵀ, which is valid until the next Bind or normal
+	// matrix. The system holds all of J for it.
+	DualNormal(weights []float64) Matrix
+}
+
+// Sketch is a matrix S of Size columns, with a row for each weight. Row i is
+// zero but for Factors[i] in column Buckets[i].
+type Sketch struct {
+	Size    int
+	Buckets []int32
+	Factors []float64
 }
 
 // Matrix is a symmetric matrix M that an engine owns.

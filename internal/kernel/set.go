@@ -103,6 +103,17 @@ func (s *Set[T]) Outer(dst []T, stride int, arena []T, a, b []int, m, k int, acc
 	s.outer(dst, stride, arena, a, b, m, k, accumulate)
 }
 
+// Scatter adds each row of src, times a factor, to a row of dst:
+//
+//	dst[rows[i]][p] += factors[i] * src[i][p]
+func (s *Set[T]) Scatter(dst, src []T, rows []int32, factors []T) {
+	lanes := Lanes[T]()
+	for i, row := range rows {
+		to := dst[int(row)*lanes:][:lanes]
+		s.product(to, factors[i:i+1], 0, 0, src[i*lanes:][:lanes], 1, 1, to, addToTensor)
+	}
+}
+
 // Widen copies src to the start of dst.
 func (s *Set[T]) Widen(dst []float64, src []T) {
 	require(len(src) <= len(dst))

@@ -50,7 +50,7 @@ func NewSymmetric(n int, isa ISA, t *team.Team) *Symmetric {
 	bands := groups(n, side)
 	m := &Symmetric{n: n, bands: bands, set: For[float64](isa), team: t, upper: Aligned[float64](triangleLength(bands))}
 	m.singles = Aligned[float32](t.Size() * gramRows * side)
-	m.zeroBand = func(_, task int) { clear(m.upper.band(bands-1-task, 0)) }
+	m.zeroBand = func(_, task int) { clear(m.upper.band(m.bands-1-task, 0)) }
 	m.factorization = factorization{
 		factor: Aligned[float64](triangleLength(bands)), failed: true, depth: slabDepth(bands),
 		solveSlab: m.solveSlabTask, updateBelow: m.updateBelowTask,
@@ -67,6 +67,12 @@ func NewSymmetric(n int, isa ISA, t *team.Team) *Symmetric {
 func SymmetricBytes(n int) int64 {
 	bands := int64(groups(n, side))
 	return (bands*(bands+1)*side + bands + solveGroup) * RowBytes
+}
+
+// resize makes M a matrix of n rows, at most as many as it was made with, whose elements must then all be set.
+func (m *Symmetric) resize(n int) {
+	m.n, m.bands, m.failed = n, groups(n, side), true
+	m.depth = slabDepth(m.bands)
 }
 
 // width returns the number of columns of band b that lie inside the matrix.

@@ -31,6 +31,7 @@ type Engine[T kernel.Float] struct {
 	// slotChanges tells a batch that its per-draw values are out of date.
 	slotChanges int
 	panel       *kernel.Panel[T]
+	multiplier  multiplier
 }
 
 // New returns an engine that works on the team.
@@ -53,6 +54,11 @@ func (e *Engine[T]) SetSlots(values []float64) {
 // NewMatrix implements engine.Engine.
 func (e *Engine[T]) NewMatrix(size int) engine.Matrix {
 	return kernel.NewSymmetric(size, e.isa, e.team)
+}
+
+// NewPacked implements engine.Engine.
+func (e *Engine[T]) NewPacked(size int) engine.Packed {
+	return kernel.NewPacked(size, e.isa, e.team)
 }
 
 // TileBytes returns the memory that each worker needs for a program.

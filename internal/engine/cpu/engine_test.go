@@ -163,6 +163,10 @@ func TestGradientsAndJacobiansAgreeWithDifferences(t *testing.T) {
 					normal = append(normal, floats.Dot(column, other))
 				}
 			}
+			direction, pushforward := randomVector(6, n, 1), make([]float64, len(rows))
+			for i, column := range columns {
+				floats.AddScaled(pushforward, direction[i], column)
+			}
 			check := func(label string, tolerance float64, s engine.System, matrix *kernel.Symmetric) {
 				got := make([]float64, n)
 				squares := s.Gradient(weights, got)
@@ -170,6 +174,9 @@ func TestGradientsAndJacobiansAgreeWithDifferences(t *testing.T) {
 				expectClose(t, label+" gradient", got, gradient, tolerance)
 				s.Pullback(weights, seeds, got)
 				expectClose(t, label+" pullback", got, pullback, tolerance)
+				slopes := make([]float64, len(rows))
+				s.Pushforward(weights, direction, slopes)
+				expectClose(t, label+" pushforward", slopes, pushforward, tolerance)
 				s.Normal(weights, matrix)
 				expectClose(t, label+" normal matrix", elements(matrix, n), normal, tolerance)
 			}

@@ -5,9 +5,13 @@ import (
 	"github.com/gridless-pde/gridless/internal/kernel"
 )
 
-// jacobian is the part of J that is being written to the engine's panel.
+// jacobian is the part of J that is being written.
 type jacobian[T kernel.Float] struct {
-	rows []jacobianRow[T]
+	// rows lists all of J. Those in hand go to the tiles of the store.
+	rows, inHand []jacobianRow[T]
+	store        interface{ Tile(i int) []T }
+	// sketch, unless it is nil, folds the columns.
+	sketch *sketch[T]
 	// evaluated holds the tile that each worker ran forward last.
 	evaluated []site[T]
 	task      func(worker, task int)
@@ -19,11 +23,43 @@ type jacobianRow[T kernel.Float] struct {
 	formula int
 }
 
+// sketch is an engine.Sketch in the engine's precision.
+type sketch[T kernel.Float] struct {
+	buckets []int32
+	factors []T
+}
+
 func (s *system[T]) Normal(weights []float64, into engine.Matrix) {
-	matrix, j := into.(*kernel.Symmetric), &s.jacobian
-	if s.panel == nil || len(s.panel.Tile(0)) != len(weights)*kernel.Lanes[T]() {
-		s.panel = kernel.NewPanel[T](len(weights), s.isa)
+	s.normal(weights, nil, len(weights), into)
+}
+
+func (s *system[T]) SketchedNormal(weights []float64, by *engine.Sketch, into engine.Matrix) {
+	if s.sketch.factors == nil {
+		s.sketch.factors = make([]T, len(weights))
 	}
+	s.sketch.buckets = by.Buckets
+	s.kernels.Narrow(s.sketch.factors, by.Factors)
+	s.normal(weights, &s.sketch, by.Size, into)
+}
+
+func (s *system[T]) normal(weights []float64, by *sketch[T], columns int, into engine.Matrix) {
+	if s.panel == nil || len(s.panel.Tile(0)) != columns*kernel.Lanes[T]() {
+		s.panel = kernel.NewPanel[T](columns, s.isa)
+	}
+	matrix := into.(*kernel.Symmetric)
+	matrix.Zero()
+	s.jacobian.store, s.jacobian.sketch = s.panel, by
+	for rows := s.listRows(weights); len(rows) > 0; {
+		count := min(len(rows), s.panel.Tiles())
+		s.differentiate(rows[:count])
+		s.panel.AddGram(matrix, count)
+		rows = rows[count:]
+	}
+}
+
+// listRows prepares to differentiate at the weights.
+func (s *system[T]) listRows(weights []float64) []jacobianRow[T] {
+	j := &s.jacobian
 	if j.evaluated == nil {
 		j.evaluated = make([]site[T], len(s.tiles))
 	}
@@ -34,22 +70,22 @@ func (s *system[T]) Normal(weights []float64, into engine.Matrix) {
 			s.Residuals(weights, nil)
 		}
 	}
-
-	matrix.Zero()
-	for i, at := range s.sites {
+	j.rows = j.rows[:0]
+	for _, at := range s.sites {
 		for formula := range at.rows {
 			j.rows = append(j.rows, jacobianRow[T]{at, formula})
-			if len(j.rows) == s.panel.Tiles() || i == len(s.sites)-1 && formula == len(at.rows)-1 {
-				s.team.Run(len(j.rows), j.task)
-				s.panel.AddGram(matrix, len(j.rows))
-				j.rows = j.rows[:0]
-			}
 		}
 	}
+	return j.rows
+}
+
+func (s *system[T]) differentiate(rows []jacobianRow[T]) {
+	s.jacobian.inHand = rows
+	s.team.Run(len(rows), s.jacobian.task)
 }
 
 func (s *system[T]) differentiateRow(worker, task int) {
-	t, row := s.tiles[worker], s.jacobian.rows[task]
+	t, row := s.tiles[worker], s.jacobian.inHand[task]
 	if evaluated := &s.jacobian.evaluated[worker]; *evaluated != row.site {
 		s.evaluate(t, row.site)
 		*evaluated = row.site
@@ -61,7 +97,7 @@ func (s *system[T]) differentiateRow(worker, task int) {
 	for lane := range seed {
 		seed[lane] = 1
 	}
-	t.gradient, t.jacobian = nil, s.panel.Tile(task)
+	t.gradient, t.jacobian, t.sketch = nil, s.jacobian.store.Tile(task), s.jacobian.sketch
 	clear(t.jacobian)
 	t.run(row.reverse)
 }

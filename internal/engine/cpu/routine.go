@@ -23,10 +23,20 @@ type tile[T kernel.Float] struct {
 	weights []T
 	// Sums go to gradient, or, if that is nil, to the tensor jacobian.
 	gradient, jacobian []T
+	// With a sketch, they reach jacobian through the tensor unfolded.
+	sketch      *sketch[T]
+	unfolded    []T
+	left, right []int // the offsets of its factors
 }
+
+// unfoldedRows is how many columns of J wait to be sketched, few enough to stay in the L1 cache.
+const unfoldedRows = 64
 
 // fit makes room for a routine.
 func (t *tile[T]) fit(l *layout) {
+	if t.unfolded == nil {
+		t.unfolded = kernel.Aligned[T](unfoldedRows * l.lanes)
+	}
 	if len(t.narrow) < l.narrowSize {
 		t.narrow = kernel.Aligned[T](l.narrowSize)
 	}
@@ -93,13 +103,42 @@ func (r *routine[T]) gather(s *compile.Gather, kernels *kernel.Set[T]) step[T] {
 
 func (r *routine[T]) sum(s *compile.Sum, kernels *kernel.Set[T]) step[T] {
 	left, right, w, lanes := r.offsetsOf(s.Left), r.offsetsOf(s.Right), s.Weights, r.lanes
+	sketched := r.sketchedSum(s, kernels)
 	return func(t *tile[T]) {
-		if t.gradient != nil {
+		switch {
+		case t.gradient != nil:
 			kernels.Correlate(t.gradient[w.Offset:], w.RowStride, t.narrow, left, right, w.Rows, w.Columns)
-		} else {
+		case t.sketch != nil:
+			sketched(t)
+		default:
 			kernels.Outer(t.jacobian[w.Offset*lanes:], w.RowStride, t.narrow, left, right, w.Rows, w.Columns, true)
 		}
 	}
+}
+
+// sketchedSum forms a few columns of J at a time and adds them to their buckets, so that no tile of J is ever whole.
+func (r *routine[T]) sketchedSum(s *compile.Sum, kernels *kernel.Set[T]) step[T] {
+	w := s.Weights
+	return func(t *tile[T]) {
+		for j := 0; j < w.Columns; j += unfoldedRows {
+			count := min(unfoldedRows, w.Columns-j)
+			t.right = r.appendRows(t.right[:0], s.Right, j)
+			for i := range w.Rows {
+				t.left = r.appendRows(t.left[:0], s.Left, i)
+				kernels.Outer(t.unfolded, 0, t.narrow, t.left, t.right, 1, count, false)
+				first := w.Offset + i*w.RowStride + j
+				kernels.Scatter(t.jacobian, t.unfolded, t.sketch.buckets[first:first+count], t.sketch.factors[first:])
+			}
+		}
+	}
+}
+
+// appendRows appends the offset of the given row of each tensor.
+func (r *routine[T]) appendRows(offsets []int, tensors []compile.Tensor, row int) []int {
+	for _, tensor := range tensors {
+		offsets = append(offsets, r.offsets[tensor]+row*r.lanes)
+	}
+	return offsets
 }
 
 // load computes the per-draw values of up to a tile of points. Spare lanes repeat the last point, so they stay finite.

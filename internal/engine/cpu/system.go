@@ -64,6 +64,10 @@ type system[T kernel.Float] struct {
 	storeRows, seeds, result []float64
 	sweepTask, reduceTask    func(worker, task int)
 	jacobian                 jacobian[T]
+
+	sketch  sketch[T]
+	dual    dualMatrix[T]
+	tangent tangent
 }
 
 // NewSystem implements engine.Engine.
@@ -83,6 +87,7 @@ func (e *Engine[T]) NewSystem(weights int, programs ...*compile.Program) engine.
 func (s *system[T]) Bind(program int, points []float64, stride int) {
 	b := s.batches[program]
 	b.points, b.stride, b.drawnAt = points, stride, neverDrawn
+	s.tangent.bound = false
 	if count := len(points) / stride; count != b.count {
 		b.count, s.divided = count, false
 		size := b.tileCount() * b.drawnSize
