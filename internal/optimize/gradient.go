@@ -10,7 +10,14 @@ type Moments struct {
 
 // Adam moves the weights by one step of the given rate. The gradient is Jᵀr, half that of the loss.
 func (m *Moments) Adam(weights, gradient []float64, rate float64) {
-	const forgetMean, forgetSquare, epsilon = 0.1, 0.001, 1e-8
+	m.step(weights, gradient, rate, 0.1)
+}
+
+// forgetSquare is the share of the mean square that each step replaces.
+const forgetSquare = 0.001
+
+func (m *Moments) step(weights, gradient []float64, rate, forgetMean float64) {
+	const epsilon = 1e-8
 	if m.Steps == 0 {
 		m.Mean, m.Square = make([]float64, len(weights)), make([]float64, len(weights))
 	}

@@ -88,9 +88,9 @@ var (
 	}, []string{"goal"}}
 
 	stageKeys = section{"a stage", []key{
-		{name: "optimizer", help: "The method (required)", choices: []string{"adam", "sgd", "gauss-newton"}, reserved: []string{"soap", "lbfgs", "broyden"}},
-		{name: "steps", help: "How many steps it takes. Required"},
-		{name: "rate", help: "The learning rate"},
+		{name: "optimizer", help: "The method (required)", choices: []string{"adam", "sgd", "soap", "lbfgs", "broyden", "gauss-newton"}},
+		{name: "steps", help: "How many steps it takes. Required. A stage of `lbfgs`, `broyden` or `gauss-newton` ends sooner if it can lower the loss no further"},
+		{name: "rate", help: "The learning rate of `adam`, `sgd` and `soap` (default 0.001)"},
 		{name: "decay", help: "Lowers the rate in steps"},
 		{name: "set", help: "Values of constants from this stage on, such as `{tau: 0.01}`"},
 	}, nil}

@@ -167,7 +167,7 @@ type Train struct {
 
 // Stage is one entry of train.stages.
 type Stage struct {
-	// Optimizer is "adam", "sgd" or "gauss-newton".
+	// Optimizer is "adam", "sgd", "soap", "lbfgs", "broyden" or "gauss-newton".
 	Optimizer string
 	Steps     int
 	// Rate is 0 where the file gives none. It is multiplied by DecayFactor every DecayEvery steps, if that is not 0.
@@ -175,4 +175,9 @@ type Stage struct {
 	DecayEvery        int
 	// Set holds annealed constants, by index, at a value for this stage and those after it.
 	Set map[int]float64
+}
+
+// HasRate reports whether the stage's optimizer steps by a rate. The others search for a lower loss, and need float64.
+func (s Stage) HasRate() bool {
+	return s.Optimizer == "adam" || s.Optimizer == "sgd" || s.Optimizer == "soap"
 }

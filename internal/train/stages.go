@@ -9,12 +9,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
-// A draw of adaptive or Sobol points lasts for this many steps.
-const (
-	firstOrderLifetime = 100
-	newtonLifetime     = 3
-)
-
 const defaultRate = 1e-3
 
 func (t *trainer) stagedSteps() int {
@@ -25,89 +19,77 @@ func (t *trainer) stagedSteps() int {
 	return steps
 }
 
-// advanceStages takes a step of the file's own recipe.
+// advanceStages takes a step of the file's own recipe. A stage in which nothing
+// can move ends early, so the stages may be done in fewer steps than they list.
 func (t *trainer) advanceStages() ending {
 	stages := t.plan.Problem.Train.Stages
 	for t.Step-t.StageStart == stages[t.Stage].Steps {
-		if t.Stage == len(stages)-1 {
-			return stagesDone
-		}
-		t.Stage, t.StageStart = t.Stage+1, t.Step
-		if stages[t.Stage].Optimizer != stages[t.Stage-1].Optimizer {
-			t.Damping, t.Moments = 0, optimize.Moments{}
+		if end := t.endStage(); end != running {
+			return end
 		}
 	}
-	stage, steps := stages[t.Stage], t.Step-t.StageStart
-	t.setStagedConstants()
+	stage := stages[t.Stage]
+	changed, walking := t.setStagedConstants()
 	if t.isEstimateDue() {
 		if t.judge(); t.estimate.worst() < t.plan.Tolerance {
 			return metTolerance
 		}
+		changed = true
 	}
-	if stage.Optimizer != "gauss-newton" {
+	if stage.HasRate() {
 		rate := cmp.Or(stage.Rate, defaultRate)
 		if stage.DecayEvery > 0 {
-			rate *= math.Pow(stage.DecayFactor, float64(steps/stage.DecayEvery))
+			rate *= math.Pow(stage.DecayFactor, float64((t.Step-t.StageStart)/stage.DecayEvery))
 		}
 		return t.descend(stage.Optimizer, rate)
 	}
-
-	fresh := t.isDrawDue(steps, newtonLifetime)
-	if fresh {
-		t.redraw()
+	if end := t.search(stage.Optimizer, changed); end != stalled {
+		return end
 	}
-	newton := t.gaussNewton()
-	if loss := newton.Linearize(t.Weights); fresh {
-		if t.consider(loss); !(loss < math.Inf(1)) {
-			return diverged
-		}
+	if walking { // a later step brings a new problem
+		t.stepped(stage.Optimizer, t.Loss)
+		return running
 	}
-	loss, _ := newton.Step(t.Weights, &t.Damping)
-	t.Work += t.normalWork(t.system.Len())
-	t.stepped(stage.Optimizer, loss)
-	return running
+	return t.endStage()
 }
 
-// descend takes a step of Adam or SGD.
-func (t *trainer) descend(optimizer string, rate float64) ending {
-	if t.isDrawDue(t.Step-t.StageStart, firstOrderLifetime) {
-		t.redraw()
+func (t *trainer) endStage() ending {
+	stages := t.plan.Problem.Train.Stages
+	if t.Stage == len(stages)-1 {
+		return stagesDone
 	}
-	loss := t.system.Gradient(t.Weights, t.gradient)
-	if t.consider(loss); !(loss < math.Inf(1)) {
-		return diverged
+	t.Stage, t.StageStart = t.Stage+1, t.Step
+	if stages[t.Stage].Optimizer != stages[t.Stage-1].Optimizer {
+		t.Damping, t.Memory = 0, optimize.Memory{}
 	}
-	if optimizer == "adam" {
-		t.Moments.Adam(t.Weights, t.gradient, rate)
-	} else {
-		optimize.SGD(t.Weights, t.gradient, rate)
-	}
-	t.Work += 3 * float64(t.programs[0].Work*t.formulation.Terms[0].Points)
-	t.stepped(optimizer, loss)
 	return running
 }
 
 // setStagedConstants gives each annealed constant the value that the latest
 // stage set. One that no stage sets walks to its value over the first half of
-// the steps, since the file's recipe has no room for waiting on progress.
-func (t *trainer) setStagedConstants() {
+// the steps, since the file's recipe has no room for waiting on progress. It
+// reports whether a constant has changed, and whether one has further to walk.
+func (t *trainer) setStagedConstants() (changed, walking bool) {
 	if len(t.Annealed) == 0 {
-		return
+		return false, false
 	}
 	const strides = 20
 	stages := t.plan.Problem.Train.Stages
 	position := float64(2*strides*(t.Step+1)/t.stagedSteps()) / strides
 	for i, a := range t.plan.Annealed {
+		before := t.Annealed[i]
 		if !slices.ContainsFunc(stages, func(s problem.Stage) bool { _, ok := s.Set[i]; return ok }) {
-			t.Annealed[i] = valueAt(a, position)
+			t.Annealed[i], walking = valueAt(a, position), position < 1
 		}
 		for _, stage := range stages[:t.Stage+1] {
 			if value, ok := stage.Set[i]; ok {
 				t.Annealed[i] = value
 			}
 		}
+		changed = changed || t.Annealed[i] != before
 	}
 	t.setSlots(t.Annealed)
+	return changed, walking
 }
 
 func (t *trainer) normalWork(rows int) float64 {

@@ -18,7 +18,7 @@ type State struct {
 	Stage, StageStart int
 
 	Damping float64
-	Moments optimize.Moments
+	Memory  optimize.Memory
 	Points  [][]float64
 	Cells   []sample.Cells
 

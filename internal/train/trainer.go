@@ -130,7 +130,7 @@ func (t *trainer) setSlots(annealed []float64) {
 func (t *trainer) restore(s *Snapshot) {
 	resized := len(s.Weights) != len(t.Weights)
 	t.Snapshot.set(s)
-	t.Damping, t.Moments, t.Trend = 0, optimize.Moments{}, Trend{}
+	t.Damping, t.Memory, t.Trend = 0, optimize.Memory{}, Trend{}
 	if resized {
 		t.compile()
 	}
