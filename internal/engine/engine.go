@@ -19,6 +19,8 @@ type Engine interface {
 	NewPacked(size int) Packed
 	// Multiply stores left times right, row after row, in float64. The product must not overlap its factors.
 	Multiply(product []float64, left, right Dense)
+	// Share calls do once for each task, on the engine's threads.
+	Share(tasks int, do func(worker, task int))
 }
 
 // System is a vector function r of the weights, with Jacobian J: the rows of

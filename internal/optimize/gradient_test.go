@@ -2,6 +2,7 @@ package optimize
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/mat"
@@ -15,12 +16,13 @@ func TestSGDStepsAlongTwiceItsArgument(t *testing.T) {
 
 func TestAdamAgreesWithStepsWorkedOut(t *testing.T) {
 	var m Moments
-	weights := []float64{1, 2}
-	m.Adam(weights, []float64{0.5, 0.5e-8}, 0.1) // the second gradient equals epsilon
-	expectClose(t, "the first step", weights, []float64{1 - 0.1/(1+1e-8), 1.95}, 1e-14)
-	m.Adam(weights, []float64{-1, 0.5e-8}, 0.1)
+	pairs := func(a, b float64) []float64 { return slices.Repeat([]float64{a, b}, adamBlock+1) }
+	e, weights := newEngine[float64](t, 2), pairs(1, 2)
+	m.Adam(e, weights, pairs(0.5, 0.5e-8), 0.1) // the second gradient equals epsilon
+	expectClose(t, "the first step", weights, pairs(1-0.1/(1+1e-8), 1.95), 1e-14)
+	m.Adam(e, weights, pairs(-1, 0.5e-8), 0.1)
 	mean, square := (0.09-0.2)/0.19, (0.000999+0.004)/0.001999
-	expectClose(t, "the second step", weights, []float64{1 - 0.1/(1+1e-8) - 0.1*mean/(math.Sqrt(square)+1e-8), 1.9}, 1e-12)
+	expectClose(t, "the second step", weights, pairs(1-0.1/(1+1e-8)-0.1*mean/(math.Sqrt(square)+1e-8), 1.9), 1e-12)
 }
 
 // Adam depends on the coordinates. SOAP must not, through all its changes of basis.
@@ -68,8 +70,9 @@ func TestSOAPBeginsWithTheGradientsPolarFactor(t *testing.T) {
 
 func BenchmarkAdam(b *testing.B) {
 	var m Moments
+	e := newEngine[float64](b, 0)
 	weights, gradient := randomVector(1, 250_000, 1), randomVector(2, 250_000, 1)
 	for b.Loop() {
-		m.Adam(weights, gradient, 1e-3)
+		m.Adam(e, weights, gradient, 1e-3)
 	}
 }

@@ -52,7 +52,7 @@ func (s *SOAP) Step(e engine.Engine, weights, gradient []float64, rate float64) 
 		s.transform(b.of(s.rotated), square(sides[0].Basis, b.Rows).Transposed(), square(sides[1].Basis, b.Columns))
 	}
 	clear(s.step)
-	s.Moments.step(s.step, s.rotated, rate, forgetMean)
+	s.Moments.step(e, s.step, s.rotated, rate, forgetMean)
 	for i, b := range s.Blocks {
 		sides := &s.Sides[i]
 		s.transform(b.of(s.step), square(sides[0].Basis, b.Rows), square(sides[1].Basis, b.Columns).Transposed())

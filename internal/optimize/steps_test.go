@@ -16,7 +16,7 @@ func memorySteps(o *oscillator, m *Memory) map[string]func() {
 		m.SOAP.Blocks = append(m.SOAP.Blocks, Block{b.Offset, b.Rows, b.Columns})
 	}
 	steps := map[string]func(){
-		"adam": func() { o.Gradient(o.weights, gradient); m.Moments.Adam(o.weights, gradient, 1e-3) },
+		"adam": func() { o.Gradient(o.weights, gradient); m.Moments.Adam(o.engine, o.weights, gradient, 1e-3) },
 		"soap": func() { o.Gradient(o.weights, gradient); m.SOAP.Step(o.engine, o.weights, gradient, 1e-3) },
 	}
 	for name, method := range quasiNewtons(o.engine, o, len(o.weights), m) {

@@ -24,7 +24,7 @@ func (t *trainer) descend(optimizer string, rate float64) ending {
 	}
 	switch optimizer {
 	case "adam":
-		t.Memory.Moments.Adam(t.Weights, t.gradient, rate)
+		t.Memory.Moments.Adam(t.fast, t.Weights, t.gradient, rate)
 	case "soap":
 		t.soap().Step(t.fast, t.Weights, t.gradient, rate)
 	default:

@@ -61,6 +61,9 @@ func (e *Engine[T]) NewPacked(size int) engine.Packed {
 	return kernel.NewPacked(size, e.isa, e.team)
 }
 
+// Share implements engine.Engine.
+func (e *Engine[T]) Share(tasks int, do func(worker, task int)) { e.team.Run(tasks, do) }
+
 // TileBytes returns the memory that each worker needs for a program.
 func TileBytes[T kernel.Float](p *compile.Program) int64 {
 	l := newLayout(p, kernel.Lanes[T]())
