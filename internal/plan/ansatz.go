@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -22,11 +24,6 @@ func (f *formulator) buildAnsatz() {
 	if f.usesWaves() {
 		activations[0] = g.Call("sin", g.Input(0))
 	}
-	if tune.Get("ALLSIN", 0) > 0 {
-		for i := range activations {
-			activations[i] = g.Call("sin", g.Input(0))
-		}
-	}
 	networks, outputs := 1, len(p.Unknowns)
 	if p.Network.Separate {
 		networks, outputs = outputs, 1
@@ -41,6 +38,7 @@ func (f *formulator) buildAnsatz() {
 	for k, trial := range trials {
 		f.Fields = append(f.Fields, g.Field(k, ""))
 		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, f.form(k, f.Fields[k], trial))
+		f.linear = append(f.linear, !f.isMapped(k) && p.Unknowns[k].Form == nil)
 		for _, e := range trial.built {
 			f.built[e] = true
 		}
@@ -51,7 +49,7 @@ func (f *formulator) buildAnsatz() {
 func (f *formulator) usesWaves() bool {
 	n := f.Problem.Network
 	_, chosen := n.Keys["activation"]
-	if n.FourierOff || chosen || f.xavier || len(f.fronts) > 0 {
+	if n.FourierOff || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
 		return false
 	}
 	for a, axis := range f.Axes {
@@ -87,11 +85,13 @@ func (f *formulator) inputs() []*expr.Node {
 		}
 	}
 	add(1, g.Rewrite(f.Problem.Network.Features, nil)...)
-	if !f.Problem.Network.FourierOff {
-		add(1, f.frontFeatures()...)
-	}
-	add(tune.Get("LAYERSPREAD", 0.5), f.layerFeatures()...)
+	add(tune.Get("FEATSPREAD", 0.7), f.stretchedFeatures()...)
 	return inputs
+}
+
+// stretchedFeatures are coordinates in which the sharp parts of the solution are broad.
+func (f *formulator) stretchedFeatures() []*expr.Node {
+	return slices.Concat(f.frontFeatures(), f.layerFeatures(), f.narrowFeatures())
 }
 
 // start returns what an unknown is where its network gives 0.
@@ -188,6 +188,24 @@ func (f *Formulation) Inherit(weights []float64, narrower *Formulation, from []f
 			clear(to[copy(to, old[b].Of(from)[row*old[b].Columns:][:old[b].Columns]):])
 		}
 	}
+}
+
+// Resize changes the expected size of an unknown in the setting, and the weights so that the solution stays the same.
+// It reports whether that is possible.
+func (f *Formulation) Resize(setting *Setting, weights []float64, unknown int, size float64) bool {
+	if !f.linear[unknown] {
+		return false
+	}
+	layers, row := f.Ansatz.Networks[0].Layers, unknown
+	if len(f.Ansatz.Networks) > 1 {
+		layers, row = f.Ansatz.Networks[unknown].Layers, 0
+	}
+	last, ratio := layers[len(layers)-1], setting.Scales.Sizes[unknown]/size
+	floats.Scale(ratio, last.Weights[0].Of(weights)[row*last.Weights[0].Columns:][:last.Weights[0].Columns])
+	last.Bias.Of(weights)[row] *= ratio
+	setting.Scales = setting.Scales.clone()
+	setting.Scales.Sizes[unknown] = size
+	return true
 }
 
 // Resolved returns the ansatz as a model keeps it, with the annealed constants at the given values.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // trialForm builds conditions into an unknown as data + gate*network (Lagaris,
@@ -40,16 +39,6 @@ func wholeSide(axes []problem.Axis, place problem.Place) (side problem.Bound, ok
 	side = place.Bounds[0]
 	axis := axes[side.Axis]
 	return side, side.Lo == side.Hi && (side.Lo == axis.Lo || side.Lo == axis.Hi) && !axis.Periodic && axis.Role != problem.Parameter
-}
-
-// onSide returns a formula of the axes at a pinned coordinate.
-func (s *survey) onSide(n *expr.Node, side problem.Bound) *expr.Node {
-	return substitute(s.g, n, expr.Axis, func(leaf *expr.Node) *expr.Node {
-		if leaf.Index == side.Axis {
-			return s.g.Const(side.Lo)
-		}
-		return nil
-	})
 }
 
 // sideValues returns the conditions on an unknown that a trial form can hold,
@@ -97,48 +86,14 @@ func countOn(values []sideValue, side problem.Bound) int {
 // roughness says why a condition's data are not smooth enough to carry into the
 // domain, where a jump or kink would have no residual and be wrong.
 func (s *survey) roughness(c sideValue, sc Scales, tolerance float64) string {
-	for _, n := range expr.Sorted([]*expr.Node{c.value}, nil) {
-		if n.Kind == expr.Call && n.Uses(expr.Axis) && (n.Func.Jumps || !n.Func.Differentiable(len(n.Args)-1) || slices.Contains([]string{"abs", "min", "max", "atan2"}, n.Func.Name)) {
-			return "its value has a jump or a kink"
-		}
-	}
-	for _, n := range expr.Sorted([]*expr.Node{c.value}, nil) {
-		if n.Kind == expr.Call && n.Args[0].Uses(expr.Axis) && slices.Contains([]string{"sqrt", "^", "log"}, n.Func.Name) && s.nearsZero(n.Args[0], c.term) {
-			return "its value is not smooth where the argument of a root, power or logarithm reaches zero"
-		}
-	}
-	for _, leaf := range expr.Leaves(expr.Axis, c.value) {
-		axis := s.Axes[leaf.Index]
-		slope, size := c.value, sc.of(c.leaves[0])
-		for range s.orderAlong(leaf.Index) + 1 {
-			lo, hi := s.onSide(slope, problem.Bound{Axis: leaf.Index, Lo: axis.Lo}), s.onSide(slope, problem.Bound{Axis: leaf.Index, Lo: axis.Hi})
-			gaps := s.values([]*expr.Node{s.g.Sub(hi, lo)}, s.points[c.term], nil)[0]
-			if len(gaps) < len(s.points[c.term]) {
-				return "a derivative of its value is not finite at an end of " + axis.Name
-			}
-			if axis.Periodic && rms(gaps, 0) > 1e-3*min(tolerance, defaultTolerance)*size {
-				return "its value is not smoothly periodic in " + axis.Name
-			}
-			slope, size = s.g.Derivative(slope, leaf.Index), size*sc.Waves[leaf.Index]
-		}
+	const negligible = 1e-3
+	switch {
+	case !s.isSmooth(c.value, c.term):
+		return "its value may have a jump, a kink or an infinite slope"
+	case !s.isPeriodic(c.value, sc, negligible*min(tolerance, defaultTolerance)*sc.of(c.leaves[0])):
+		return "its value is not smoothly periodic"
 	}
 	return ""
-}
-
-func (s *survey) nearsZero(n *expr.Node, term int) bool {
-	values := s.values([]*expr.Node{n}, s.points[term], nil)[0]
-	return len(values) == 0 || slices.Min(values) < 0.01*slices.Max(values)
-}
-
-// orderAlong returns the highest derivative along an axis in the equations.
-func (s *survey) orderAlong(axis int) int {
-	order := 0
-	for _, e := range s.interior() {
-		for _, leaf := range e.leaves {
-			order = max(order, leaf.Order.Count(axis))
-		}
-	}
-	return order
 }
 
 // buildIn makes the trial form that starts from a guess, by correcting it for
@@ -160,7 +115,7 @@ func (s *survey) buildIn(values []sideValue, start *expr.Node, sc Scales) (trial
 		offset := g.Sub(g.Axis(v.side.Axis), g.Const(v.side.Lo))
 		inward := g.Scale(1/(opposite.Lo-v.side.Lo), offset) // from 0 on this side to 1 on the opposite one
 		rise, gate := offset, g.Scale(2, inward)
-		if rate := tune.Get("GATE", 1) * sc.Waves[v.side.Axis] * math.Abs(opposite.Lo-v.side.Lo); rate > 0 && countOn(values, opposite) == 0 {
+		if rate := sc.Waves[v.side.Axis] * 2 * halfLength(axis); countOn(values, opposite) == 0 {
 			// A gate that saturates keeps the network's output near 1 however long the domain is.
 			gate = g.Sub(g.Const(1), g.Call("exp", g.Scale(-rate, inward)))
 			rise = g.Scale((opposite.Lo-v.side.Lo)/rate, gate)

@@ -3,6 +3,8 @@ package plan
 import (
 	"cmp"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
@@ -12,32 +14,66 @@ import (
 
 // Formulation is the least-squares problem for one setting: the loss is the sum
 // over terms of the mean square of their rows.
+//
+// A point of a term is its coordinates, the root of its weight, and then two
+// numbers for each of the term's targets.
 type Formulation struct {
 	Setting
 	Axes   []problem.Axis
 	Ansatz *network.Ansatz
 	Terms  []Term
-	// Factors scales each equation, in order. They are the slots after the annealed ones.
-	Factors []float64
+	// Annealed lists the problem's annealed constants, and then the plan's own.
+	Annealed []problem.Annealed
 	// Fields are the unknowns, as formulas to compile with the ansatz.
 	Fields []*expr.Node
+	// Exact names the places whose conditions are built into the ansatz.
+	Exact []string
 
-	// spreads holds the size of the first weights on each input.
-	spreads []float64
+	factors []float64 // one scales each equation
+	spreads []float64 // the size of the first weights on each input
 	xavier  bool
 	clips   map[int]problem.Unknown
+	// linear marks the unknowns that are their size times an output, plus other terms.
+	linear  []bool
+	caveats []caveat
 }
 
 // Term is the part of the loss on one place.
 type Term struct {
 	Name  string
 	Place problem.Place
-	// Rows are the scaled residuals, times the root of a point's weight, which follows its coordinates.
+	// Rows are the scaled residuals, times the root of a point's weight.
 	Rows []*expr.Node
 	// Signs are formulas, none negative, that are large where points matter: the
-	// squared residual, the squared slope, and the squared slope of the fronts' coordinates.
-	Signs  []*expr.Node
-	Points int
+	// squared residual, the squared slope, and the squared slope of the stretched coordinates.
+	Signs []*expr.Node
+	// Foci are spots of the place's unit cube near which the data may change too sharply for points to notice.
+	Foci [][]float64
+	// Targets are formulas of the previous window's solution. A point carries the value and the estimated error of each.
+	Targets []*expr.Node
+	Points  int
+}
+
+// Stride returns how many numbers a point of a term has.
+func (f *Formulation) Stride(term Term) int { return len(f.Axes) + 1 + 2*len(term.Targets) }
+
+// Rows returns about how many rows the loss has.
+func (f *Formulation) Rows() int {
+	rows := 0
+	for _, term := range f.Terms {
+		rows += term.Points * len(term.Rows)
+	}
+	return rows
+}
+
+// Slots returns the values of all slots, given those of the annealed ones. With
+// inherited set, a window's targets are corrected by their estimated errors.
+func (f *Formulation) Slots(dst, annealed []float64, inherited bool) []float64 {
+	dst = append(append(dst[:0], annealed...), 0)
+	if inherited {
+		dst[len(annealed)] = 1
+	}
+	return append(dst, f.factors...)
 }
 
 type formulator struct {
@@ -45,57 +81,97 @@ type formulator struct {
 	*Formulation
 	g      *expr.Graph
 	survey *survey
+	narrow map[*surveyed][]narrowing
 	// built marks the conditions that hold by construction.
 	built    map[*surveyed]bool
 	refusals []refusal
+	// The plan's own annealed constants, or nil.
+	frontWidth, shockWidth, easingFactor *expr.Node
 }
 
 // Formulate builds the least-squares problem for a setting.
 func (pl *Plan) Formulate(setting Setting) *Formulation { return pl.formulate(setting).Formulation }
 
 func (pl *Plan) formulate(setting Setting) *formulator {
-	s := newSurvey(pl.Problem)
-	f := formulator{Plan: pl, survey: s, g: s.g, Formulation: &Formulation{Setting: setting, Axes: pl.Problem.Axes}}
+	s := newSurvey(pl.within(setting.Window))
+	setting.Scales = setting.Scales.clone()
+	for a, axis := range s.Axes {
+		setting.Scales.Waves[a] = max(setting.Scales.Waves[a], slowestWave/halfLength(axis))
+	}
+	f := &formulator{Plan: pl, survey: s, g: s.g, narrow: map[*surveyed][]narrowing{}}
+	f.Formulation = &Formulation{Setting: setting, Axes: s.Axes, Annealed: slices.Clone(s.Annealed)}
+	for _, e := range s.equations {
+		f.narrow[e] = s.narrowings(e, f.Scales)
+	}
+	f.declareAnnealed()
 	f.buildAnsatz()
 	f.buildTerms()
 	f.countPoints()
-	return &f
+	return f
 }
 
 func (f *formulator) own(n *expr.Node) *expr.Node { return f.survey.own(n) }
 
+// mayAddFeatures reports whether the network may get inputs that the user did not ask for.
+func (f *formulator) mayAddFeatures() bool { return f.adapts() && !f.Problem.Network.FourierOff }
+
+// caveat is something that the error estimate leaves out, with a verb for the value of an annealed constant.
+type caveat struct {
+	format   string
+	annealed int
+}
+
+func (f *formulator) declareAnnealed() {
+	declare := func(a problem.Annealed) *expr.Node {
+		f.Annealed = append(f.Annealed, a)
+		return f.g.Slot(len(f.Annealed) - 1)
+	}
+	if jumps := slices.IndexFunc(f.fronts, func(front front) bool { return front.jumps }); jumps >= 0 {
+		f.frontWidth = declare(problem.Annealed{Name: "jump width", From: widestJump, Value: f.narrowestFront})
+		f.caveats = append(f.caveats, caveat{"the jump in the data at " + strings.ReplaceAll(f.Problem.Terms[f.fronts[jumps].term].Name, "%", "%%") + " is smoothed over %.2g of the domain's length", len(f.Annealed) - 1})
+	} else {
+		f.frontWidth = f.g.Const(f.narrowestFront)
+	}
+	if f.Viscous {
+		f.shockWidth = declare(f.vanishingViscosity())
+		f.caveats = append(f.caveats, caveat{"an added viscosity spreads shocks over about %.2g of the domain's length, and contacts further", len(f.Annealed) - 1})
+	}
+	if f.easing > 1 {
+		f.easingFactor = declare(problem.Annealed{Name: "easing", From: f.easing, Value: 1})
+	}
+}
+
 func (f *formulator) buildTerms() {
-	g, p := f.g, f.Problem
-	surveyed := f.survey.equations
-	for t, term := range p.Terms {
+	g, s := f.g, f.survey
+	equations := s.equations
+	for _, source := range s.Terms {
+		term := Term{Name: source.Name, Place: source.Place, Points: source.Points}
 		var residuals []*expr.Node
-		for _, equation := range term.Equations {
-			e := surveyed[0]
-			if surveyed = surveyed[1:]; f.built[e] {
+		for _, e := range equations[:len(source.Equations)] {
+			if f.built[e] {
+				if !slices.Contains(f.Exact, term.Name) {
+					f.Exact = append(f.Exact, term.Name)
+				}
 				continue
 			}
-			factor := math.Sqrt(cmp.Or(equation.Weight, 1))
-			if !p.Train.EqualWeights {
-				factor /= f.survey.residualSize(e, f.Scales)
-				if t > 0 {
-					factor *= tune.Get("BOOST", 1)
-				}
+			factor := math.Sqrt(cmp.Or(e.source.Weight, 1))
+			if !s.Train.EqualWeights {
+				factor /= s.residualSize(e, f.Scales)
 			}
-			residual := f.withinBounds(f.smooth(t, e.residual))
-			if t == 0 {
-				residual = g.Mul(f.layerWeight(), residual)
+			residuals = append(residuals, f.scaled(factor, f.withinBounds(f.residual(e))))
+			for _, n := range f.narrow[e] {
+				term.Foci = append(term.Foci, n.focus)
 			}
-			residuals = append(residuals, f.scaled(factor, residual))
 		}
-		if len(residuals) > 0 {
-			f.addTerm(Term{Name: term.Name, Place: term.Place, Points: term.Points}, residuals)
+		if equations = equations[len(source.Equations):]; len(residuals) > 0 {
+			f.addTerm(term, residuals)
 		}
 	}
+	f.addHandover()
 	var excesses []*expr.Node
-	for k := range p.Unknowns {
+	for k, field := range f.Fields {
 		if u, ok := f.clips[k]; ok {
-			excess := g.Sub(f.Fields[k], g.Call("min", g.Call("max", f.Fields[k], g.Const(u.Min)), g.Const(u.Max)))
-			excesses = append(excesses, f.scaled(1/f.Scales.Sizes[k], excess))
+			excesses = append(excesses, f.scaled(1/f.Scales.Sizes[k], g.Sub(field, f.clamp(field, u.Min, u.Max))))
 		}
 	}
 	if len(excesses) > 0 {
@@ -103,32 +179,51 @@ func (f *formulator) buildTerms() {
 	}
 }
 
+// residual returns an equation as training sees it.
+func (f *formulator) residual(e *surveyed) *expr.Node {
+	if e.term > 0 {
+		return f.smooth(e)
+	}
+	residual := e.residual
+	if f.shockWidth != nil {
+		residual = f.g.Sub(residual, f.viscousTerm(e))
+	}
+	if f.easingFactor != nil {
+		residual = f.eased(residual)
+	}
+	return f.g.Product(f.layerWeight(), f.frontWeight(), residual)
+}
+
 func (f *formulator) scaled(factor float64, residual *expr.Node) *expr.Node {
-	f.Factors = append(f.Factors, factor)
-	return f.g.Mul(f.g.Slot(len(f.Annealed)+len(f.Factors)-1), residual)
+	f.factors = append(f.factors, factor)
+	return f.g.Mul(f.g.Slot(len(f.Annealed)+len(f.factors)), residual)
 }
 
 func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 	g := f.g
-	var squares, slopes, frontSlopes []*expr.Node
+	var squares, slopes, stretches []*expr.Node
 	for _, residual := range residuals {
 		term.Rows = append(term.Rows, g.Mul(g.Axis(len(f.Axes)), residual))
 		squares = append(squares, g.Square(residual))
 	}
-	features := append(f.frontFeatures(), f.layerFeatures()...)
+	features := f.stretchedFeatures()
 	for a, axis := range f.Axes {
-		if axis.Role == problem.Parameter || axis.Vector != "" || isPinned(term.Place, a) {
+		if axis.Role == problem.Parameter || len(f.Axes) > mostFocusedAxes || isPinned(term.Place, a) {
 			continue
 		}
 		for k, field := range f.Fields {
 			slopes = append(slopes, g.Square(g.Scale(1/(f.Scales.Sizes[k]*f.Scales.Waves[a]), g.Derivative(field, a))))
 		}
 		for _, feature := range features {
-			frontSlopes = append(frontSlopes, g.Square(g.Scale(halfLength(axis), g.Derivative(feature, a))))
+			stretches = append(stretches, g.Square(g.Scale(halfLength(axis), g.Derivative(feature, a))))
 		}
 	}
-	term.Signs = []*expr.Node{g.Sum(squares...), g.Sum(slopes...), g.Sum(frontSlopes...)}
+	term.Signs = []*expr.Node{g.Sum(squares...), g.Sum(slopes...), g.Sum(stretches...)}
 	f.Terms = append(f.Terms, term)
+}
+
+func (f *formulator) clamp(n *expr.Node, lo, hi float64) *expr.Node {
+	return f.g.Call("min", f.g.Call("max", n, f.g.Const(lo)), f.g.Const(hi))
 }
 
 // withinBounds keeps an unknown that is free to cross its bound in training from doing so under a root or logarithm.
@@ -136,18 +231,17 @@ func (f *formulator) withinBounds(residual *expr.Node) *expr.Node {
 	if len(f.clips) == 0 {
 		return residual
 	}
-	g := f.g
-	return g.Rewrite([]*expr.Node{residual}, func(n *expr.Node) *expr.Node {
-		if n.Kind != expr.Call || n.Func.Name != "sqrt" && n.Func.Name != "^" && n.Func.Name != "log" {
+	return f.g.Rewrite([]*expr.Node{residual}, func(n *expr.Node) *expr.Node {
+		if n.Kind != expr.Call || !slices.Contains([]string{"sqrt", "^", "log"}, n.Func.Name) {
 			return nil
 		}
-		return substitute(g, n, expr.Field, func(leaf *expr.Node) *expr.Node {
+		return substitute(f.g, n, expr.Field, func(leaf *expr.Node) *expr.Node {
 			u, ok := f.clips[leaf.Index]
 			if !ok || leaf.Order != "" {
 				return nil
 			}
 			margin := 1e-12 * f.Scales.Sizes[leaf.Index]
-			return g.Call("min", g.Call("max", leaf, g.Const(u.Min+margin)), g.Const(u.Max-margin))
+			return f.clamp(leaf, u.Min+margin, u.Max-margin)
 		})
 	})[0]
 }
@@ -180,9 +274,4 @@ func (f *formulator) countPoints() {
 			term.Points = roundUp(min(2.5*math.Pow(n, float64(free)/float64(len(f.Axes))), n/float64(max(4, len(f.Terms)-1))))
 		}
 	}
-}
-
-// Slots returns the values of all slots, given those of the annealed ones.
-func (f *Formulation) Slots(dst, annealed []float64) []float64 {
-	return append(append(dst[:0], annealed...), f.Factors...)
 }

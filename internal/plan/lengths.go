@@ -102,17 +102,17 @@ func (s *survey) scaleFromEquations(sc *Scales) {
 // layer, the distance from it plus the layer's width, in half lengths. It also returns the widths.
 func (f *formulator) layerDistances() (distances []*expr.Node, widths []float64) {
 	const thin = 1.0 / 25
-	if f.Problem.Train.EqualWeights || !f.Automatic() || f.Problem.Network.FourierOff {
+	if !f.mayAddFeatures() {
 		return nil, nil
 	}
-	for a, axis := range f.Axes {
+	for a, axis := range f.Problem.Axes {
 		width := 1 / (f.Scales.Layers[a] * halfLength(axis))
 		if width > thin || axis.Periodic {
 			continue
 		}
 		for _, end := range []float64{axis.Lo, axis.Hi} {
 			if slices.ContainsFunc(f.survey.Terms, func(t problem.Term) bool {
-				return len(t.Equations) > 0 && slices.Contains(t.Place.Bounds, problem.Bound{Axis: a, Lo: end, Hi: end})
+				return slices.Contains(t.Place.Bounds, problem.Bound{Axis: a, Lo: end, Hi: end})
 			}) {
 				distances, widths = append(distances, f.g.Add(f.distanceFrom(a, end), f.g.Const(width))), append(widths, width)
 			}
@@ -121,9 +121,9 @@ func (f *formulator) layerDistances() (distances []*expr.Node, widths []float64)
 	return distances, widths
 }
 
-// distanceFrom returns the distance from an end of an axis, in half lengths.
+// distanceFrom returns the distance from an end of an axis, in half lengths of the whole domain.
 func (f *formulator) distanceFrom(axis int, end float64) *expr.Node {
-	a := f.Axes[axis]
+	a := f.Problem.Axes[axis]
 	return f.g.Scale(1/((a.Lo+a.Hi)/2-end), f.g.Sub(f.g.Axis(axis), f.g.Const(end)))
 }
 

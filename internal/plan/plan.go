@@ -14,6 +14,8 @@ const (
 	defaultSeconds   = 600
 	// MostDenseWeights is the largest network for Gauss-Newton and the error estimate, which factor a dense matrix.
 	MostDenseWeights = 5000
+	// CandidatesPerPoint is how many points an adaptive draw looks at for each that it keeps.
+	CandidatesPerPoint = 4
 )
 
 // Plan is what follows from a problem before any training.
@@ -24,87 +26,136 @@ type Plan struct {
 	Seconds float64
 	// Start is the setting that training begins with.
 	Start Setting
-	// Annealed lists the problem's annealed constants and then, if there are
-	// fronts, the width to which their jumps are smoothed. They are the first slots.
-	Annealed []problem.Annealed
 	// Single selects float32 inside the networks.
 	Single bool
+	// Horizon is all of time if training may divide it into windows, and else zero.
+	Horizon Window
 
 	// exact builds conditions into the unknowns where that is possible.
-	exact   bool
-	fronts  []front
-	summary Summary
+	exact              bool
+	fronts             []front
+	narrowestFront     float64
+	shockSpeed, easing float64
+	summary            Summary
 }
 
 // Setting holds the choices that training may revise.
 type Setting struct {
 	Layers, Width int
 	Scales        Scales
+	Window        Window
+	// Viscous adds a vanishing viscosity to the equations.
+	Viscous bool
 }
 
 // New plans a problem. Its error is a problem.Mistakes.
 func New(p *problem.Problem) (*Plan, error) {
-	pl := &Plan{
-		Problem:   p,
-		Tolerance: cmp.Or(p.Train.Tolerance, defaultTolerance),
-		Seconds:   cmp.Or(p.Train.Seconds, defaultSeconds),
-		Annealed:  slices.Clone(p.Annealed),
-	}
+	pl := &Plan{Problem: p, Tolerance: cmp.Or(p.Train.Tolerance, defaultTolerance), Seconds: cmp.Or(p.Train.Seconds, defaultSeconds)}
 	if !pl.Automatic() {
 		pl.Seconds = cmp.Or(p.Train.Seconds, math.Inf(1))
 	}
 	s := newSurvey(p)
 	pl.Start.Scales = s.guessScales()
-	if pl.Automatic() && !p.Train.EqualWeights {
-		pl.findFronts(s)
-	}
-	pl.chooseNetwork()
-	pl.exact = p.Train.Conditions != "penalty" && tune.Get("EXACT", 1) > 0
-	f := pl.formulate(pl.Start)
-	if p.Train.Conditions == "exact" && len(f.refusals) > 0 {
-		var mistakes problem.Mistakes
-		for _, r := range f.refusals {
-			mistakes = append(mistakes, p.MistakeAt(r.equation.source.Position, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
-		}
+	if mistakes := s.checkPeriodicity(pl.Start.Scales); len(mistakes) > 0 {
 		return nil, mistakes
 	}
-	if p.Train.Conditions != "exact" && tune.Get("EXACT", 1) < 2 && f.hasSingularCorner() {
-		pl.exact = false
-		f = pl.formulate(pl.Start)
+	if pl.adapts() {
+		pl.studyDifficulties(s)
 	}
-	pl.Single = p.Train.Precision == "float32" ||
-		p.Train.Precision == "" && !pl.UsesGaussNewton(f.Ansatz.Weights) && pl.Tolerance >= 1e-4
-	return pl, pl.summarize(f.Formulation)
+	pl.chooseNetwork()
+	f, err := pl.chooseConditions()
+	if err != nil {
+		return nil, err
+	}
+	pl.Single = p.Train.Precision == "float32" || p.Train.Precision == "" && pl.isFirstOrder(f.Ansatz.Weights) && pl.Tolerance >= 1e-4
+	return pl, pl.summarize(f)
 }
 
 // Automatic reports whether the recipe is left to Gridless.
 func (pl *Plan) Automatic() bool { return len(pl.Problem.Train.Stages) == 0 }
+
+// adapts reports whether the plan may reshape the loss. A file that gives its own stages or equal weights gets the loss as typed.
+func (pl *Plan) adapts() bool { return pl.Automatic() && !pl.Problem.Train.EqualWeights }
 
 // UsesGaussNewton reports whether a network of the given size is trained by Gauss-Newton at some time.
 func (pl *Plan) UsesGaussNewton(weights int) bool {
 	if pl.Automatic() {
 		return weights <= MostDenseWeights
 	}
-	return slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return s.Optimizer == "gauss-newton" })
+	return pl.hasStage("gauss-newton")
+}
+
+func (pl *Plan) hasStage(optimizers ...string) bool {
+	return slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return slices.Contains(optimizers, s.Optimizer) })
+}
+
+// isFirstOrder reports whether training uses gradients alone, which float32 is exact enough for.
+func (pl *Plan) isFirstOrder(weights int) bool {
+	return !pl.UsesGaussNewton(weights) && !pl.hasStage("lbfgs", "broyden")
 }
 
 // MayGrow reports whether training may widen the network.
 func (pl *Plan) MayGrow() bool { return pl.Automatic() && pl.Problem.Network.Width == 0 }
 
+// MayRescale reports whether training may correct the sizes of the unknowns.
+func (pl *Plan) MayRescale() bool { return pl.adapts() }
+
+// MayBreak reports whether the solution can form shocks that need an added viscosity.
+func (pl *Plan) MayBreak() bool { return pl.shockSpeed > 0 }
+
+// studyDifficulties looks for flaws in the data, shocks, strong convection, and a direction of time.
+func (pl *Plan) studyDifficulties(s *survey) {
+	scales := pl.Start.Scales
+	pl.fronts, pl.narrowestFront = s.findFronts(scales, pl.Tolerance), widestJump
+	for _, front := range pl.fronts {
+		pl.narrowestFront = min(pl.narrowestFront, s.harmlessWidth(front, scales, pl.Tolerance))
+	}
+	jumps := slices.ContainsFunc(pl.fronts, func(f front) bool { return f.jumps })
+	if !s.Train.ViscosityOff {
+		pl.shockSpeed = s.shockSpeed(scales)
+		pl.Start.Viscous = jumps && pl.MayBreak()
+	}
+	pl.easing = s.easing(scales)
+	if !jumps {
+		pl.Horizon = s.findHorizon()
+	}
+}
+
 // chooseNetwork starts small, since a Gauss-Newton step costs the cube of the weights and a network can be widened later.
 func (pl *Plan) chooseNetwork() {
 	p := pl.Problem
-	layers, width := int(tune.Get("LAYERS", 3)), int(tune.Get("WIDTH", 12))
+	layers, width := int(tune.Get("LAYERS", 4)), int(tune.Get("WIDTH", 12))
 	if !pl.Automatic() {
 		layers, width = 3, 24
 	}
 	if !p.Network.Separate {
-		width += 2 * min(len(p.Unknowns)-1, 8)
+		width += min(len(p.Unknowns)-1, 16)
 	}
 	pl.Start.Layers, pl.Start.Width = cmp.Or(p.Network.Layers, layers), cmp.Or(p.Network.Width, width)
 }
 
-func finalValues(annealed []problem.Annealed) []float64 {
+// chooseConditions decides whether conditions are built in, and returns the first formulation.
+func (pl *Plan) chooseConditions() (*Formulation, error) {
+	p := pl.Problem
+	pl.exact = p.Train.Conditions != "penalty"
+	f := pl.formulate(pl.Start)
+	if p.Train.Conditions == "exact" {
+		var mistakes problem.Mistakes
+		for _, r := range f.refusals {
+			mistakes = append(mistakes, p.MistakeAt(r.equation.source.Position, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
+		}
+		if len(mistakes) > 0 {
+			return nil, mistakes
+		}
+	} else if len(f.built) > 0 && (len(pl.fronts) > 0 && tune.Get("FRONTEXACT", 0) == 0 || f.hasSingularCorner()) {
+		pl.exact = false
+		f = pl.formulate(pl.Start)
+	}
+	return f.Formulation, nil
+}
+
+// FinalValues returns the values at which annealed constants end.
+func FinalValues(annealed []problem.Annealed) []float64 {
 	values := make([]float64, len(annealed))
 	for i, a := range annealed {
 		values[i] = a.Value

@@ -33,6 +33,14 @@ func (sc Scales) clone() Scales {
 	return sc
 }
 
+// atOffsets gives the unknowns their offsets, and their derivatives 0.
+func (sc Scales) atOffsets(leaf *expr.Node, _ int) float64 {
+	if leaf.Order != "" {
+		return 0
+	}
+	return sc.Offsets[leaf.Index]
+}
+
 // of returns the size of an unknown or of its derivative.
 func (sc Scales) of(leaf *expr.Node) float64 { return sc.Sizes[leaf.Index] * sc.gain(leaf.Order) }
 
@@ -105,12 +113,7 @@ func (s *survey) scaleFromValues(sc *Scales) {
 // surveyForcing returns the size of an equation's residual when the unknowns
 // sit at their offsets, and raises the wave numbers to those of that forcing.
 func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
-	forcing := substitute(s.g, e.residual, expr.Field, func(leaf *expr.Node) *expr.Node {
-		if leaf.Order != "" {
-			return s.g.Const(0)
-		}
-		return s.g.Const(sc.Offsets[leaf.Index])
-	})
+	forcing := substitute(s.g, e.residual, expr.Field, func(leaf *expr.Node) *expr.Node { return s.g.Const(sc.atOffsets(leaf, 0)) })
 	formulas, axes := []*expr.Node{forcing}, []int{}
 	place := s.Terms[e.term].Place
 	for _, leaf := range expr.Leaves(expr.Axis, forcing) {

@@ -22,7 +22,9 @@ type Summary struct {
 	Precision string         `json:"precision"`
 	Optimizer string         `json:"optimizer"`
 	Points    []PointSummary `json:"points"`
-	Tolerance float64        `json:"tolerance"`
+	// Exact names the places with conditions that are built into the solution.
+	Exact     []string `json:"exact,omitempty"`
+	Tolerance float64  `json:"tolerance"`
 	// Bytes is about the memory that training needs at its start.
 	Bytes int64    `json:"memory_bytes"`
 	Notes []string `json:"notes,omitempty"`
@@ -49,7 +51,7 @@ func (pl *Plan) summarize(f *Formulation) error {
 	p := pl.Problem
 	s := Summary{
 		Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow(),
-		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance,
+		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance, Exact: f.Exact,
 	}
 	if pl.Single {
 		s.Precision = "float32"
@@ -69,7 +71,7 @@ func (pl *Plan) summarize(f *Formulation) error {
 	for _, term := range f.Terms {
 		s.Points = append(s.Points, PointSummary{term.Name, term.Points})
 	}
-	s.Notes = pl.Caveats(finalValues(pl.Annealed))
+	s.Notes = f.Caveats(FinalValues(f.Annealed))
 	if s.Weights > MostDenseWeights {
 		s.Notes = append(s.Notes, fmt.Sprintf("there is no error estimate above %d weights, so the run cannot converge", MostDenseWeights))
 	}
@@ -88,13 +90,10 @@ func (pl *Plan) summarize(f *Formulation) error {
 }
 
 // Caveats names what the error estimate leaves out, at the given values of the annealed constants.
-func (pl *Plan) Caveats(annealed []float64) []string {
+func (f *Formulation) Caveats(annealed []float64) []string {
 	var caveats []string
-	for i, front := range pl.fronts {
-		if i == 0 || front.term != pl.fronts[i-1].term {
-			caveats = append(caveats, fmt.Sprintf("the jump in the data at %s is smoothed over %.2g of the domain's length",
-				pl.Problem.Terms[front.term].Name, annealed[len(annealed)-1]/2))
-		}
+	for _, c := range f.caveats {
+		caveats = append(caveats, fmt.Sprintf(c.format, annealed[c.annealed]/2))
 	}
 	return caveats
 }
@@ -150,6 +149,9 @@ func (s Summary) String() string {
 	line("scales", scales...)
 	line("network", network...)
 	line("points", points...)
+	if len(s.Exact) > 0 {
+		line("exact at", s.Exact...)
+	}
 	line("optimizer", s.Optimizer)
 	line("tolerance", fmt.Sprintf("%g of each unknown's variation, or of its ± scale if it is constant", s.Tolerance))
 	line("memory", "about "+formatBytes(s.Bytes))

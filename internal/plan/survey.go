@@ -31,7 +31,7 @@ const surveyKey sample.Key = 1
 
 func newSurvey(p *problem.Problem) *survey {
 	const mostPoints, fewestPoints, effort = 512, 16, 200_000
-	s := &survey{Problem: p, g: expr.NewGraph(), slots: finalValues(p.Annealed)}
+	s := &survey{Problem: p, g: expr.NewGraph(), slots: FinalValues(p.Annealed)}
 	for t, term := range p.Terms {
 		for i, equation := range term.Equations {
 			e := &surveyed{term: t, source: &term.Equations[i], residual: s.own(equation.Residual)}

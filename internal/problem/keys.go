@@ -82,8 +82,8 @@ var (
 		{name: "sampling", help: "How points are drawn (default `adaptive`)", choices: []string{"adaptive", "sobol", "uniform"}},
 		{name: "loss", help: "The mean squared residual", choices: []string{"mse"}, reserved: []string{"l1", "weak"}},
 		{name: "weights", help: "A mapping from term to weight or, to turn scaling and balancing off", choices: []string{"equal"}},
-		{name: "conditions", help: "How conditions are imposed (default `auto`)", choices: []string{"auto", "penalty"}, reserved: []string{"exact"}},
-		{name: "viscosity", help: "Added viscosity (default `auto`, which at present adds none)", choices: []string{"auto", "off"}},
+		{name: "conditions", help: "How conditions are imposed (default `auto`)", choices: []string{"auto", "exact", "penalty"}},
+		{name: "viscosity", help: "A vanishing viscosity for conservation laws that form shocks and have none (default `auto`)", choices: []string{"auto", "off"}},
 		{name: "stages", help: "A list of stages, which replaces the automatic recipe"},
 	}, []string{"goal"}}
 

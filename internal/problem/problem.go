@@ -158,7 +158,7 @@ type Train struct {
 	Sampling string
 	// EqualWeights is set by weights: equal.
 	EqualWeights bool
-	// Conditions is "penalty" or "auto".
+	// Conditions is "auto", "exact" or "penalty".
 	Conditions string
 	// ViscosityOff is set by viscosity: off.
 	ViscosityOff bool

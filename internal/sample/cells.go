@@ -38,9 +38,11 @@ type Cells struct {
 const (
 	// pointsPerCell is how many points of a draw judge the importance of a box.
 	pointsPerCell = 12
-	// mostRefinedDimensions is where halving boxes stops resolving anything.
-	mostRefinedDimensions = 6
+	// MostRefinedDimensions is where halving boxes stops resolving anything.
+	MostRefinedDimensions = 6
 	smallestSide          = 1e-10
+	// focusSide is the size down to which boxes nest around a focus.
+	focusSide = 1e-8
 )
 
 // Draw fills the cloud with about count points, at least one in each box, neighbours together.
@@ -77,17 +79,19 @@ type Refiner struct {
 	cells   *Cells
 	cloud   *Cloud
 	density []float64
+	foci    [][]float64
 	order   []int32
-	box     [2 * mostRefinedDimensions]float64
+	box     [2 * MostRefinedDimensions]float64
 }
 
 // Refine rebuilds the cells so that their shares follow a positive density, known at the cloud's points.
-func (r *Refiner) Refine(cells *Cells, cloud *Cloud, density []float64) {
+// Ever smaller boxes surround each of the foci, so that the next draw looks there at every scale.
+func (r *Refiner) Refine(cells *Cells, cloud *Cloud, density []float64, foci [][]float64) {
 	dimension := cloud.Dimension
-	if dimension == 0 || dimension > mostRefinedDimensions {
+	if dimension == 0 || dimension > MostRefinedDimensions {
 		return
 	}
-	r.cells, r.cloud, r.density, r.order = cells, cloud, density, r.order[:0]
+	r.cells, r.cloud, r.density, r.foci, r.order = cells, cloud, density, foci, r.order[:0]
 	for i := range cloud.Volumes {
 		r.order = append(r.order, int32(i))
 	}
@@ -110,7 +114,7 @@ func (r *Refiner) split(points []int32, depth int, volume, least float64) {
 	dimension := r.cloud.Dimension
 	axis := depth % dimension
 	corner, side := r.box[axis], r.box[dimension+axis]
-	if len(points) <= pointsPerCell || side < smallestSide {
+	if side < smallestSide || len(points) <= pointsPerCell && (side < focusSide || !r.touchesFocus()) {
 		mass, seen := 0.0, 0.0
 		for _, i := range points {
 			mass, seen = mass+r.density[i]*r.cloud.Volumes[i], seen+r.cloud.Volumes[i]
@@ -131,6 +135,18 @@ func (r *Refiner) split(points []int32, depth int, volume, least float64) {
 	r.box[axis] = middle
 	r.split(points[below:], depth+1, volume/2, least)
 	r.box[axis], r.box[dimension+axis] = corner, side
+}
+
+func (r *Refiner) touchesFocus() bool {
+	return slices.ContainsFunc(r.foci, func(focus []float64) bool {
+		for d, x := range focus {
+			// The margin keeps a focus on the edge between two boxes in both.
+			if corner, side := r.box[d], r.box[len(focus)+d]; math.Abs(x-corner-side/2) > 0.6*side {
+				return false
+			}
+		}
+		return true
+	})
 }
 
 // Thin picks about count of the cloud's points, with chances that follow the

@@ -3,7 +3,6 @@ package train
 import (
 	"math"
 
-	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/tune"
 )
@@ -42,9 +41,9 @@ func valueAt(a problem.Annealed, position float64) float64 {
 }
 
 // longestStride changes no constant by more than a factor of about 1.5.
-func longestStride(pl *plan.Plan) float64 {
+func longestStride(annealed []problem.Annealed) float64 {
 	farthest := 0.0
-	for _, a := range pl.Annealed {
+	for _, a := range annealed {
 		if a.From != a.Value {
 			farthest = max(farthest, span(a))
 		}
@@ -52,9 +51,9 @@ func longestStride(pl *plan.Plan) float64 {
 	return min(1, tune.Get("STRIDE", 0.4)/farthest)
 }
 
-func newWalk(pl *plan.Plan) Walk {
-	w := Walk{Position: 1, Stride: longestStride(pl)}
-	for _, a := range pl.Annealed {
+func newWalk(annealed []problem.Annealed) Walk {
+	w := Walk{Position: 1, Stride: longestStride(annealed)}
+	for _, a := range annealed {
 		if a.From != a.Value {
 			w.Position = 0
 		}
@@ -63,11 +62,11 @@ func newWalk(pl *plan.Plan) Walk {
 }
 
 func (t *trainer) moveTo(position float64) {
-	t.Walk.Position, t.Walk.Since, t.Trend = min(position, 1), t.Step, Trend{}
-	for i, a := range t.plan.Annealed {
+	t.Walk.Position, t.Walk.Since, t.Trend = min(position, 1), t.Step, Trend{Start: t.Step, Rescales: t.Trend.Rescales}
+	for i, a := range t.formulation.Annealed {
 		t.Annealed[i] = valueAt(a, position)
 	}
-	t.setSlots(t.Annealed)
+	t.setSlots(t.Annealed, false)
 }
 
 // walkOn remembers the present solution, and takes the next stride.
@@ -76,24 +75,26 @@ func (t *trainer) walkOn() {
 	w.Solved.set(&t.Snapshot)
 	w.SolvedAt = w.Position
 	t.moveTo(w.Position + w.Stride)
-	w.Stride = min(1.25*w.Stride, longestStride(t.plan))
+	w.Stride = min(1.25*w.Stride, longestStride(t.formulation.Annealed))
 }
 
 // hasCollapsed reports whether the loss is far above that of the last solved stride, though it has had time to recover.
 func (t *trainer) hasCollapsed(patience int) bool {
 	const worse = 100
 	w := &t.Walk
-	return w.Solved.Weights != nil && t.Step-w.Since >= patience && !(t.Loss < worse*w.Solved.Loss) && !(t.estimate.worst() < t.strideTolerance())
+	return w.Solved.Weights != nil && t.Step-w.Since >= patience && !(t.Loss < worse*w.Solved.Loss) && !(t.Estimate.worst() < t.strideTolerance())
 }
 
 // strideTolerance is how well each stride is solved: well enough to start the next from.
-func (t *trainer) strideTolerance() float64 { return max(t.plan.Tolerance, tune.Get("STRIDETOL", 0.02)) }
+func (t *trainer) strideTolerance() float64 {
+	return max(t.plan.Tolerance, tune.Get("STRIDETOL", 0.02))
+}
 
 // rollBack returns to the last solved stride and takes a shorter one, unless that would be too short to matter.
 func (t *trainer) rollBack() bool {
 	const shortest = 1.0 / 64
 	w := &t.Walk
-	if w.Stride = min(w.Stride, w.Position-w.SolvedAt) / 2; w.Solved.Weights == nil || w.Stride < shortest*longestStride(t.plan) {
+	if w.Stride = min(w.Stride, w.Position-w.SolvedAt) / 2; w.Solved.Weights == nil || w.Stride < shortest*longestStride(t.formulation.Annealed) {
 		return false
 	}
 	t.restore(&w.Solved)

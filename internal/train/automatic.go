@@ -3,7 +3,6 @@ package train
 import (
 	"math"
 
-	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/tune"
 )
 
@@ -18,87 +17,68 @@ func (t *trainer) advanceAutomatically() ending {
 // advanceByNewton takes a Gauss-Newton step. Each time that the points are new,
 // the step's normal equations first give an error estimate, which steers the run.
 func (t *trainer) advanceByNewton() ending {
-	newton := t.gaussNewton()
-	if t.isDrawDue(t.Step-t.StageStart, int(tune.Get("LIFE", 3))) {
-		candidatesLoss := t.redraw()
-		loss := newton.Linearize(t.Weights)
-		t.measure(newton, loss, candidatesLoss)
-		if candidatesLoss > 0 {
-			loss = candidatesLoss
-		}
-		t.consider(loss)
-		if end, changed := t.steer(); end != running {
-			return end
-		} else if changed {
-			t.redraw()
-			newton = t.gaussNewton()
-			newton.Linearize(t.Weights)
-		}
-	} else {
-		newton.Linearize(t.Weights)
+	lifetime := int(tune.Get("LIFE", 5))
+	if t.Walk.Position < 1 {
+		lifetime = newtonLifetime
 	}
-	loss, _ := newton.Step(t.Weights, &t.Damping)
+	if !t.isDrawDue(t.Step-t.Trend.Start, lifetime) {
+		t.gaussNewton().Linearize(t.Weights)
+	} else if end := t.assess(); end != running {
+		return end
+	}
+	loss, _ := t.gaussNewton().Step(t.Weights, &t.Damping)
 	t.stepped("gauss-newton", loss)
 	return running
 }
 
+// assess judges the weights on new points and acts on that. It leaves the optimizer ready for a step.
+func (t *trainer) assess() ending {
+	candidatesLoss := t.redraw()
+	loss := t.gaussNewton().Linearize(t.Weights)
+	t.measure(t.gaussNewton(), loss, candidatesLoss)
+	if candidatesLoss > 0 {
+		loss = candidatesLoss
+	}
+	t.consider(loss)
+	end, changed := t.steer()
+	if end == running && changed {
+		t.redraw()
+		t.gaussNewton().Linearize(t.Weights)
+	}
+	return end
+}
+
+// newtonPatience is how many steps Gauss-Newton gets, at least, to make a clear gain.
+const newtonPatience = 20
+
 // steer acts on a new estimate. It reports whether the problem, the points or the weights have changed.
 func (t *trainer) steer() (end ending, changed bool) {
-	patience := int(tune.Get("PATIENCE", 18))
-	worst := t.estimate.worst()
-	switch {
-	case t.hasCollapsed(patience) && t.rollBack():
+	switch worst := t.Estimate.worst(); {
+	case t.hasCollapsed(newtonPatience) && t.rollBack():
 		return running, true
 	case !(t.Loss < math.Inf(1)):
-		return t.recover()
+		return t.recover(), true
 	case t.Walk.Position < 1 && worst < t.strideTolerance():
 		t.walkOn()
 		return running, true
-	case t.Walk.Position == 1 && worst < tune.Get("SAFETY", 0.7)*t.plan.Tolerance:
-		if t.judge(); t.estimate.worst() < tune.Get("SAFETY", 0.7)*t.plan.Tolerance {
+	case t.Walk.Position == 1 && worst < t.target():
+		if t.isMarching() {
+			return t.finishWindow(), true
+		}
+		if t.judge(true); t.Estimate.worst() < t.target() {
 			return metTolerance, true
 		}
 		changed = true
 	}
-	idle := t.Trend.observe(t.Step, t.Loss, tune.Get("GAIN", 3))
-	switch {
-	case idle < patience:
-	case t.widen():
-		changed = true
-	case t.Walk.Position < 1 && idle >= 4*patience:
-		t.walkOn()
-		changed = true
-	case idle >= 50*patience:
-		return stalled, changed
+	// The loss falls as a power of the steps, so a gain may take a share of all steps so far.
+	patience := newtonPatience
+	if t.Walk.Position == 1 && t.Estimate.worst() < hopeless {
+		patience = max(patience, int(tune.Get("SHARE", 0.35)*float64(t.Step-t.Trend.Start)))
 	}
-	return running, changed
-}
-
-// recover goes back to the best weights after a loss that is not finite.
-func (t *trainer) recover() (end ending, changed bool) {
-	if !(t.Best.Loss < math.Inf(1)) {
-		return diverged, false
+	if t.Trend.observe(t.Step, t.Loss, tune.Get("GAIN", 3)) < patience {
+		return running, changed
 	}
-	t.restore(&t.Best)
-	return running, true
-}
-
-// widen gives the network more units without changing the solution, if it may.
-func (t *trainer) widen() bool {
-	if !t.plan.MayGrow() {
-		return false
-	}
-	narrower, weights, setting := t.formulation, t.Weights, t.Setting
-	setting.Width = 2 * int(math.Ceil(tune.Get("GROW", 1.3)*float64(setting.Width)/2))
-	if t.plan.Formulate(setting).Ansatz.Weights > plan.MostDenseWeights {
-		return false
-	}
-	t.Setting, t.Trend = setting, Trend{}
-	t.compile()
-	t.Weights = t.formulation.InitialWeights(t.key(weightStream).Child(t.Step))
-	t.formulation.Inherit(t.Weights, narrower, weights)
-	t.Damping *= tune.Get("GROWDAMP", 10)
-	return true
+	return t.overcomeStall(), true
 }
 
 // advanceByAdam trains a network that is too large for Gauss-Newton. The rate
@@ -118,7 +98,7 @@ func (t *trainer) advanceByAdam() ending {
 	case t.Stage == mostHalvings:
 		return stalled
 	default:
-		t.Stage, t.Trend = t.Stage+1, Trend{}
+		t.Stage, t.Trend.Mark = t.Stage+1, 0
 	}
 	return running
 }

@@ -15,20 +15,49 @@ import (
 	"github.com/gridless-pde/gridless/internal/tune"
 )
 
-// estimate is the estimated error of each unknown, relative to its variation. The zero value is none.
-type estimate struct {
-	errors []float64
-	// constant marks the unknowns that have no variation, and are judged by their scale.
-	constant []bool
-	// explained is the share of the loss that the network could remove.
-	explained float64
+// Tally is what is known of an unknown over a share of the domain.
+type Tally struct {
+	Share, Mean, Variance float64
+	// Error is the estimated mean square of its error.
+	Error float64
 }
 
-func (e estimate) worst() float64 {
-	if len(e.errors) == 0 {
+// merged returns the tally over both shares.
+func (a Tally) merged(b Tally) Tally {
+	share := a.Share + b.Share
+	p, q, gap := a.Share/share, b.Share/share, a.Mean-b.Mean
+	return Tally{share, p*a.Mean + q*b.Mean, p*a.Variance + q*b.Variance + p*q*gap*gap, p*a.Error + q*b.Error}
+}
+
+// Estimate is the estimated error of each unknown, relative to its variation. The zero value is none.
+type Estimate struct {
+	Errors  []float64
+	Tallies []Tally
+	// Constant marks the unknowns that have no variation, and are judged by their expected size.
+	Constant []bool
+}
+
+func (e *Estimate) worst() float64 {
+	if len(e.Errors) == 0 {
 		return math.NaN()
 	}
-	return slices.Max(e.errors)
+	return slices.Max(e.Errors)
+}
+
+func (e *Estimate) reset() {
+	e.Errors, e.Tallies, e.Constant = e.Errors[:0], e.Tallies[:0], e.Constant[:0]
+}
+
+// add judges the next unknown by its tally, against a variance and, if that is nil, its expected size.
+func (e *Estimate) add(tally Tally, variance, size, tolerance float64) {
+	// A field is constant if its variation is within its own error, and far below any that was asked about.
+	const noise, negligible = 3, 0.03
+	distance, variation := math.Sqrt(tally.Error), math.Sqrt(variance)
+	constant := variation <= min(noise*distance, negligible*tolerance*size)
+	if constant {
+		variation = size
+	}
+	e.Errors, e.Tallies, e.Constant = append(e.Errors, distance/variation), append(e.Tallies, tally), append(e.Constant, constant)
 }
 
 // estimator measures how far one undamped Gauss-Newton step, on points that
@@ -38,8 +67,9 @@ type estimator struct {
 	system engine.System
 	newton *optimize.GaussNewton
 	fields engine.System
-
-	step, moved, ahead, behind []float64
+	// correction is the change of weights that would remove the error, to first order.
+	correction           []float64
+	moved, ahead, behind []float64
 }
 
 func (t *trainer) canEstimate() bool { return len(t.Weights) <= plan.MostDenseWeights }
@@ -47,8 +77,8 @@ func (t *trainer) canEstimate() bool { return len(t.Weights) <= plan.MostDenseWe
 func (t *trainer) prepareEstimator() *estimator {
 	if t.estimator == nil {
 		n, f := len(t.Weights), t.formulation
-		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, f.Fields)), step: make([]float64, n), moved: make([]float64, n)}
-		if t.fast == t.exact {
+		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, f.Fields)), correction: make([]float64, n), moved: make([]float64, n)}
+		if t.fast == t.exact && t.plan.Automatic() {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
 			e.system = t.exact.NewSystem(n, t.programs...)
@@ -59,72 +89,78 @@ func (t *trainer) prepareEstimator() *estimator {
 	return t.estimator
 }
 
-// judge estimates the error with care, on many new points and at the problem's own constants.
-func (t *trainer) judge() {
-	const rowsPerWeight, mostRowWork = 8, 3e11
+// judgingRows returns how many interior rows a careful estimate takes.
+func (t *trainer) judgingRows() int {
+	const rowsPerWeight, fewest, mostWork = 8, 4096, 4e11
+	n := float64(len(t.Weights))
+	return int(min(max(rowsPerWeight*n, fewest), mostWork/(n*n)))
+}
+
+// judge estimates the error with care, on many new points and at the problem's
+// own constants. With inherited set, it includes what earlier windows pass on.
+func (t *trainer) judge(inherited bool) {
 	t.Work = 0
-	if !t.canEstimate() {
-		t.estimate = estimate{}
+	if t.Estimate.reset(); !t.canEstimate() {
 		return
 	}
-	e, interior, n := t.prepareEstimator(), t.formulation.Terms[0], float64(len(t.Weights))
-	rows := min(max(rowsPerWeight*n, 4096), mostRowWork/(n*n))
-	plenty := int(math.Ceil(rows / float64(interior.Points*len(interior.Rows))))
-	t.setSlots(t.final)
-	t.sampler.drawAdaptively(t, plenty, t.nextDraw()) // finds what a second draw can then resolve
-	loss := t.sampler.drawAdaptively(t, plenty, t.nextDraw())
+	e, interior := t.prepareEstimator(), t.formulation.Terms[0]
+	plenty := max(1, float64(t.judgingRows())/float64(interior.Points*len(interior.Rows)))
+	t.setSlots(t.final, inherited)
+	t.drawAdaptively(plenty) // finds what a second draw can then resolve
+	loss := t.drawAdaptively(plenty)
 	t.bind(e.system)
 	t.measure(e.newton, e.newton.Linearize(t.Weights), loss)
-	t.setSlots(t.Annealed)
+	t.setSlots(t.Annealed, false)
 	t.redraw()
 }
 
 // measure sets the estimate from normal equations on new points, which have the
 // given loss. The candidates' loss, unless it is NaN, has seen more of the domain.
 func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss float64) {
-	e, points, stride := t.prepareEstimator(), t.Points[0], t.sampler.stride
-	explained, ok := newton.Correction(e.step, tune.Get("EDAMP", 1e-4)*loss)
-	if !ok || math.IsInf(loss, 0) {
-		t.estimate = estimate{}
+	e, points, stride := t.prepareEstimator(), t.Points[0], len(t.formulation.Axes)+1
+	t.Estimate.reset()
+	explained, ok := newton.Correction(e.correction, tune.Get("EDAMP", 1e-4)*loss)
+	if !ok {
 		return
 	}
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
 	}
-	t.estimate.explained = explained
+	// What the step leaves of the residual is taken to cause as much error, for its size, as what it removes.
+	const leastExplained = 1e-30
+	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
 
-	// A short difference gives the step's effect to first order, however long the step.
-	length := floats.Norm(e.step, 2)
-	h := 1e-4 / max(length, math.SmallestNonzeroFloat32)
+	h := shortStep(e.correction)
 	e.fields.Bind(0, points, stride)
 	e.ahead, e.behind = resized(e.ahead, e.fields.Len()), resized(e.behind, e.fields.Len())
-	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, e.step), e.ahead)
-	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, e.step), e.behind)
-
-	sizes, count := t.Setting.Scales.Sizes, len(points)/stride
-	t.estimate.errors, t.estimate.constant = resized(t.estimate.errors, len(sizes)), resized(t.estimate.constant, len(sizes))
-	for k, size := range sizes {
+	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, e.correction), e.ahead)
+	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, e.correction), e.behind)
+	count := len(points) / stride
+	for k, size := range t.Setting.Scales.Sizes {
 		ahead, behind := e.ahead[k*count:], e.behind[k*count:]
-		var mean, square, change float64
+		tally, origin := Tally{Share: t.windowShare()}, ahead[0]
 		for p := range count {
 			root := points[(p+1)*stride-1]
-			value, slope := (ahead[p]+behind[p])/2-ahead[0], (ahead[p]-behind[p])/(2*h)
-			mean += root * root * value
-			square += root * root * value * value
-			change += root * root * slope * slope
+			value, slope := (ahead[p]+behind[p])/2-origin, (ahead[p]-behind[p])/(2*h)
+			tally.Mean += root * root * value
+			tally.Variance += root * root * value * value
+			tally.Error += root * root * slope * slope
 		}
-		// What the step leaves of the residual is taken to cause as much error, for its size, as what it removes.
-		distance := math.Sqrt(change / math.Pow(max(explained, 1e-12), tune.Get("EPOW", 1)))
-		variation := math.Sqrt(max(0, square-mean*mean))
-		if t.estimate.constant[k] = variation <= min(3*distance, 0.03*t.plan.Tolerance*size); t.estimate.constant[k] {
-			variation = size
-		}
-		t.estimate.errors[k] = distance / variation
+		tally.Mean, tally.Variance = origin+tally.Mean, max(0, tally.Variance-tally.Mean*tally.Mean)
+		// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
+		const leastGain = 1e-3
+		tally.Error = max(tally.Error, leastGain*leastGain*loss*max(0, 1-explained)*size*size)
+		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
 	}
-	if !(t.estimate.worst() < math.Inf(1)) {
-		t.estimate = estimate{}
+	if !(t.Estimate.worst() < math.Inf(1)) {
+		t.Estimate.reset()
 	}
 	if Debug != nil {
-		fmt.Fprintf(os.Stderr, "%6.2fs step %4d n=%d rows=%d loss %.2e cand %.2e damp %.1e expl %.2f est %.2e true %s ann %.3g\n", t.seconds(), t.Step, len(t.Weights), e.system.Len(), loss, candidatesLoss, t.Damping, explained, t.estimate.worst(), Debug(t.model()), t.Annealed)
+		fmt.Fprintf(os.Stderr, "%6.2fs step %4d n=%d rows=%d loss %.2e cand %.2e damp %.1e expl %.2f est %.2e true %s ann %.3g %.4g %.2g\n", t.seconds(), t.Step, len(t.Weights), e.system.Len(), loss, candidatesLoss, t.Damping, explained, t.Estimate.worst(), Debug(t.model(append(slices.Clone(t.March.Pieces), Piece{Snapshot: t.Snapshot}))), t.Annealed, t.Setting.Window, t.Setting.Scales.Sizes)
 	}
+}
+
+// shortStep returns a multiple of a change of weights that is short enough for a difference to give its effect to first order.
+func shortStep(change []float64) float64 {
+	return 1e-5 / max(floats.Norm(change, 2), math.SmallestNonzeroFloat32)
 }

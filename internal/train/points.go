@@ -11,64 +11,112 @@ import (
 	"github.com/gridless-pde/gridless/internal/tune"
 )
 
-// sampler draws each term's points. A point is its coordinates and then the
-// root of its weight; a term's weights add up to 1, and undo any bias of the draw.
+// sampler holds what drawing points needs. A term's weights add up to 1, and
+// undo any bias of the draw, so that losses on different points compare.
 type sampler struct {
 	terms []termSampler
 	// scout evaluates the terms' signs on the candidates of an adaptive draw.
 	scout   engine.System
 	signs   []float64
 	refiner sample.Refiner
-	stride  int
 }
 
 type termSampler struct {
 	plan.Term
+	axes, stride        int
 	region              *sample.Region
+	handover            *handover
 	cloud               sample.Cloud
 	candidates, density []float64
 	inside              []bool
+	// steepest is the largest scaled slope of the solution among the last candidates.
+	steepest float64
 }
 
-func newSampler(f *plan.Formulation, final []float64) *sampler {
-	s := &sampler{stride: len(f.Axes) + 1}
+func (t *trainer) newSampler() *sampler {
+	s, f := &sampler{}, t.formulation
 	for _, term := range f.Terms {
-		s.terms = append(s.terms, termSampler{Term: term, region: sample.NewRegion(f.Axes, term.Place, final)})
+		made := termSampler{Term: term, axes: len(f.Axes), stride: f.Stride(term), region: sample.NewRegion(f.Axes, term.Place, t.final)}
+		if len(term.Targets) > 0 {
+			made.handover = t.newHandover(term)
+		}
+		s.terms = append(s.terms, made)
 	}
 	return s
 }
 
-func resized[T any](slice []T, n int) []T { return slices.Grow(slice[:0], n)[:n] }
+// resized leaves room to spare, since adaptive draws vary a little in size.
+func resized[T any](slice []T, n int) []T {
+	if n > cap(slice) {
+		return make([]T, n, n+n/4)
+	}
+	return slice[:n]
+}
 
-// drawEvenly replaces the points by uniform or Sobol ones.
-func (s *sampler) drawEvenly(points [][]float64, key sample.Key, sobol bool) {
-	for i := range s.terms {
-		term, dimension := &s.terms[i], s.terms[i].region.Dimension()
-		drawn, count := resized(points[i], term.Points*s.stride), 0
-		root := 1 / math.Sqrt(float64(term.Points))
-		term.cloud.Resize(dimension, term.Points)
-		for round := 0; count < term.Points; round++ {
-			if key := key.Child(i).Child(round); sobol {
-				key.Sobol(term.cloud.Units, dimension)
-			} else {
-				key.Fill(term.cloud.Units)
-			}
-			for p := 0; p < term.Points && count < term.Points; p++ {
-				if point := drawn[count*s.stride:][:s.stride]; term.region.Map(point, term.cloud.Unit(p)) {
-					point[s.stride-1] = root
-					count++
-				}
+func (t *trainer) nextDraw() sample.Key {
+	t.Draws++
+	return t.key(pointStream).Child(t.Draws)
+}
+
+// redraw replaces the points as the problem asks. It returns the loss on an adaptive draw's candidates, or else NaN.
+func (t *trainer) redraw() float64 {
+	loss := math.NaN()
+	if sampling := t.plan.Problem.Train.Sampling; sampling == "uniform" || sampling == "sobol" {
+		key := t.nextDraw()
+		for i := range t.Points {
+			t.Points[i] = t.sampler.terms[i].drawEvenly(t.Points[i], key.Child(i), sampling == "sobol")
+		}
+	} else {
+		loss = t.drawAdaptively(1)
+	}
+	t.bind(t.system)
+	return loss
+}
+
+// isDrawDue reports whether the step after the given number needs new points, if they last for some steps.
+func (t *trainer) isDrawDue(steps, lifetime int) bool {
+	return steps%lifetime == 0 || t.plan.Problem.Train.Sampling == "uniform"
+}
+
+func (t *trainer) bind(system engine.System) {
+	for i, points := range t.Points {
+		system.Bind(i, points, t.sampler.terms[i].stride)
+	}
+}
+
+// drawEvenly returns uniform or Sobol points, in the memory of the old ones.
+func (s *termSampler) drawEvenly(points []float64, key sample.Key, sobol bool) []float64 {
+	dimension, root := s.region.Dimension(), 1/math.Sqrt(float64(s.Points))
+	points = resized(points, s.Points*s.stride)
+	s.cloud.Units, s.cloud.Dimension = resized(s.cloud.Units, dimension*s.Points), dimension
+	for round, count := 0, 0; count < s.Points; round++ {
+		if sobol {
+			key.Child(round).Sobol(s.cloud.Units, dimension)
+		} else {
+			key.Child(round).Fill(s.cloud.Units)
+		}
+		for p := 0; p < s.Points && count < s.Points; p++ {
+			if point := points[count*s.stride:]; s.region.Map(point, s.cloud.Unit(p)) {
+				point[s.axes] = root
+				count++
 			}
 		}
-		points[i] = drawn
+	}
+	s.fillTargets(points)
+	return points
+}
+
+func (s *termSampler) fillTargets(points []float64) {
+	if s.handover != nil {
+		s.handover.fill(points, s.stride, s.axes+1)
 	}
 }
 
 // drawAdaptively replaces the points by ones that gather where the residual is
 // large or the solution steep, about plenty times as many as planned. It
 // returns the loss on all the candidates that it chose from.
-func (s *sampler) drawAdaptively(t *trainer, plenty int, key sample.Key) float64 {
-	candidatesPerPoint := int(tune.Get("POOL", 4))
+func (t *trainer) drawAdaptively(plenty float64) float64 {
+	s, key := t.sampler, t.nextDraw()
 	if s.scout == nil {
 		var programs []*compile.Program
 		for _, term := range s.terms {
@@ -76,9 +124,16 @@ func (s *sampler) drawAdaptively(t *trainer, plenty int, key sample.Key) float64
 		}
 		s.scout = t.exact.NewSystem(len(t.Weights), programs...)
 	}
+	count := func(term *termSampler) int {
+		if term.region.Dimension() == 0 {
+			return 1
+		}
+		return min(int(plenty*float64(term.Points)), max(term.Points, t.judgingRows()))
+	}
 	for i := range s.terms {
-		s.terms[i].propose(&t.Cells[i], plenty*candidatesPerPoint, s.stride, key.Child(i))
-		s.scout.Bind(i, s.terms[i].candidates, s.stride)
+		term := &s.terms[i]
+		term.propose(&t.Cells[i], count(term), key.Child(i))
+		s.scout.Bind(i, term.candidates, term.stride)
 	}
 	s.signs = resized(s.signs, s.scout.Len())
 	s.scout.Residuals(t.Weights, s.signs)
@@ -86,32 +141,28 @@ func (s *sampler) drawAdaptively(t *trainer, plenty int, key sample.Key) float64
 	loss, signs := 0.0, s.signs
 	for i := range s.terms {
 		term := &s.terms[i]
-		size := len(term.Signs) * len(term.inside)
-		loss += term.weigh(signs[:size])
-		signs = signs[size:]
-		t.Points[i] = term.pick(t.Points[i][:0], plenty*term.Points, s.stride, key.Child(i).Child(-1))
-		s.refiner.Refine(&t.Cells[i], &term.cloud, term.density)
+		loss += term.weigh(signs)
+		signs = signs[len(term.Signs)*len(term.inside):]
+		t.Points[i] = term.pick(t.Points[i], count(term), key.Child(i).Child(-1))
+		s.refiner.Refine(&t.Cells[i], &term.cloud, term.density, term.Foci)
 	}
 	return loss
 }
 
-// propose draws candidates, more of them until some lie in the place.
-func (s *termSampler) propose(cells *sample.Cells, perPoint, stride int, key sample.Key) {
-	count := perPoint * s.Points
-	if s.region.Dimension() == 0 {
-		count = 1
+// propose draws candidates for some points, and more until some lie in the place.
+func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key) {
+	if s.region.Dimension() > 0 {
+		count *= plan.CandidatesPerPoint
 	}
-	for ; ; count *= 4 {
+	for s.inside = s.inside[:0]; !slices.Contains(s.inside, true); count *= 4 {
 		cells.Draw(&s.cloud, s.region.Dimension(), count, key)
 		n := len(s.cloud.Volumes)
-		s.candidates, s.density, s.inside = resized(s.candidates, n*stride), resized(s.density, n), resized(s.inside, n)
+		s.candidates, s.density, s.inside = resized(s.candidates, n*s.stride), resized(s.density, n), resized(s.inside, n)
 		for p := range s.inside {
-			s.inside[p] = s.region.Map(s.candidates[p*stride:], s.cloud.Unit(p))
-		}
-		if slices.Contains(s.inside, true) {
-			return
+			s.inside[p] = s.region.Map(s.candidates[p*s.stride:], s.cloud.Unit(p))
 		}
 	}
+	s.fillTargets(s.candidates)
 }
 
 // weigh sets the candidates' density to a mixture of a uniform part and each of
@@ -127,6 +178,7 @@ func (s *termSampler) weigh(signs []float64) (loss float64) {
 			volume += s.cloud.Volumes[p]
 		}
 	}
+	s.steepest = math.Sqrt(slices.Max(signs[n : 2*n]))
 	for k, share := range shares {
 		sign := signs[k*n:][:n]
 		var mean, meanRoot float64
@@ -152,23 +204,20 @@ func (s *termSampler) weigh(signs []float64) (loss float64) {
 	return loss
 }
 
-// pick appends about count of the candidates to points.
-func (s *termSampler) pick(points []float64, count, stride int, key sample.Key) []float64 {
-	points = slices.Grow(points, (count+1)*stride)
+// pick returns about count of the candidates, in the memory of the old points.
+func (s *termSampler) pick(points []float64, count int, key sample.Key) []float64 {
+	points = resized(points, (count+1)*s.stride)[:0]
 	total := 0.0
- alpha := tune.Get("ALPHA", 0)
 	for round := 0; total == 0; round++ {
 		s.cloud.Thin(s.density, count, key.Child(round), func(p int, volume float64) {
 			if s.inside[p] {
-				if alpha != 0 {
- volume *= math.Pow(s.density[p], alpha)
-}
-				points = append(append(points, s.candidates[p*stride:][:stride-1]...), volume)
+				points = append(points, s.candidates[p*s.stride:][:s.stride]...)
+				points[len(points)-s.stride+s.axes] = volume
 				total += volume
 			}
 		})
 	}
-	for at := stride - 1; at < len(points); at += stride {
+	for at := s.axes; at < len(points); at += s.stride {
 		points[at] = math.Sqrt(points[at] / total)
 	}
 	return points

@@ -31,7 +31,7 @@ func (t *trainer) advanceStages() ending {
 	stage := stages[t.Stage]
 	changed, walking := t.setStagedConstants()
 	if t.isEstimateDue() {
-		if t.judge(); t.estimate.worst() < t.plan.Tolerance {
+		if t.judge(true); t.Estimate.worst() < t.plan.Tolerance {
 			return metTolerance
 		}
 		changed = true
@@ -76,7 +76,7 @@ func (t *trainer) setStagedConstants() (changed, walking bool) {
 	const strides = 20
 	stages := t.plan.Problem.Train.Stages
 	position := float64(2*strides*(t.Step+1)/t.stagedSteps()) / strides
-	for i, a := range t.plan.Annealed {
+	for i, a := range t.formulation.Annealed {
 		before := t.Annealed[i]
 		if !slices.ContainsFunc(stages, func(s problem.Stage) bool { _, ok := s.Set[i]; return ok }) {
 			t.Annealed[i], walking = valueAt(a, position), position < 1
@@ -88,7 +88,7 @@ func (t *trainer) setStagedConstants() (changed, walking bool) {
 		}
 		changed = changed || t.Annealed[i] != before
 	}
-	t.setSlots(t.Annealed)
+	t.setSlots(t.Annealed, false)
 	return changed, walking
 }
 
@@ -101,5 +101,5 @@ func (t *trainer) normalWork(rows int) float64 {
 func (t *trainer) isEstimateDue() bool {
 	const share = 0.1
 	return t.plan.Problem.Train.Tolerance > 0 && t.canEstimate() && slices.Equal(t.Annealed, t.final) &&
-		share*t.Work > t.normalWork(max(8*len(t.Weights), t.system.Len()))
+		share*t.Work > t.normalWork(max(t.judgingRows(), t.system.Len()))
 }

@@ -23,7 +23,12 @@ type State struct {
 	Cells   []sample.Cells
 
 	Walk  Walk
+	March March
 	Trend Trend
+	// Restarts counts the new starts from other random weights.
+	Restarts int
+	// Estimate is the latest one.
+	Estimate Estimate
 	// Work counts the multiplications done since the error was last estimated.
 	Work float64
 }
@@ -48,6 +53,11 @@ type Trend struct {
 	// Mark is the loss that was last reached by a clear gain, at the step Since.
 	Mark  float64
 	Since int
+	// Start is the step at which the present window began.
+	Start int
+	// StallLoss and StallError were reached at the last stall, and Futile counts the stalls in a row without a gain.
+	StallLoss, StallError float64
+	Futile, Rescales      int
 }
 
 // observe notes a loss, and returns for how many steps it has not fallen by the factor.

@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"math"
+	"reflect"
 	"slices"
 	"time"
 
@@ -66,14 +67,16 @@ type trainer struct {
 	gradient    []float64
 	slots       []float64
 
-	estimate estimate // the latest
-	history  history
+	history history
+	// pace is how long a step has taken lately, as of lastSeconds. It only ever stops a run.
+	pace, lastSeconds float64
 }
 
 // Streams of random numbers.
 const (
 	weightStream = iota
 	pointStream
+	sketchStream
 )
 
 func newTrainer(ctx context.Context, pl *plan.Plan, options Options) (*trainer, error) {
@@ -89,15 +92,27 @@ func newTrainer(ctx context.Context, pl *plan.Plan, options Options) (*trainer, 
 	if t.fast = t.exact; pl.Single {
 		t.fast = cpu.New[float32](t.workers, isa)
 	}
-	for _, a := range pl.Annealed {
-		t.Annealed, t.final = append(t.Annealed, a.From), append(t.final, a.Value)
-	}
-	t.Setting, t.Loss, t.Walk = pl.Start, math.Inf(1), newWalk(pl)
 	t.history = newHistory(len(pl.Problem.Annealed))
-	t.compile()
-	t.Weights = t.formulation.InitialWeights(t.key(weightStream))
-	t.Best.set(&t.Snapshot)
+	t.begin(pl.Start, nil)
 	return t, nil
+}
+
+// begin starts to train a network for a setting, from the given weights or else random ones.
+func (t *trainer) begin(setting plan.Setting, weights []float64) {
+	t.Setting, t.Loss, t.Points = setting, math.Inf(1), nil
+	t.Damping, t.Memory, t.Trend = 0, optimize.Memory{}, Trend{Start: t.Step}
+	t.Estimate.reset()
+	t.compile()
+	if t.Weights = slices.Clone(weights); len(weights) != t.formulation.Ansatz.Weights {
+		t.Weights = t.initialWeights()
+	}
+	t.Walk = newWalk(t.formulation.Annealed)
+	t.moveTo(t.Walk.Position)
+	t.Best.set(&t.Snapshot)
+}
+
+func (t *trainer) initialWeights() []float64 {
+	return t.formulation.InitialWeights(t.key(weightStream).Child(t.Draws))
 }
 
 func (t *trainer) key(stream int) sample.Key {
@@ -112,62 +127,45 @@ func (t *trainer) compile() {
 		t.programs = append(t.programs, compile.Differentiable(f.Ansatz, term.Rows))
 	}
 	t.system = t.fast.NewSystem(f.Ansatz.Weights, t.programs...)
-	t.sampler = newSampler(f, t.final)
 	t.gradient = make([]float64, f.Ansatz.Weights)
+	if t.final = plan.FinalValues(f.Annealed); len(t.Annealed) != len(t.final) {
+		t.Annealed = slices.Clone(t.final)
+	}
 	if t.Points == nil {
 		t.Points, t.Cells = make([][]float64, len(f.Terms)), make([]sample.Cells, len(f.Terms))
 	}
-	t.setSlots(t.Annealed)
+	t.sampler = t.newSampler()
+	t.setSlots(t.Annealed, false)
 }
 
-func (t *trainer) setSlots(annealed []float64) {
-	t.slots = t.formulation.Slots(t.slots, annealed)
+func (t *trainer) setSlots(annealed []float64, inherited bool) {
+	t.slots = t.formulation.Slots(t.slots, annealed, inherited)
 	t.fast.SetSlots(t.slots)
 	t.exact.SetSlots(t.slots)
 }
 
-// restore goes back to a snapshot.
+// restore goes back to a snapshot of the present window.
 func (t *trainer) restore(s *Snapshot) {
-	resized := len(s.Weights) != len(t.Weights)
+	same := reflect.DeepEqual(s.Setting, t.Setting)
 	t.Snapshot.set(s)
-	t.Damping, t.Memory, t.Trend = 0, optimize.Memory{}, Trend{}
-	if resized {
+	t.Damping, t.Memory, t.Trend.Mark = 0, optimize.Memory{}, 0
+	if !same {
 		t.compile()
 	}
-	t.setSlots(t.Annealed)
-}
-
-func (t *trainer) nextDraw() sample.Key {
-	t.Draws++
-	return t.key(pointStream).Child(t.Draws)
-}
-
-// redraw replaces the points as the problem asks. It returns the loss on an adaptive draw's candidates, or else NaN.
-func (t *trainer) redraw() float64 {
-	loss := math.NaN()
-	if sampling := t.plan.Problem.Train.Sampling; sampling == "uniform" || sampling == "sobol" {
-		t.sampler.drawEvenly(t.Points, t.nextDraw(), sampling == "sobol")
-	} else {
-		loss = t.sampler.drawAdaptively(t, 1, t.nextDraw())
-	}
-	t.bind(t.system)
-	return loss
-}
-
-// isDrawDue reports whether the step after the given number needs new points, if they last for some steps.
-func (t *trainer) isDrawDue(steps, lifetime int) bool {
-	return steps%lifetime == 0 || t.plan.Problem.Train.Sampling == "uniform"
-}
-
-func (t *trainer) bind(system engine.System) {
-	for i, points := range t.Points {
-		system.Bind(i, points, t.sampler.stride)
-	}
+	t.setSlots(t.Annealed, false)
 }
 
 func (t *trainer) gaussNewton() *optimize.GaussNewton {
 	if t.newton == nil {
-		t.newton = optimize.NewGaussNewton(t.system, optimize.NewPrimal(t.fast, t.system, len(t.Weights)), len(t.Weights))
+		n := len(t.Weights)
+		// The automatic recipe takes its estimates from the same matrix, which must then be whole.
+		var form optimize.Form
+		if t.plan.Automatic() {
+			form = optimize.NewPrimal(t.fast, t.system, n)
+		} else {
+			form = optimize.NewForm(t.fast, t.system, n, t.formulation.Rows(), func() uint64 { return uint64(t.key(sketchStream).Child(t.Step)) })
+		}
+		t.newton = optimize.NewGaussNewton(t.system, form, n)
 	}
 	return t.newton
 }
@@ -188,10 +186,24 @@ func (t *trainer) spent() ending {
 		return interrupted
 	case steps > 0 && t.Step >= steps:
 		return outOfSteps
-	case t.seconds() >= t.plan.Seconds:
+	case t.seconds()+t.reserve() >= t.plan.Seconds:
 		return outOfTime
 	}
 	return running
+}
+
+// reserve returns the time to keep for one more step, the last estimate, and saving the result.
+func (t *trainer) reserve() float64 {
+	const saving = 0.4
+	steps := 1.0
+	if t.canEstimate() && t.Step > 0 {
+		work := t.gradientWork()
+		if t.newton != nil {
+			work = t.normalWork(t.system.Len())
+		}
+		steps += 3 * t.normalWork(t.judgingRows()) / work
+	}
+	return min(steps*t.pace+saving, t.plan.Seconds/3)
 }
 
 func (t *trainer) seconds() float64 { return time.Since(t.options.Start).Seconds() }
@@ -201,9 +213,10 @@ func (t *trainer) stepped(optimizer string, loss float64) {
 	t.Step++
 	p := Progress{
 		Step: t.Step, Seconds: t.seconds(), Optimizer: optimizer, Weights: len(t.Weights), Loss: loss,
-		Estimate: t.estimate.worst(), Annealed: t.Annealed[:len(t.plan.Problem.Annealed)],
+		Estimate: t.Estimate.worst(), Annealed: t.Annealed[:len(t.plan.Problem.Annealed)],
 	}
-	p.Done = t.done(p)
+	t.pace += (p.Seconds - t.lastSeconds - t.pace) / 4
+	t.lastSeconds, p.Done = p.Seconds, t.done(p)
 	t.history.record(p)
 	if t.options.Progress != nil {
 		t.options.Progress(p)
@@ -226,13 +239,26 @@ func (t *trainer) done(p Progress) float64 {
 		if len(t.Annealed) > 0 {
 			digits = t.Walk.Position * (3 + digits) / 4
 		}
+		if w := t.Setting.Window; t.isMarching() {
+			digits = math.Abs(w.Start-t.plan.Horizon.Start)/t.plan.Horizon.Length() + digits*t.windowShare()
+		}
 		done = max(done, digits)
 	}
 	return min(done, 1)
 }
 
-func (t *trainer) model() *model.Model {
-	p := t.plan.Problem
-	piece := model.Piece{Ansatz: t.formulation.Resolved(t.Annealed), Weights: slices.Clone(t.Weights)}
-	return &model.Model{Title: p.Title, Names: p.Names, Pieces: []model.Piece{piece}}
+// model joins the windows of a pass, the last of which stands for the rest of time.
+func (t *trainer) model(pieces []Piece) *model.Model {
+	m := &model.Model{Title: t.plan.Problem.Title, Names: t.plan.Problem.Names}
+	for _, piece := range pieces {
+		f, w := t.formulation, piece.Setting.Window
+		if !reflect.DeepEqual(piece.Setting, t.Setting) {
+			f = t.plan.Formulate(piece.Setting)
+		}
+		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed), Weights: slices.Clone(piece.Weights)})
+	}
+	if horizon := t.plan.Horizon; horizon.End < horizon.Start {
+		slices.Reverse(m.Pieces)
+	}
+	return m
 }

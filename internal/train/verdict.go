@@ -3,6 +3,7 @@ package train
 import (
 	"fmt"
 	"math"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -28,17 +29,27 @@ func (t *trainer) conclude(end ending) *Outcome {
 	if end == outOfSteps && t.Step == t.stagedSteps() {
 		end = stagesDone
 	}
-	if end != metTolerance {
+	pieces := t.March.Complete
+	switch {
+	case len(pieces) > 0:
+		t.Estimate, t.Annealed = t.March.Estimate, pieces[0].Annealed
+	case end != metTolerance:
 		if worse := t.chooseBest(); end == stagesDone && worse {
 			end = diverged
 		}
-		if t.estimate = (estimate{}); end != interrupted {
-			t.judge()
+		if t.Estimate.reset(); end != interrupted && !t.isMarching() {
+			t.judge(true)
 		}
+		fallthrough
+	default:
+		pieces = append(t.March.Pieces, Piece{Snapshot: t.Snapshot})
 	}
-	outcome := &Outcome{
-		Model: t.model(), Status: Unconverged, Steps: t.Step, Weights: len(t.Weights),
-		Estimate: t.estimate.errors, History: t.history.entries,
+	outcome := &Outcome{Model: t.model(pieces), Status: Unconverged, Steps: t.Step, History: t.history.entries}
+	if len(t.Estimate.Errors) > 0 {
+		outcome.Estimate = t.Estimate.Errors
+	}
+	for _, piece := range pieces {
+		outcome.Weights += len(piece.Weights)
 	}
 	var reason []string
 	namesTolerance := t.plan.Problem.Train.Tolerance > 0
@@ -46,11 +57,11 @@ func (t *trainer) conclude(end ending) *Outcome {
 	switch {
 	case end == interrupted:
 		outcome.Status = Interrupted
-		reason = []string{fmt.Sprintf("interrupted after %d steps", t.Step), "the best model so far is saved, and its error is not known"}
+		reason = []string{fmt.Sprintf("interrupted after %d steps", t.Step), "the best model so far is saved", t.describeEstimate(false)}
 	case end == stagesDone && !namesTolerance:
 		outcome.Status = Finished
 		reason = []string{"the stages ran to their end", t.describeEstimate(false)}
-	case t.estimate.worst() < t.plan.Tolerance && atFinal && end != diverged:
+	case t.Estimate.worst() < t.plan.Tolerance && atFinal && end != diverged:
 		outcome.Status = Converged
 		reason = []string{t.describeEstimate(true)}
 	default:
@@ -70,7 +81,7 @@ func (t *trainer) conclude(end ending) *Outcome {
 // new points. It reports whether they were far worse.
 func (t *trainer) chooseBest() (farWorse bool) {
 	const far = 100
-	if !slices.Equal(t.Annealed, t.Best.Annealed) || len(t.Weights) != len(t.Best.Weights) {
+	if !slices.Equal(t.Annealed, t.Best.Annealed) || !reflect.DeepEqual(t.Setting, t.Best.Setting) {
 		t.restore(&t.Best)
 		return false
 	}
@@ -91,18 +102,20 @@ func (t *trainer) chooseBest() (farWorse bool) {
 }
 
 func (t *trainer) describeEstimate(againstTolerance bool) string {
-	worst := t.estimate.worst()
+	worst := t.Estimate.worst()
 	switch {
 	case !t.canEstimate():
 		return fmt.Sprintf("there is no error estimate above %d weights", plan.MostDenseWeights)
+	case math.IsNaN(worst) && t.isMarching():
+		return fmt.Sprintf("time was being solved in windows, and the model is wrong beyond t = %.6g", t.Setting.Window.Start)
 	case math.IsNaN(worst):
-		return "the error could not be estimated"
+		return "its error was not estimated"
 	case !againstTolerance:
 		return fmt.Sprintf("the estimated error is %.1e", worst)
 	case worst < t.plan.Tolerance:
 		return fmt.Sprintf("the estimated error %.1e is below the tolerance %g", worst, t.plan.Tolerance)
 	}
-	unknown := t.plan.Problem.Unknowns[slices.Index(t.estimate.errors, worst)]
+	unknown := t.plan.Problem.Unknowns[slices.Index(t.Estimate.Errors, worst)]
 	return fmt.Sprintf("the estimated error %.1e of %s is above the tolerance %g", worst, unknown.Name, t.plan.Tolerance)
 }
 
@@ -137,10 +150,10 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 // caveats names what the estimate leaves out or treats apart.
 func (t *trainer) caveats() []string {
 	var caveats []string
-	for _, caveat := range t.plan.Caveats(t.Annealed) {
+	for _, caveat := range t.formulation.Caveats(t.Annealed) {
 		caveats = append(caveats, "the estimate leaves out that "+caveat)
 	}
-	for k, constant := range t.estimate.constant {
+	for k, constant := range t.Estimate.Constant {
 		if constant {
 			caveats = append(caveats, fmt.Sprintf("%s is constant, so its error is relative to %.3g", t.plan.Problem.Unknowns[k].Name, t.Setting.Scales.Sizes[k]))
 		}

@@ -1,0 +1,126 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/tune"
+)
+
+const (
+	// hopeless is the estimate above which a stalled solution is wrong in kind, not just rough.
+	hopeless = 0.1
+	// mostRestarts bounds the new starts that a network gets from other random weights.
+	mostRestarts = 2
+)
+
+// overcomeStall tries the cheapest change that fits what is known of a stall, and ends the run once changes stop helping.
+func (t *trainer) overcomeStall() ending {
+	const clearGain, mostFutile, mostRescales = 1.3, 2, 6
+	trend, worst := &t.Trend, t.Estimate.worst()
+	if trend.Futile++; trend.StallLoss == 0 || clearGain*t.Loss < trend.StallLoss || clearGain*worst < trend.StallError && worst < hopeless {
+		trend.Futile = 0
+	}
+	trend.StallLoss, trend.StallError, trend.Mark = t.Loss, worst, 0
+	lost := !(worst < hopeless)
+	switch {
+	case t.addViscosity():
+	case lost && t.shorten(tune.Get("PART", 0.25)) || lost && t.shorten(0.5):
+	case trend.Rescales < mostRescales && t.rescale():
+		trend.Rescales, trend.StallLoss = trend.Rescales+1, 0
+	case t.Walk.Position < 1 && !lost && (trend.Futile > 0 || !t.widen()):
+		t.walkOn()
+	case t.Walk.Position < 1 && !lost:
+	case trend.Futile < mostFutile:
+		t.widen()
+	case lost && t.restart():
+	case t.isMarching():
+		return t.finishWindow()
+	default:
+		return stalled
+	}
+	return running
+}
+
+// recover goes back to the best weights after a loss that is not finite.
+func (t *trainer) recover() ending {
+	if t.Trend.Futile++; t.Best.Loss < math.Inf(1) && t.Trend.Futile < newtonPatience {
+		t.restore(&t.Best)
+	} else if !t.restart() {
+		return diverged
+	}
+	return running
+}
+
+// restart begins again from other random weights, and keeps the best so far.
+func (t *trainer) restart() bool {
+	if t.Restarts == mostRestarts {
+		return false
+	}
+	var best Snapshot
+	best.set(&t.Best)
+	setting := t.Setting
+	setting.Width = t.plan.Start.Width
+	t.Restarts++
+	t.begin(setting, nil)
+	t.Best.set(&best)
+	return true
+}
+
+// addViscosity begins again with a vanishing viscosity if a wave that can break has become steep.
+func (t *trainer) addViscosity() bool {
+	const steep = 15 // times the slope that the data suggest
+	if !t.plan.MayBreak() || t.Setting.Viscous || t.sampler.terms[0].steepest < steep {
+		return false
+	}
+	setting := t.plan.Start
+	setting.Viscous, t.March = true, March{}
+	t.begin(setting, nil)
+	return true
+}
+
+// rescale corrects the expected sizes of unknowns that have turned out far larger or smaller.
+func (t *trainer) rescale() bool {
+	const mismatch, mostChange = 5, 30
+	if !t.plan.MayRescale() {
+		return false
+	}
+	setting, changed := t.Setting, false
+	for k, tally := range t.Estimate.Tallies {
+		size := setting.Scales.Sizes[k]
+		seen := 2*math.Sqrt(tally.Variance) + math.Abs(tally.Mean-setting.Scales.Offsets[k])
+		larger := seen+min(math.Sqrt(tally.Error), 3*seen) > mismatch*size
+		smaller := mismatch*mismatch*seen < size && t.Estimate.Errors[k] < hopeless && !t.Estimate.Constant[k] && !t.isMarching()
+		if larger {
+			seen += min(math.Sqrt(tally.Error), 3*seen)
+		}
+		if larger || smaller {
+			changed = t.formulation.Resize(&setting, t.Weights, k, min(max(seen, size/mostChange), size*mostChange)) || changed
+		}
+	}
+	if changed {
+		t.Setting, t.Damping, t.Loss, t.Walk.Solved = setting, 0, math.Inf(1), Snapshot{}
+		t.compile()
+		t.Best.set(&t.Snapshot)
+	}
+	return changed
+}
+
+// widen gives the network more units without changing the solution, if it may.
+func (t *trainer) widen() bool {
+	if !t.plan.MayGrow() {
+		return false
+	}
+	narrower, weights, setting := t.formulation, slices.Clone(t.Weights), t.Setting
+	setting.Width = 2 * int(math.Ceil(tune.Get("GROW", 1.3)*float64(setting.Width)/2))
+	if t.plan.Formulate(setting).Ansatz.Weights > plan.MostDenseWeights {
+		return false
+	}
+	t.Setting = setting
+	t.compile()
+	t.Weights = t.initialWeights()
+	t.formulation.Inherit(t.Weights, narrower, weights)
+	t.Damping *= tune.Get("GROWDAMP", 10)
+	return true
+}
