@@ -1,0 +1,86 @@
+package plan
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+const twoFields = `
+domain: {x: [0, 1], t: [0, 1]}
+unknowns: [u, v]
+equations: [u_t = u_xx - v, v_t = u]
+conditions: {t = 0: [u = 5*sin(pi*x), v = 300], boundary: u = 0}`
+
+var networkKinds = []string{"train.conditions=exact", "train.conditions=penalty", "network.separate=true", "network.layers=1"}
+
+func TestInheritKeepsTheSolution(t *testing.T) {
+	for _, kind := range networkKinds {
+		pl := planFor(t, twoFields, kind)
+		setting := pl.Start
+		setting.Width += 5
+		narrow, wide := randomSolution(pl, pl.Start, 0.7), randomSolution(pl, setting, 0.4)
+		wide.Inherit(wide.weights, narrow.Formulation, narrow.weights)
+		if !floats.EqualApprox(wide.values("[u, v, u_xx]"), narrow.values("[u, v, u_xx]"), 1e-12) {
+			t.Errorf("%s: the solution changes", kind)
+		}
+		// A unit with no inputs would get no gradient for its outputs, and stay dead.
+		if first := wide.Ansatz.Blocks()[0]; slices.Contains(first.Of(wide.weights), 0) {
+			t.Errorf("%s: a new unit has lost an input", kind)
+		}
+	}
+}
+
+func TestResizeKeepsTheSolution(t *testing.T) {
+	for _, kind := range networkKinds {
+		pl := planFor(t, twoFields, kind)
+		setting, sizes := pl.Start, slices.Clone(pl.Start.Scales.Sizes)
+		before := randomSolution(pl, setting, 0.7)
+		weights := slices.Clone(before.weights)
+		if !before.Resize(&setting, weights, 1, 20*sizes[1]) || !slices.Equal(setting.Scales.Sizes, []float64{sizes[0], 20 * sizes[1]}) {
+			t.Fatalf("%s: the sizes go from %v to %v", kind, sizes, setting.Scales.Sizes)
+		}
+		after := solution{pl.Formulate(setting), before.names, weights}
+		if !floats.EqualApprox(after.values("[u, v]"), before.values("[u, v]"), 1e-12) {
+			t.Errorf("%s: the solution changes", kind)
+		}
+		if !slices.Equal(pl.Start.Scales.Sizes, sizes) {
+			t.Errorf("%s: the plan's own sizes have changed", kind)
+		}
+	}
+}
+
+func TestResizeLeavesBoundsAndFormsAlone(t *testing.T) {
+	for _, unknown := range []string{"[u > 0]", "{u: {form: 1 + t*net}}"} {
+		pl := planFor(t, "domain: {t: [0, 1]}\nequations: [u_t = -u]\nconditions: {t = 0: u = 1}\nunknowns: "+unknown)
+		s, setting := randomSolution(pl, pl.Start, 1), pl.Start
+		if weights := slices.Clone(s.weights); s.Resize(&setting, weights, 0, 50) || !slices.Equal(weights, s.weights) {
+			t.Errorf("%s is resized", unknown)
+		}
+	}
+}
+
+func TestBoundsHoldWithAnyWeights(t *testing.T) {
+	inf := math.Inf(1)
+	for _, c := range []struct {
+		unknown, start string
+		lo, hi         float64
+	}{
+		{"u > 0", "2 + sin(pi*x)", 0, inf},
+		{"u < -1", "sin(pi*x) - 2.5", -inf, -1},
+		{"290 < u < 310", "300 + 9*cos(pi*x)", 290, 310},
+		{"u > 0", "sin(pi*x)^2", 0, inf},
+		{"0 < u < 1", "if(x < 0.5, 1, 0)", 0, 1},
+	} {
+		pl := planFor(t, "domain: {x: [0, 1], t: [0, 1]}\nunknowns: ["+c.unknown+"]\nequations: [u_t = u_xx]\nconditions:\n  boundary: u_x = 0\n  t = 0: u = "+c.start)
+		var values []float64
+		for _, size := range []float64{0.3, -0.3, 1, -1, 5, -5} {
+			values = append(values, randomSolution(pl, pl.Start, size).values("u")...)
+		}
+		if lo, hi := slices.Min(values), slices.Max(values); !(c.lo <= lo && lo < hi && hi <= c.hi) {
+			t.Errorf("%s from %s ranges over [%g, %g]", c.unknown, c.start, lo, hi)
+		}
+	}
+}
