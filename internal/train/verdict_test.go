@@ -1,0 +1,109 @@
+package train
+
+import (
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEveryEndingHasItsStatusAndReason(t *testing.T) {
+	const tiny = "network={layers: 1, width: 2}"
+	const root = "domain: {x: [0, 1]}\nequations: [u_x = sqrt(u - 5)]\nconditions: {x = 0: u_x = 1}\n"
+	for _, c := range []struct {
+		name, text string
+		overrides  []string
+		status     Status
+		reason     []string
+	}{
+		{"converged", cubic, nil, Converged, []string{"is below the tolerance 0.001"}},
+		{"converged in stages", cubic, []string{"network={layers: 1, width: 8}", "train={tolerance: 0.01, stages: [{optimizer: gauss-newton, steps: 500}]}"}, Converged, []string{"is below the tolerance 0.01"}},
+		{"constant", "domain: {x: [0, 1]}\nequations: [u_xx = 0]\nconditions: {x = 0: u = 3, x = 1: u_x = 0}\n", nil, Converged, []string{"u is constant"}},
+		{"finished", cubic, []string{"train.stages=[{optimizer: adam, steps: 5}]"}, Finished, []string{"the stages ran to their end", "the estimated error is"}},
+		{"stages short of the tolerance", cubic, []string{"train={tolerance: 1e-6, stages: [{optimizer: adam, steps: 5}]}"}, Unconverged, []string{"the stages ran to their end", "of u is above the tolerance 1e-06", "try more steps"}},
+		{"out of steps", cubic, []string{"train={steps: 2, tolerance: 1e-9}"}, Unconverged, []string{"the budget of 2 steps ran out", "try more --steps"}},
+		{"out of steps in a stage", cubic, []string{"train={steps: 2, stages: [{optimizer: adam, steps: 5}]}"}, Unconverged, []string{"the budget of 2 steps ran out"}},
+		{"out of seconds", cubic, []string{"train.seconds=1e-12"}, Unconverged, []string{"the budget of 1e-12 seconds ran out", "try more --seconds"}},
+		{"stalled", heat, []string{tiny, "train={steps: 5000, weights: equal}"}, Unconverged, []string{"the loss stopped falling", "try a wider network"}},
+		{"diverged", cubic, []string{"train.stages=[{optimizer: sgd, steps: 100, rate: 1e6}]"}, Unconverged, []string{"training diverged", "try a smaller rate"}},
+		{"not finite from the start", root, []string{"train.steps=5000"}, Unconverged, []string{"not finite at the first guess", "or a guess"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			o := solve(t, planFor(c.text, c.overrides...))
+			if o.Status != c.status || slices.ContainsFunc(c.reason, func(part string) bool { return !strings.Contains(o.Reason, part) }) {
+				t.Errorf("got %s: %s\nwant %s: %q", o.Status, o.Reason, c.status, c.reason)
+			}
+			if slices.ContainsFunc(o.Model.Pieces[0].Weights, func(w float64) bool { return math.IsNaN(w) || math.IsInf(w, 0) }) {
+				t.Error("the model's weights are not finite")
+			}
+		})
+	}
+}
+
+func TestInterruptedRunKeepsItsProgress(t *testing.T) {
+	const steps = 22
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	pl := planFor(cubic, "train.tolerance=1e-14")
+	o := must(Solve(ctx, pl, Options{Threads: 1, Progress: func(p Progress) {
+		if p.Step == steps {
+			cancel()
+		}
+	}}))
+	if got := trueError(pl, o.Model); o.Status != Interrupted || o.Steps != steps || !strings.Contains(o.Reason, "interrupted after 22 steps") || !(got < 1e-3) {
+		t.Errorf("%s after %d steps with the error %.2g: %s", o.Status, o.Steps, got, o.Reason)
+	}
+}
+
+func TestLargeNetworkHasNoEstimateAndCannotConverge(t *testing.T) {
+	o := solve(t, planFor(cubic, "network={layers: 2, width: 70}", "train={steps: 3, points: 64, tolerance: 0.9}"))
+	if o.Weights != 5181 || o.Estimate != nil || o.Status != Unconverged || !strings.Contains(o.Reason, "no error estimate above 5000 weights") {
+		t.Errorf("%s with %d weights and the estimate %v: %s", o.Status, o.Weights, o.Estimate, o.Reason)
+	}
+}
+
+func TestEstimateIsWithinAFactorOfThree(t *testing.T) {
+	for name, text := range map[string]string{
+		"cubic":      cubic,
+		"heat":       heat,
+		"steepening": steepening,
+		"near resonance": `
+domain: {x: [0, 1]}
+equations: [u_xx + 9*u = 0]
+conditions: {x = 0: u = 0, x = 1: u = sin(3)}
+reference: {u: sin(3*x)}`,
+		"small ripple on a large value": `
+domain: {x: [0, 6]}
+equations: [u_xx = -0.01*sin(x)]
+conditions: {x = 0: u = 300, x = 6: u_x = 0.01*cos(6)}
+reference: {u: 300 + 0.01*sin(x)}`,
+		"Laplace": `
+domain: {x: [0, 1], y: [0, 1]}
+equations: [lap(u) = 0]
+conditions: {boundary: u = exp(2*x)*sin(2*y)}
+reference: {u: exp(2*x)*sin(2*y)}`,
+		"system": `
+domain: {t: [0, 8]}
+unknowns: [u, v]
+equations: [u_t = 1000*v, v_t = -u/1000]
+conditions: {t = 0: [u = 1, v = 0]}
+reference: {u: cos(t), v: -sin(t)/1000}`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			for _, recipe := range []string{"train={steps: 1000}", "train={steps: 1000, conditions: penalty, tolerance: 1e-4}", "train={points: 128, stages: [{optimizer: adam, steps: 600, rate: 0.01, decay: {every: 200, factor: 0.3}}]}"} {
+				pl := planFor(text, recipe)
+				if !pl.Automatic() {
+					pl = planFor(text, recipe, "network={layers: 2, width: 12}")
+				}
+				o := solve(t, pl)
+				scores := must(o.Model.Score(pl.Problem.References))
+				for k, u := range pl.Problem.Unknowns {
+					if truth := *scores[u.Name].RelativeToVariation; !(truth/3 < o.Estimate[k] && o.Estimate[k] < 3*truth) {
+						t.Errorf("%s: the error of %s is %.2e, and is estimated as %.2e", recipe, u.Name, truth, o.Estimate[k])
+					}
+				}
+			}
+		})
+	}
+}
