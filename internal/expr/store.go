@@ -74,7 +74,12 @@ func (g *Graph) Load(s Stored) ([]*Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		nodes = append(nodes, g.Like(n, args...))
+		if n.Kind == Add || n.Kind == Mul {
+			n = g.intern(*n, args...) // in the stored order, so that storing it again gives the same text
+		} else {
+			n = g.Like(n, args...)
+		}
+		nodes = append(nodes, n)
 	}
 	return find(s.Roots)
 }

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // GaussNewton is the Levenberg-Marquardt method with geodesic acceleration
@@ -69,9 +68,9 @@ func (o *GaussNewton) Correction(step []float64, damping float64) (explained flo
 // Step moves the weights, at which Linearize was last called, and adapts the
 // damping; 0 is a start. It returns the new loss, and whether it found a lower one.
 func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, moved bool) {
-	const mostTries = 12
+	const mostTries, firstShare = 12, 1e-2
 	if *damping == 0 {
-		*damping = tune.Get("DAMP0", 1e-2) * max(o.loss, 1e-2*o.size)
+		*damping = firstShare * max(o.loss, firstShare*o.size)
 	}
 	for range mostTries {
 		var ok bool
@@ -80,14 +79,7 @@ func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, m
 		}
 		o.form.Solve(o.velocity, o.rows)
 		o.accelerate(weights)
-		if mode := tune.Get("MODE", 0); mode > 0 {
-			if loss, moved = o.follow(weights, damping); moved {
-				return loss, true
-			}
-			*damping *= 8
-			continue
-		}
-		for _, try := range [...]struct{ length, adapt float64 }{{1, tune.Get("DOWN", 1.0/3)}, {0.5, tune.Get("HALF", 1.5)}, {0.25, tune.Get("QUARTER", 3)}} {
+		for _, try := range [...]struct{ length, adapt float64 }{{1, 1.0 / 3}, {0.5, 1.5}, {0.25, 3}} {
 			floats.AddScaledTo(o.trial, weights, try.length, o.velocity)
 			floats.AddScaled(o.trial, try.length*try.length/2, o.acceleration)
 			if loss = o.system.Residuals(o.trial, nil); loss < o.loss {
@@ -100,34 +92,6 @@ func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, m
 	}
 	*damping = 0
 	return o.loss, false
-}
-
-// follow corrects each trial by chord steps before it judges it.
-func (o *GaussNewton) follow(weights []float64, damping *float64) (float64, bool) {
-	chords := int(tune.Get("MODE", 0))
-	best, extra := slices.Clone(weights), slices.Clone(weights)
-	for _, try := range [...]struct{ length, adapt float64 }{{1, tune.Get("DOWN", 1.0/3)}, {0.5, tune.Get("HALF", 1.5)}, {0.25, tune.Get("QUARTER", 3)}} {
-		floats.AddScaledTo(o.trial, weights, try.length, o.velocity)
-		floats.AddScaled(o.trial, try.length*try.length/2, o.acceleration)
-		loss := o.system.Residuals(o.trial, o.ahead)
-		copy(best, o.trial)
-		for range chords {
-			o.form.Solve(extra, o.ahead)
-			floats.Add(o.trial, extra)
-			next := o.system.Residuals(o.trial, o.ahead)
-			if !(next < loss) {
-				break
-			}
-			loss = next
-			copy(best, o.trial)
-		}
-		if loss < o.loss {
-			*damping *= try.adapt
-			copy(weights, best)
-			return loss, true
-		}
-	}
-	return 0, false
 }
 
 // accelerate finds how the path must bend for the rows to keep changing in a straight line.

@@ -10,7 +10,8 @@ type probe struct{ length, value, slope float64 }
 // it returns is the last that it tried. A value that is not finite counts as too far.
 func searchLine(start probe, at func(length float64) probe) (found probe, ok bool) {
 	const decrease, curvature, mostTries, expansion, margin = 1e-4, 0.9, 20, 3, 0.1
-	if !(start.slope < 0) {
+	const underflow = 1e-200 // below it, the products that update a method's memory are zero
+	if !(start.slope < 0) || math.Abs(start.value) < underflow && -start.slope < underflow {
 		return start, false
 	}
 	low, high, length := start, probe{length: math.Inf(1)}, 1.0

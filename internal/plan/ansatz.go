@@ -10,7 +10,13 @@ import (
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
-	"github.com/gridless-pde/gridless/internal/tune"
+)
+
+// The sizes of the first weights.
+const (
+	steepestStart   = 2   // on an axis, under tanh
+	stretchedSpread = 0.7 // on a stretched coordinate
+	quietStart      = 0.1 // of the last layer, so that an unknown starts near its guess
 )
 
 func (f *formulator) buildAnsatz() {
@@ -52,8 +58,10 @@ func (f *formulator) usesWaves() bool {
 	if n.FourierOff || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
 		return false
 	}
+	// Up to about a period, tanh does as well; a periodic axis has its first waves as inputs already.
+	const fewRadians, fewPeriodicRadians = 4, 2 * math.Pi
 	for a, axis := range f.Axes {
-		if f.Scales.Oscillations[a]*halfLength(axis) > tune.Get("WAVY", 4) && (!axis.Periodic || f.Scales.Oscillations[a]*halfLength(axis) > 2*math.Pi) {
+		if radians := f.Scales.Oscillations[a] * halfLength(axis); radians > fewRadians && (!axis.Periodic || radians > fewPeriodicRadians) {
 			return true
 		}
 	}
@@ -74,9 +82,9 @@ func (f *formulator) inputs() []*expr.Node {
 			x, lo, hi = g.Call("log", x), math.Log(lo), math.Log(hi)
 		}
 		x = g.Scale(2/(hi-lo), g.Sub(x, g.Const((lo+hi)/2)))
-		spread := min(f.Scales.Waves[a]*halfLength(axis), tune.Get("TANHCAP", 2))
+		spread := min(f.Scales.Waves[a]*halfLength(axis), steepestStart)
 		if f.usesWaves() {
-			spread = max(spread, tune.Get("SPREAD", 1)*f.Scales.Oscillations[a]*halfLength(axis))
+			spread = max(spread, f.Scales.Oscillations[a]*halfLength(axis))
 		}
 		if axis.Periodic {
 			add(max(1, spread/math.Pi), g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
@@ -85,7 +93,7 @@ func (f *formulator) inputs() []*expr.Node {
 		}
 	}
 	add(1, g.Rewrite(f.Problem.Network.Features, nil)...)
-	add(tune.Get("FEATSPREAD", 0.7), f.stretchedFeatures()...)
+	add(stretchedSpread, f.stretchedFeatures()...)
 	return inputs
 }
 
@@ -160,7 +168,7 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 				case l == 0:
 					size = f.spreads[i%block.Columns] * min(1, math.Sqrt(3/float64(block.Columns)))
 				case l == len(n.Layers)-1:
-					size *= tune.Get("LAST", 0.1)
+					size *= quietStart
 				}
 				block.Of(weights)[i] = size * key.Signed(block.Offset+i)
 			}
@@ -209,7 +217,8 @@ func (f *Formulation) Resize(setting *Setting, weights []float64, unknown int, s
 }
 
 // Resolved returns the ansatz as a model keeps it, with the annealed constants at the given values.
-func (f *Formulation) Resolved(annealed []float64) *network.Ansatz {
+// Shifts, by unknown, are added to the solution.
+func (f *Formulation) Resolved(annealed []float64, shifts map[int]float64) *network.Ansatz {
 	g := expr.NewGraph()
 	fix := func(nodes []*expr.Node) []*expr.Node {
 		return g.Rewrite(nodes, func(n *expr.Node) *expr.Node {
@@ -225,6 +234,7 @@ func (f *Formulation) Resolved(annealed []float64) *network.Ansatz {
 		resolved.Calls[i].Inputs = fix(resolved.Calls[i].Inputs)
 	}
 	for k := range resolved.Unknowns {
+		resolved.Unknowns[k] = g.Add(resolved.Unknowns[k], g.Const(shifts[k]))
 		if u, ok := f.clips[k]; ok {
 			resolved.Unknowns[k] = g.Call("clip", resolved.Unknowns[k], g.Const(u.Min), g.Const(u.Max))
 		}

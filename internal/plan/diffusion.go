@@ -13,31 +13,62 @@ import (
 // of first order whose speeds depend on the solution.
 func (s *survey) shockSpeed(sc Scales) float64 {
 	t := timeAxis(s.Axes)
-	if t < 0 || len(s.Axes) > mostBalancedAxes {
+	if t < 0 || len(s.Axes) > mostBalancedAxes || !s.convectsItself() {
 		return 0
 	}
-	nonlinear, speed := false, 0.0
+	speed := 0.0
 	for _, e := range s.interior() {
-		for i, leaf := range e.leaves {
-			if leaf.Order.Len() > 1 {
-				return 0
-			}
-			nonlinear = nonlinear || leaf.Order.Len() == 1 && leaf.Order.Count(t) == 0 && e.partials[i].Uses(expr.Field)
+		if slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Len() > 1 }) {
+			return 0
 		}
 		if along, order := s.rates(e, t, sc); order == 1 {
 			speed = max(speed, along[1])
 		}
 	}
-	if !nonlinear {
-		return 0
-	}
 	return speed
+}
+
+// convectsItself reports whether the coefficient of some slope in space depends on the solution.
+func (s *survey) convectsItself() bool {
+	t := timeAxis(s.Axes)
+	return slices.ContainsFunc(s.interior(), func(e *surveyed) bool {
+		for i, leaf := range e.leaves {
+			if leaf.Order.Len() == 1 && leaf.Order.Count(t) == 0 && e.partials[i].Uses(expr.Field) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// leak returns an evolution equation or an initial value as a Term's leak, or nil.
+func (f *formulator) leak(e *surveyed, residual *expr.Node) *expr.Node {
+	s, t := f.survey, timeAxis(f.Axes)
+	if t < 0 || len(f.Axes) > mostFocusedAxes || e.term > 0 && !isPinned(s.Terms[e.term].Place, t) || !s.convectsItself() {
+		return nil
+	}
+	conserved, duration := expr.Order(""), 1.0
+	if e.term == 0 {
+		conserved, duration = expr.OrderOf(t), 2*halfLength(f.Axes[t])
+	}
+	size := 0.0
+	for i, slope := range s.sensitivities(e, f.Scales) {
+		if leaf := e.leaves[i]; leaf.Order == conserved {
+			size += slope * f.Scales.Sizes[leaf.Index]
+		} else if leaf.Order.Count(t) > 0 {
+			return nil
+		}
+	}
+	if size == 0 {
+		return nil
+	}
+	return f.g.Scale(duration/size, residual)
 }
 
 // vanishingViscosity returns the width of a shock to start from and to end at, in half lengths.
 // A shock of width w is off by a squared relative error of about 0.4 w.
 func (pl *Plan) vanishingViscosity() problem.Annealed {
-	return problem.Annealed{Name: "shock width", From: widestJump, Value: min(widestJump, 2.5*pl.Tolerance*pl.Tolerance)}
+	return problem.Annealed{Name: "shock width", From: widestJump, Value: min(widestJump, 4*pl.Tolerance*pl.Tolerance)}
 }
 
 // viscousTerm returns the diffusion of whatever an equation conserves. For
@@ -66,14 +97,7 @@ func (f *formulator) viscousTerm(e *surveyed) *expr.Node {
 // raised at first, so that training follows its solution from an easy one. It is 1 for other problems.
 func (s *survey) easing(sc Scales) float64 {
 	const easyPeclet = 25
-	nonlinear := slices.ContainsFunc(s.interior(), func(e *surveyed) bool {
-		for i, leaf := range e.leaves {
-			if leaf.Order.Len() == 1 && e.partials[i].Uses(expr.Field) {
-				return true
-			}
-		}
-		return false
-	})
+	nonlinear := s.convectsItself()
 	factor := 1.0
 	for a, axis := range s.Axes {
 		if nonlinear && timeAxis(s.Axes) < 0 && len(s.Annealed) == 0 {

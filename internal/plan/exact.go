@@ -115,8 +115,10 @@ func (s *survey) buildIn(values []sideValue, start *expr.Node, sc Scales) (trial
 		offset := g.Sub(g.Axis(v.side.Axis), g.Const(v.side.Lo))
 		inward := g.Scale(1/(opposite.Lo-v.side.Lo), offset) // from 0 on this side to 1 on the opposite one
 		rise, gate := offset, g.Scale(2, inward)
-		if rate := sc.Waves[v.side.Axis] * 2 * halfLength(axis); countOn(values, opposite) == 0 {
+		layer := sc.Layers[v.side.Axis]
+		if countOn(values, opposite) == 0 || layer*halfLength(axis)*thinLayer > 1 {
 			// A gate that saturates keeps the network's output near 1 however long the domain is.
+			rate := max(layer, sc.Waves[v.side.Axis]) * 2 * halfLength(axis)
 			gate = g.Sub(g.Const(1), g.Call("exp", g.Scale(-rate, inward)))
 			rise = g.Scale((opposite.Lo-v.side.Lo)/rate, gate)
 		}

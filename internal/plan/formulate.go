@@ -9,7 +9,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // Formulation is the least-squares problem for one setting: the loss is the sum
@@ -47,6 +46,9 @@ type Term struct {
 	// Signs are formulas, none negative, that are large where points matter: the
 	// squared residual, the squared slope, and the squared slope of the stretched coordinates.
 	Signs []*expr.Node
+	// Leaks, in a problem that can form shocks, are residuals scaled so that their mean over
+	// part of the place is the mass that it creates, relative to the solution's size.
+	Leaks []*expr.Node
 	// Foci are spots of the place's unit cube near which the data may change too sharply for points to notice.
 	Foci [][]float64
 	// Targets are formulas of the previous window's solution. A point carries the value and the estimated error of each.
@@ -158,7 +160,14 @@ func (f *formulator) buildTerms() {
 			if !s.Train.EqualWeights {
 				factor /= s.residualSize(e, f.Scales)
 			}
-			residuals = append(residuals, f.scaled(factor, f.withinBounds(f.residual(e))))
+			residual := f.withinBounds(f.residual(e))
+			if leak := f.leak(e, residual); leak != nil {
+				term.Leaks = append(term.Leaks, leak)
+			}
+			if e.term == 0 {
+				residual = g.Product(f.layerWeight(), f.frontWeight(), residual)
+			}
+			residuals = append(residuals, f.scaled(factor, residual))
 			for _, n := range f.narrow[e] {
 				term.Foci = append(term.Foci, n.focus)
 			}
@@ -191,7 +200,7 @@ func (f *formulator) residual(e *surveyed) *expr.Node {
 	if f.easingFactor != nil {
 		residual = f.eased(residual)
 	}
-	return f.g.Product(f.layerWeight(), f.frontWeight(), residual)
+	return residual
 }
 
 func (f *formulator) scaled(factor float64, residual *expr.Node) *expr.Node {
@@ -248,11 +257,11 @@ func (f *formulator) withinBounds(residual *expr.Node) *expr.Node {
 
 // countPoints gives the interior a few rows for each weight, and each face about as many points to a length as the interior has.
 func (f *formulator) countPoints() {
-	const tile, fewest, most = 64, 256, 16384
+	const rowsPerWeight, tile, fewest, most = 3, 64, 256, 16384
 	roundUp := func(n float64) int { return tile * int(math.Ceil(n/tile)) }
 	interior := &f.Terms[0]
 	if interior.Points == 0 {
-		rows := tune.Get("ROWS", 3) * float64(f.Ansatz.Weights)
+		rows := rowsPerWeight * float64(f.Ansatz.Weights)
 		interior.Points = roundUp(min(max(rows/float64(len(interior.Rows)), fewest), most))
 		if !f.UsesGaussNewton(f.Ansatz.Weights) {
 			interior.Points = 2048 * min(len(f.Axes), 2)

@@ -98,16 +98,18 @@ func (s *survey) scaleFromEquations(sc *Scales) {
 	*sc = found
 }
 
+// thinLayer is the width, in half lengths, below which a layer needs care.
+const thinLayer = 1.0 / 25
+
 // layerDistances returns, for each side at which an equation allows a thin
 // layer, the distance from it plus the layer's width, in half lengths. It also returns the widths.
 func (f *formulator) layerDistances() (distances []*expr.Node, widths []float64) {
-	const thin = 1.0 / 25
 	if !f.mayAddFeatures() {
 		return nil, nil
 	}
 	for a, axis := range f.Problem.Axes {
 		width := 1 / (f.Scales.Layers[a] * halfLength(axis))
-		if width > thin || axis.Periodic {
+		if width > thinLayer || axis.Periodic {
 			continue
 		}
 		for _, end := range []float64{axis.Lo, axis.Hi} {

@@ -63,6 +63,10 @@ func (s *survey) narrowings(e *surveyed, sc Scales) []narrowing {
 			continue
 		case unit > 1e-12*usual && !argument.Uses(expr.Slot) && s.isSmooth(argument, 0) && s.isPeriodic(argument, sc, 1e-9*usual):
 			made.stretched = s.stretch(s.g.Scale(1/unit, argument), usual/unit)
+			// The root of a square also tells the pulse's two sides apart.
+			if factor, rest := expr.Split(argument); rest.Kind == expr.Mul && rest.Args[0] == rest.Args[1] && s.isPeriodic(rest.Args[0], sc, 1e-9*math.Sqrt(usual/math.Abs(factor))) {
+				made.stretched = s.stretch(s.g.Scale(math.Sqrt(math.Abs(factor)/unit), rest.Args[0]), math.Sqrt(usual/unit))
+			}
 		}
 		found = append(found, made)
 	}

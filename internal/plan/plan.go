@@ -6,13 +6,12 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/problem"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 const (
 	defaultTolerance = 1e-3
 	defaultSeconds   = 600
-	// MostDenseWeights is the largest network for Gauss-Newton and the error estimate, which factor a dense matrix.
+	// MostDenseWeights is the largest network for the automatic Gauss-Newton recipe and the error estimate, which factor JᵀJ whole.
 	MostDenseWeights = 5000
 	// CandidatesPerPoint is how many points an adaptive draw looks at for each that it keeps.
 	CandidatesPerPoint = 4
@@ -30,6 +29,9 @@ type Plan struct {
 	Single bool
 	// Horizon is all of time if training may divide it into windows, and else zero.
 	Horizon Window
+	// Warnings say what the problem leaves undetermined, and Centered lists the unknowns whose mean is set to zero for that reason.
+	Warnings []string
+	Centered []int
 
 	// exact builds conditions into the unknowns where that is possible.
 	exact              bool
@@ -59,6 +61,7 @@ func New(p *problem.Problem) (*Plan, error) {
 	if mistakes := s.checkPeriodicity(pl.Start.Scales); len(mistakes) > 0 {
 		return nil, mistakes
 	}
+	pl.findUndetermined(s)
 	if pl.adapts() {
 		pl.studyDifficulties(s)
 	}
@@ -85,13 +88,13 @@ func (pl *Plan) UsesGaussNewton(weights int) bool {
 	return pl.hasStage("gauss-newton")
 }
 
-func (pl *Plan) hasStage(optimizers ...string) bool {
-	return slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return slices.Contains(optimizers, s.Optimizer) })
+func (pl *Plan) hasStage(optimizer string) bool {
+	return slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return s.Optimizer == optimizer })
 }
 
 // isFirstOrder reports whether training uses gradients alone, which float32 is exact enough for.
 func (pl *Plan) isFirstOrder(weights int) bool {
-	return !pl.UsesGaussNewton(weights) && !pl.hasStage("lbfgs", "broyden")
+	return !pl.UsesGaussNewton(weights) && !slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return !s.HasRate() })
 }
 
 // MayGrow reports whether training may widen the network.
@@ -124,7 +127,7 @@ func (pl *Plan) studyDifficulties(s *survey) {
 // chooseNetwork starts small, since a Gauss-Newton step costs the cube of the weights and a network can be widened later.
 func (pl *Plan) chooseNetwork() {
 	p := pl.Problem
-	layers, width := int(tune.Get("LAYERS", 4)), int(tune.Get("WIDTH", 12))
+	layers, width := 4, 12
 	if !pl.Automatic() {
 		layers, width = 3, 24
 	}
@@ -142,12 +145,13 @@ func (pl *Plan) chooseConditions() (*Formulation, error) {
 	if p.Train.Conditions == "exact" {
 		var mistakes problem.Mistakes
 		for _, r := range f.refusals {
-			mistakes = append(mistakes, p.MistakeAt(r.equation.source.Position, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
+			at := r.equation.source.Position
+			mistakes = append(mistakes, p.MistakeAt(at, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
 		}
 		if len(mistakes) > 0 {
-			return nil, mistakes
+			return nil, append(mistakes, p.Warnings...) // they name the corners where conditions disagree
 		}
-	} else if len(f.built) > 0 && (len(pl.fronts) > 0 && tune.Get("FRONTEXACT", 0) == 0 || f.hasSingularCorner()) {
+	} else if len(f.built) > 0 && (len(pl.fronts) > 0 || f.hasSingularCorner()) {
 		pl.exact = false
 		f = pl.formulate(pl.Start)
 	}

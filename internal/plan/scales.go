@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -65,22 +66,32 @@ func (s *survey) guessScales() Scales {
 	for i, e := range s.equations {
 		forcing[i] = s.surveyForcing(e, &sc)
 	}
-	s.scaleFromForcing(&sc, forcing)
-	for round := 0; round < n && slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(&sc); round++ {
+	// Sizes and rates depend on each other, so the sizes are found again at the rates that the first ones give.
+	first := sc.clone()
+	s.sizeUnknowns(&first, forcing)
+	s.scaleFromEquations(&first)
+	dataWaves := sc.Waves
+	sc.Waves = first.Waves
+	s.sizeUnknowns(&sc, forcing)
+	sc.Waves = dataWaves
+	s.scaleFromEquations(&sc)
+	return sc
+}
+
+// sizeUnknowns gives a size to each unknown, and an offset within its bounds.
+func (s *survey) sizeUnknowns(sc *Scales, forcing []float64) {
+	s.scaleFromForcing(sc, forcing)
+	for slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(sc) {
 	}
 	for k, u := range s.Unknowns {
 		if !(sc.Sizes[k] > 0 && finite(sc.Sizes[k])) {
-			if sc.Sizes[k] = math.Abs(sc.Offsets[k]); sc.Sizes[k] == 0 {
-				sc.Sizes[k] = 1
-			}
+			sc.Sizes[k] = cmp.Or(math.Abs(sc.Offsets[k]), 1)
 		}
 		sc.Sizes[k] = min(sc.Sizes[k], u.Max-u.Min)
 		if !sc.AtBound[k] && (sc.Offsets[k] <= u.Min || sc.Offsets[k] >= u.Max) {
 			sc.Offsets[k] = min(max(sc.Offsets[k], u.Min+sc.Sizes[k]/2), u.Max-sc.Sizes[k]/2)
 		}
 	}
-	s.scaleFromEquations(&sc)
-	return sc
 }
 
 // scaleFromValues spans the values that conditions and guesses give each unknown.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // No smooth network matches a jump, so the data are smoothed over a width that
@@ -141,7 +140,7 @@ func (f *formulator) frontFeatures() []*expr.Node {
 			continue
 		}
 		features = append(features,
-			g.Scale(tune.Get("ANGLE", 2), g.Div(f.own(front.across), radius)),
+			g.Scale(2, g.Div(f.own(front.across), radius)),
 			g.Sub(g.Const(1), g.Scale(1/math.Log(f.narrowestFront), g.Call("log", square))))
 	}
 	return features
@@ -150,13 +149,14 @@ func (f *formulator) frontFeatures() []*expr.Node {
 // frontWeight lowers the residual near a jump by a factor of the radius for each
 // derivative beyond the first, so that every distance from it counts alike.
 func (f *formulator) frontWeight() *expr.Node {
+	const longestReach = 0.5
 	g, weight := f.g, f.g.Const(1)
 	for _, front := range f.fronts {
 		if !front.jumps || front.square == nil || len(front.spread) == 0 {
 			continue
 		}
 		// Within reach of the flaw, the highest order rules.
-		lowest, highest, reach := front.spread[0], front.spread[len(front.spread)-1], tune.Get("REACH", 0.5)
+		lowest, highest, reach := front.spread[0], front.spread[len(front.spread)-1], longestReach
 		if gap := highest.spaceOrder - lowest.spaceOrder; gap > 0 {
 			reach = min(reach, math.Pow(highest.rate/lowest.rate, 1/float64(gap)))
 		}

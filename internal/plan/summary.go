@@ -6,9 +6,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/gridless-pde/gridless/internal/compile"
-	"github.com/gridless-pde/gridless/internal/engine/cpu"
-	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -59,6 +57,9 @@ func (pl *Plan) summarize(f *Formulation) error {
 	if !pl.Automatic() {
 		var stages []string
 		for _, stage := range p.Train.Stages {
+			if stage.Optimizer == "gauss-newton" {
+				stage.Optimizer += " (" + optimize.FormName(s.Weights, f.Rows()) + ")"
+			}
 			stages = append(stages, fmt.Sprintf("%s for %d steps", stage.Optimizer, stage.Steps))
 		}
 		s.Optimizer = strings.Join(stages, ", then ")
@@ -71,7 +72,7 @@ func (pl *Plan) summarize(f *Formulation) error {
 	for _, term := range f.Terms {
 		s.Points = append(s.Points, PointSummary{term.Name, term.Points})
 	}
-	s.Notes = f.Caveats(FinalValues(f.Annealed))
+	s.Notes = append(f.Caveats(FinalValues(f.Annealed)), pl.Warnings...)
 	if s.Weights > MostDenseWeights {
 		s.Notes = append(s.Notes, fmt.Sprintf("there is no error estimate above %d weights, so the run cannot converge", MostDenseWeights))
 	}
@@ -81,8 +82,8 @@ func (pl *Plan) summarize(f *Formulation) error {
 	if available := availableMemory(); s.Bytes > available {
 		cause := fmt.Sprintf("training would need %s of memory, but this machine has %s", formatBytes(s.Bytes), formatBytes(available))
 		remedy := "use a smaller network or fewer points"
-		if pl.UsesGaussNewton(s.Weights) && s.Weights > MostDenseWeights {
-			remedy = "use a smaller network, or adam in place of gauss-newton"
+		if pl.hasStage("broyden") {
+			remedy = "use a smaller network, or lbfgs in place of broyden"
 		}
 		return problem.Mistakes{p.MistakeAt(cmp.Or(p.Train.Keys["points"], p.Network.Position), cause, remedy)}
 	}
@@ -96,26 +97,6 @@ func (f *Formulation) Caveats(annealed []float64) []string {
 		caveats = append(caveats, fmt.Sprintf(c.format, annealed[c.annealed]/2))
 	}
 	return caveats
-}
-
-// memory adds up the large arrays of training on a few workers.
-func (pl *Plan) memory(f *Formulation) int64 {
-	const program, workers, weightCopies, candidatesPerPoint = 30 << 20, 4, 12, 10
-	weights := f.Ansatz.Weights
-	bytes := program + 8*weightCopies*int64(weights)
-	if weights <= MostDenseWeights || pl.UsesGaussNewton(weights) {
-		bytes += kernel.SymmetricBytes(weights) + kernel.PanelBytes[float64](weights)
-	}
-	interior := compile.Differentiable(f.Ansatz, f.Terms[0].Rows)
-	bytes += workers * cpu.TileBytes[float64](interior)
-	perPoint := 8 * int64(2*len(f.Axes)+len(interior.Draw.Outputs)+len(interior.Rows)+4)
-	if sampling := pl.Problem.Train.Sampling; sampling == "" || sampling == "adaptive" {
-		perPoint *= candidatesPerPoint
-	}
-	for _, term := range f.Terms {
-		bytes += perPoint * int64(term.Points)
-	}
-	return bytes
 }
 
 func formatBytes(bytes int64) string {

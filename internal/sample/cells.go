@@ -140,8 +140,8 @@ func (r *Refiner) split(points []int32, depth int, volume, least float64) {
 func (r *Refiner) touchesFocus() bool {
 	return slices.ContainsFunc(r.foci, func(focus []float64) bool {
 		for d, x := range focus {
-			// The margin keeps a focus on the edge between two boxes in both.
-			if corner, side := r.box[d], r.box[len(focus)+d]; math.Abs(x-corner-side/2) > 0.6*side {
+			// The margin grades the boxes, so that no large one holds the tail of a narrow pulse.
+			if corner, side := r.box[d], r.box[len(focus)+d]; math.Abs(x-corner-side/2) > side {
 				return false
 			}
 		}

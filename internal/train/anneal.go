@@ -4,7 +4,6 @@ import (
 	"math"
 
 	"github.com/gridless-pde/gridless/internal/problem"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // Walk is the way of the annealed constants from their first values to their last.
@@ -40,7 +39,7 @@ func valueAt(a problem.Annealed, position float64) float64 {
 	return a.From + position*(a.Value-a.From)
 }
 
-// longestStride changes no constant by more than a factor of about 1.5.
+// longestStride changes no constant by more than a factor 1.5.
 func longestStride(annealed []problem.Annealed) float64 {
 	farthest := 0.0
 	for _, a := range annealed {
@@ -48,7 +47,7 @@ func longestStride(annealed []problem.Annealed) float64 {
 			farthest = max(farthest, span(a))
 		}
 	}
-	return min(1, tune.Get("STRIDE", 0.4)/farthest)
+	return min(1, math.Log(1.5)/farthest)
 }
 
 func newWalk(annealed []problem.Annealed) Walk {
@@ -87,7 +86,8 @@ func (t *trainer) hasCollapsed(patience int) bool {
 
 // strideTolerance is how well each stride is solved: well enough to start the next from.
 func (t *trainer) strideTolerance() float64 {
-	return max(t.plan.Tolerance, tune.Get("STRIDETOL", 0.02))
+	const rough = 0.02
+	return max(t.plan.Tolerance, rough)
 }
 
 // rollBack returns to the last solved stride and takes a shorter one, unless that would be too short to matter.

@@ -2,8 +2,6 @@ package train
 
 import (
 	"math"
-
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // advanceAutomatically takes a step of the default recipe.
@@ -17,7 +15,8 @@ func (t *trainer) advanceAutomatically() ending {
 // advanceByNewton takes a Gauss-Newton step. Each time that the points are new,
 // the step's normal equations first give an error estimate, which steers the run.
 func (t *trainer) advanceByNewton() ending {
-	lifetime := int(tune.Get("LIFE", 5))
+	const settledLifetime = 5
+	lifetime := settledLifetime
 	if t.Walk.Position < 1 {
 		lifetime = newtonLifetime
 	}
@@ -48,8 +47,9 @@ func (t *trainer) assess() ending {
 	return end
 }
 
-// newtonPatience is how many steps Gauss-Newton gets, at least, to make a clear gain.
-const newtonPatience = 20
+// Gauss-Newton has stalled if its loss has not fallen by newtonGain in
+// newtonPatience steps. The loss falls as a power of the steps, so late in a run a gain may take patientShare of them.
+const newtonGain, newtonPatience, patientShare = 3, 20, 0.35
 
 // steer acts on a new estimate. It reports whether the problem, the points or the weights have changed.
 func (t *trainer) steer() (end ending, changed bool) {
@@ -70,12 +70,11 @@ func (t *trainer) steer() (end ending, changed bool) {
 		}
 		changed = true
 	}
-	// The loss falls as a power of the steps, so a gain may take a share of all steps so far.
 	patience := newtonPatience
 	if t.Walk.Position == 1 && t.Estimate.worst() < hopeless {
-		patience = max(patience, int(tune.Get("SHARE", 0.35)*float64(t.Step-t.Trend.Start)))
+		patience = max(patience, int(patientShare*float64(t.Step-t.Trend.Start)))
 	}
-	if t.Trend.observe(t.Step, t.Loss, tune.Get("GAIN", 3)) < patience {
+	if t.Trend.observe(t.Step, t.Loss, newtonGain) < patience {
 		return running, changed
 	}
 	return t.overcomeStall(), true

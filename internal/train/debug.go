@@ -2,4 +2,4 @@ package train
 
 import "github.com/gridless-pde/gridless/internal/model"
 
-var Debug func(*model.Model) string
+var Debug func(*model.Model, string)

@@ -3,7 +3,6 @@ package train
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -12,7 +11,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/plan"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // Tally is what is known of an unknown over a share of the domain.
@@ -89,13 +87,6 @@ func (t *trainer) prepareEstimator() *estimator {
 	return t.estimator
 }
 
-// judgingRows returns how many interior rows a careful estimate takes.
-func (t *trainer) judgingRows() int {
-	const rowsPerWeight, fewest, mostWork = 8, 4096, 4e11
-	n := float64(len(t.Weights))
-	return int(min(max(rowsPerWeight*n, fewest), mostWork/(n*n)))
-}
-
 // judge estimates the error with care, on many new points and at the problem's
 // own constants. With inherited set, it includes what earlier windows pass on.
 func (t *trainer) judge(inherited bool) {
@@ -103,11 +94,10 @@ func (t *trainer) judge(inherited bool) {
 	if t.Estimate.reset(); !t.canEstimate() {
 		return
 	}
-	e, interior := t.prepareEstimator(), t.formulation.Terms[0]
-	plenty := max(1, float64(t.judgingRows())/float64(interior.Points*len(interior.Rows)))
+	e := t.prepareEstimator()
 	t.setSlots(t.final, inherited)
-	t.drawAdaptively(plenty) // finds what a second draw can then resolve
-	loss := t.drawAdaptively(plenty)
+	t.drawAdaptively(true) // finds what a second draw can then resolve
+	loss := t.drawAdaptively(true)
 	t.bind(e.system)
 	t.measure(e.newton, e.newton.Linearize(t.Weights), loss)
 	t.setSlots(t.Annealed, false)
@@ -119,7 +109,8 @@ func (t *trainer) judge(inherited bool) {
 func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss float64) {
 	e, points, stride := t.prepareEstimator(), t.Points[0], len(t.formulation.Axes)+1
 	t.Estimate.reset()
-	explained, ok := newton.Correction(e.correction, tune.Get("EDAMP", 1e-4)*loss)
+	const damping = 1e-4 // of the loss: just enough to keep the step from fitting noise
+	explained, ok := newton.Correction(e.correction, damping*loss)
 	if !ok {
 		return
 	}
@@ -150,14 +141,28 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
 		const leastGain = 1e-3
 		tally.Error = max(tally.Error, leastGain*leastGain*loss*max(0, 1-explained)*size*size)
+		tally.Error = max(tally.Error, t.sampler.shockError()*size*size)
 		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
 	}
 	if !(t.Estimate.worst() < math.Inf(1)) {
 		t.Estimate.reset()
 	}
 	if Debug != nil {
-		fmt.Fprintf(os.Stderr, "%6.2fs step %4d n=%d rows=%d loss %.2e cand %.2e damp %.1e expl %.2f est %.2e true %s ann %.3g %.4g %.2g\n", t.seconds(), t.Step, len(t.Weights), e.system.Len(), loss, candidatesLoss, t.Damping, explained, t.Estimate.worst(), Debug(t.model(append(slices.Clone(t.March.Pieces), Piece{Snapshot: t.Snapshot}))), t.Annealed, t.Setting.Window, t.Setting.Scales.Sizes)
+		Debug(t.model(append(slices.Clone(t.March.Pieces), Piece{Snapshot: t.Snapshot})), fmt.Sprintf("%6.2fs step %4d n=%d rows=%d loss %.2e cand %.2e damp %.1e expl %.2f shock %.1e est %.2e ann %.3g %.4g %.2g", t.seconds(), t.Step, len(t.Weights), e.system.Len(), loss, candidatesLoss, t.Damping, explained, math.Sqrt(t.sampler.shockError()), t.Estimate.worst(), t.Annealed, t.Setting.Window, t.Setting.Scales.Sizes))
 	}
+}
+
+// mean returns an unknown's mean over the domain.
+func (t *trainer) mean(unknown int) float64 {
+	if len(t.Estimate.Tallies) > 0 {
+		return t.Estimate.Tallies[unknown].Mean
+	}
+	f := t.formulation
+	field := t.exact.NewSystem(len(t.Weights), compile.Forward(f.Ansatz, f.Fields[unknown:unknown+1]))
+	field.Bind(0, t.sampler.terms[0].drawEvenly(nil, t.nextDraw(), true), len(f.Axes)+1)
+	values := make([]float64, field.Len())
+	field.Residuals(t.Weights, values)
+	return floats.Sum(values) / float64(len(values))
 }
 
 // shortStep returns a multiple of a change of weights that is short enough for a difference to give its effect to first order.

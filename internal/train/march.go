@@ -9,7 +9,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/plan"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // March is the progress through time of a problem that one network could not
@@ -103,11 +102,7 @@ func (t *trainer) finishWindow() ending {
 	default:
 		setting := t.Setting
 		setting.Window = t.nextWindow()
-		if tune.Get("WARM", 1) > 0 {
-			t.begin(setting, piece.Weights)
-		} else {
-			t.begin(setting, nil)
-		}
+		t.begin(setting, piece.Weights)
 	}
 	return running
 }
@@ -116,7 +111,7 @@ func (t *trainer) finishWindow() ending {
 func (t *trainer) nextWindow() plan.Window {
 	last, end := t.Setting.Window, t.plan.Horizon.End
 	length := last.End - last.Start
-	if t.Step-t.Trend.Start < int(tune.Get("EASY", 40)) {
+	if t.Step-t.Trend.Start < 2*newtonPatience {
 		length *= 1.6
 	}
 	switch windowsLeft := (end - last.End) / length; {
@@ -168,7 +163,7 @@ type handover struct {
 
 func (t *trainer) newHandover(term plan.Term) *handover {
 	previous := &t.March.Pieces[len(t.March.Pieces)-1]
-	ansatz := t.plan.Formulate(previous.Setting).Resolved(previous.Annealed)
+	ansatz := t.plan.Formulate(previous.Setting).Resolved(previous.Annealed, nil)
 	h := &handover{system: t.exact.NewSystem(ansatz.Weights, compile.Forward(ansatz, term.Targets)), weights: previous.Weights, step: shortStep(previous.Correction)}
 	h.moved = floats.AddScaledTo(make([]float64, ansatz.Weights), h.weights, h.step, previous.Correction)
 	return h

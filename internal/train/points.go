@@ -8,7 +8,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/sample"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 // sampler holds what drawing points needs. A term's weights add up to 1, and
@@ -31,6 +30,8 @@ type termSampler struct {
 	inside              []bool
 	// steepest is the largest scaled slope of the solution among the last candidates.
 	steepest float64
+	// sharpness is about the domain's length over the width in which the solution changes, and leaked the result of leakage.
+	sharpness, leaked float64
 }
 
 func (t *trainer) newSampler() *sampler {
@@ -67,7 +68,7 @@ func (t *trainer) redraw() float64 {
 			t.Points[i] = t.sampler.terms[i].drawEvenly(t.Points[i], key.Child(i), sampling == "sobol")
 		}
 	} else {
-		loss = t.drawAdaptively(1)
+		loss = t.drawAdaptively(false)
 	}
 	t.bind(t.system)
 	return loss
@@ -113,22 +114,22 @@ func (s *termSampler) fillTargets(points []float64) {
 }
 
 // drawAdaptively replaces the points by ones that gather where the residual is
-// large or the solution steep, about plenty times as many as planned. It
+// large or the solution steep, and more of them for judging. It
 // returns the loss on all the candidates that it chose from.
-func (t *trainer) drawAdaptively(plenty float64) float64 {
+func (t *trainer) drawAdaptively(judging bool) float64 {
 	s, key := t.sampler, t.nextDraw()
 	if s.scout == nil {
 		var programs []*compile.Program
 		for _, term := range s.terms {
-			programs = append(programs, compile.Forward(t.formulation.Ansatz, term.Signs))
+			programs = append(programs, compile.Forward(t.formulation.Ansatz, slices.Concat(term.Signs, term.Leaks)))
 		}
 		s.scout = t.exact.NewSystem(len(t.Weights), programs...)
 	}
 	count := func(term *termSampler) int {
-		if term.region.Dimension() == 0 {
-			return 1
+		if judging {
+			return t.formulation.JudgingPoints(term.Term)
 		}
-		return min(int(plenty*float64(term.Points)), max(term.Points, t.judgingRows()))
+		return term.Points
 	}
 	for i := range s.terms {
 		term := &s.terms[i]
@@ -143,6 +144,8 @@ func (t *trainer) drawAdaptively(plenty float64) float64 {
 		term := &s.terms[i]
 		loss += term.weigh(signs)
 		signs = signs[len(term.Signs)*len(term.inside):]
+		term.leaked = term.leakage(signs, t.formulation.Axes)
+		signs = signs[len(term.Leaks)*len(term.inside):]
 		t.Points[i] = term.pick(t.Points[i], count(term), key.Child(i).Child(-1))
 		s.refiner.Refine(&t.Cells[i], &term.cloud, term.density, term.Foci)
 	}
@@ -169,7 +172,7 @@ func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key) {
 // the signs, and returns the mean of the first sign, which is the term's loss.
 func (s *termSampler) weigh(signs []float64) (loss float64) {
 	// Each sign counts by its root, which spreads points over a feature, and by itself, which resolves its core.
-	shares := [...][2]float64{{tune.Get("R1", 0.6), tune.Get("R2", 0.3)}, {tune.Get("G1", 0.4), tune.Get("G2", 0.2)}, {tune.Get("F1", 0.3), tune.Get("F2", 0.3)}}
+	shares := [...][2]float64{{0.6, 0.3}, {0.4, 0.2}, {0.3, 0.3}}
 	const outside = 1e-3
 	n, volume := len(s.inside), 0.0
 	for p, inside := range s.inside {
@@ -187,6 +190,9 @@ func (s *termSampler) weigh(signs []float64) (loss float64) {
 				mean += s.cloud.Volumes[p] * sign[p]
 				meanRoot += s.cloud.Volumes[p] * math.Sqrt(sign[p])
 			}
+		}
+		if k == 1 {
+			s.sharpness = mean * volume / (meanRoot * meanRoot)
 		}
 		if k == 0 {
 			loss = mean / volume

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/plan"
-	"github.com/gridless-pde/gridless/internal/tune"
 )
 
 const (
@@ -26,7 +25,7 @@ func (t *trainer) overcomeStall() ending {
 	lost := !(worst < hopeless)
 	switch {
 	case t.addViscosity():
-	case lost && t.shorten(tune.Get("PART", 0.25)) || lost && t.shorten(0.5):
+	case lost && (t.shorten(0.25) || t.shorten(0.5)):
 	case trend.Rescales < mostRescales && t.rescale():
 		trend.Rescales, trend.StallLoss = trend.Rescales+1, 0
 	case t.Walk.Position < 1 && !lost && (trend.Futile > 0 || !t.widen()):
@@ -109,11 +108,12 @@ func (t *trainer) rescale() bool {
 
 // widen gives the network more units without changing the solution, if it may.
 func (t *trainer) widen() bool {
+	const growth, caution = 1.3, 10
 	if !t.plan.MayGrow() {
 		return false
 	}
 	narrower, weights, setting := t.formulation, slices.Clone(t.Weights), t.Setting
-	setting.Width = 2 * int(math.Ceil(tune.Get("GROW", 1.3)*float64(setting.Width)/2))
+	setting.Width = 2 * int(math.Ceil(growth*float64(setting.Width)/2))
 	if t.plan.Formulate(setting).Ansatz.Weights > plan.MostDenseWeights {
 		return false
 	}
@@ -121,6 +121,6 @@ func (t *trainer) widen() bool {
 	t.compile()
 	t.Weights = t.initialWeights()
 	t.formulation.Inherit(t.Weights, narrower, weights)
-	t.Damping *= tune.Get("GROWDAMP", 10)
+	t.Damping *= caution
 	return true
 }

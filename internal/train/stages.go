@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/optimize"
+	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -101,5 +102,5 @@ func (t *trainer) normalWork(rows int) float64 {
 func (t *trainer) isEstimateDue() bool {
 	const share = 0.1
 	return t.plan.Problem.Train.Tolerance > 0 && t.canEstimate() && slices.Equal(t.Annealed, t.final) &&
-		share*t.Work > t.normalWork(max(t.judgingRows(), t.system.Len()))
+		share*t.Work > t.normalWork(max(plan.JudgingRows(len(t.Weights)), t.system.Len()))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"reflect"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -119,10 +120,15 @@ func (t *trainer) key(stream int) sample.Key {
 	return sample.Key(t.plan.Problem.Train.Seed).Child(stream)
 }
 
+const largeMatrixWeights = 2000
+
 // compile prepares all that depends on the setting.
 func (t *trainer) compile() {
-	f := t.plan.Formulate(t.Setting)
+	f, hadLargeMatrix := t.plan.Formulate(t.Setting), t.newton != nil && len(t.gradient) > largeMatrixWeights
 	t.formulation, t.programs, t.newton, t.estimator = f, nil, nil, nil
+	if hadLargeMatrix {
+		debug.FreeOSMemory() // or else the old matrix and the new one would both count against the machine
+	}
 	for _, term := range f.Terms {
 		t.programs = append(t.programs, compile.Differentiable(f.Ansatz, term.Rows))
 	}
@@ -196,12 +202,12 @@ func (t *trainer) spent() ending {
 func (t *trainer) reserve() float64 {
 	const saving = 0.4
 	steps := 1.0
-	if t.canEstimate() && t.Step > 0 {
+	if t.canEstimate() && t.Step > 0 && !t.isMarching() {
 		work := t.gradientWork()
 		if t.newton != nil {
 			work = t.normalWork(t.system.Len())
 		}
-		steps += 3 * t.normalWork(t.judgingRows()) / work
+		steps += 1.5 * t.normalWork(plan.JudgingRows(len(t.Weights))) / work
 	}
 	return min(steps*t.pace+saving, t.plan.Seconds/3)
 }
@@ -250,12 +256,16 @@ func (t *trainer) done(p Progress) float64 {
 // model joins the windows of a pass, the last of which stands for the rest of time.
 func (t *trainer) model(pieces []Piece) *model.Model {
 	m := &model.Model{Title: t.plan.Problem.Title, Names: t.plan.Problem.Names}
+	shifts := map[int]float64{}
+	for _, k := range t.plan.Centered {
+		shifts[k] = -t.mean(k)
+	}
 	for _, piece := range pieces {
 		f, w := t.formulation, piece.Setting.Window
 		if !reflect.DeepEqual(piece.Setting, t.Setting) {
 			f = t.plan.Formulate(piece.Setting)
 		}
-		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed), Weights: slices.Clone(piece.Weights)})
+		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed, shifts), Weights: slices.Clone(piece.Weights)})
 	}
 	if horizon := t.plan.Horizon; horizon.End < horizon.Start {
 		slices.Reverse(m.Pieces)

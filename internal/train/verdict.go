@@ -44,7 +44,7 @@ func (t *trainer) conclude(end ending) *Outcome {
 	default:
 		pieces = append(t.March.Pieces, Piece{Snapshot: t.Snapshot})
 	}
-	outcome := &Outcome{Model: t.model(pieces), Status: Unconverged, Steps: t.Step, History: t.history.entries}
+	outcome := &Outcome{Model: t.model(pieces), Status: Unconverged, Steps: t.Step, History: t.history.entries, Warnings: slices.Clone(t.plan.Warnings)}
 	if len(t.Estimate.Errors) > 0 {
 		outcome.Estimate = t.Estimate.Errors
 	}

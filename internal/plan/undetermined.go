@@ -1,0 +1,52 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// floating returns the unknowns of which the problem uses derivatives alone, so that adding a constant changes nothing.
+func (s *survey) floating() []int {
+	pinned := make([]bool, len(s.Unknowns))
+	for _, e := range s.equations {
+		for _, leaf := range e.leaves {
+			pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
+		}
+	}
+	var floating []int
+	for k, u := range s.Unknowns {
+		if !pinned[k] && u.Form == nil {
+			floating = append(floating, k)
+		}
+	}
+	return floating
+}
+
+// zeroSolves reports whether unknowns that are zero throughout meet every equation and condition.
+func (s *survey) zeroSolves() bool {
+	return !slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return u.Form != nil }) &&
+		!slices.ContainsFunc(s.equations, func(e *surveyed) bool {
+			return !substitute(s.g, e.residual, expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) }).Is(0)
+		})
+}
+
+// findUndetermined says what the problem leaves open.
+func (pl *Plan) findUndetermined(s *survey) {
+	for _, k := range s.floating() {
+		u := s.Unknowns[k]
+		warning := u.Name + " is fixed only up to a constant"
+		if slices.ContainsFunc(s.Axes, func(a problem.Axis) bool { return a.Role != problem.Space }) && len(s.Axes) > 1 {
+			warning += ", which may change with time or a parameter"
+		}
+		if !finite(u.Min) && !finite(u.Max) {
+			warning += "; its mean is set to about zero"
+			pl.Centered = append(pl.Centered, k)
+		}
+		pl.Warnings = append(pl.Warnings, warning+"; a condition on its value at one point would fix it")
+	}
+	if s.zeroSolves() {
+		pl.Warnings = append(pl.Warnings, "zero meets every equation and condition; any other solution needs a condition that rules zero out")
+	}
+}
