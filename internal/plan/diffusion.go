@@ -68,7 +68,7 @@ func (f *formulator) leak(e *surveyed, residual *expr.Node) *expr.Node {
 // vanishingViscosity returns the width of a shock to start from and to end at, in half lengths.
 // A shock of width w is off by a squared relative error of about 0.4 w.
 func (pl *Plan) vanishingViscosity() problem.Annealed {
-	return problem.Annealed{Name: "shock width", From: widestJump, Value: min(widestJump, 4*pl.Tolerance*pl.Tolerance)}
+	return problem.Annealed{Name: "shock width", From: widestJump, Value: min(widestJump, 2.5*pl.Tolerance*pl.Tolerance)}
 }
 
 // viscousTerm returns the diffusion of whatever an equation conserves. For

@@ -25,11 +25,23 @@ const mostBalancedAxes = 8
 
 func (s *survey) balances(e *surveyed, sc Scales) []balance {
 	slopes := s.sensitivities(e, sc)
+	dominated := func(i int) bool {
+		for j, other := range e.leaves {
+			if other.Order == e.leaves[i].Order && slopes[j]*sc.Sizes[other.Index] > slopes[i]*sc.Sizes[e.leaves[i].Index] {
+				return true
+			}
+		}
+		return false
+	}
 	var balances []balance
 	for i, leaf := range e.leaves {
 		axes := leaf.Order.Axes()
 		if len(axes) == 0 || axes[0] != axes[len(axes)-1] || slopes[i] == 0 || len(s.Axes) > mostBalancedAxes && s.Axes[axes[0]].Role != problem.Time ||
 			slices.ContainsFunc(e.leaves, func(other *expr.Node) bool { return other.Order.Count(axes[0]) > len(axes) }) {
+			continue
+		}
+		// Of several unknowns under the same derivative, as in dt(rho*u), the largest term sets the pace.
+		if dominated(i) {
 			continue
 		}
 		b := balance{axis: axes[0], order: len(axes), lower: make([]float64, len(axes))}

@@ -132,7 +132,7 @@ func (pl *Plan) chooseNetwork() {
 		layers, width = 3, 24
 	}
 	if !p.Network.Separate {
-		width += min(len(p.Unknowns)-1, 16)
+		width += min(len(p.Unknowns)-1, 4)
 	}
 	pl.Start.Layers, pl.Start.Width = cmp.Or(p.Network.Layers, layers), cmp.Or(p.Network.Width, width)
 }

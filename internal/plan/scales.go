@@ -81,6 +81,7 @@ func (s *survey) guessScales() Scales {
 // sizeUnknowns gives a size to each unknown, and an offset within its bounds.
 func (s *survey) sizeUnknowns(sc *Scales, forcing []float64) {
 	s.scaleFromForcing(sc, forcing)
+	s.scaleFromResponse(sc)
 	for slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(sc) {
 	}
 	for k, u := range s.Unknowns {
@@ -100,7 +101,12 @@ func (s *survey) scaleFromValues(sc *Scales) {
 	for _, e := range s.equations {
 		if value := s.prescribed(e); value != nil && e.leaves[0].Order == "" {
 			k := e.leaves[0].Index
-			given[k] = append(given[k], s.values([]*expr.Node{value}, s.points[e.term], nil)[0]...)
+			// Data that vanish on their own place, as sin(pi*x) does at x = 1, leave only rounding there.
+			values := s.values([]*expr.Node{value}, s.points[e.term], nil)[0]
+			if isRounding(rms(values, 0), rms(s.values([]*expr.Node{value}, s.points[0], nil)[0], 0)) {
+				clear(values)
+			}
+			given[k] = append(given[k], values...)
 		}
 	}
 	for k, u := range s.Unknowns {
@@ -111,12 +117,11 @@ func (s *survey) scaleFromValues(sc *Scales) {
 			sc.Offsets[k] = min(max(0, u.Min), u.Max)
 			continue
 		}
-		const rounding, nearBound = 1e-12, 1e-4
+		const nearBound = 1e-4
 		lo, hi := slices.Min(given[k]), slices.Max(given[k])
-		if hi-lo > rounding*math.Abs(hi) {
-			sc.Sizes[k] = (hi - lo) / 2
+		if sc.Offsets[k] = lo; !isRounding(hi-lo, hi) {
+			sc.Offsets[k], sc.Sizes[k] = stat.Mean(given[k], nil), (hi-lo)/2
 		}
-		sc.Offsets[k] = stat.Mean(given[k], nil)
 		sc.AtBound[k] = min(lo-u.Min, u.Max-hi) <= nearBound*(hi-lo)
 	}
 }
@@ -189,6 +194,9 @@ func (s *survey) scaleFromForcing(sc *Scales, forcing []float64) {
 		}
 		for k, response := range responses {
 			size := forcing[i] / response
+			if isRounding(size, sc.Offsets[k]) {
+				continue
+			}
 			if len(responses) == 1 || sizes[k] == 0 {
 				sizes[k] = max(sizes[k], size)
 			} else if sc.Sizes[k] == 0 {

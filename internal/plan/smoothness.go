@@ -10,7 +10,7 @@ import (
 // isSmooth reports whether a formula of the axes is surely smooth on a term's place, up to its edges.
 func (s *survey) isSmooth(formula *expr.Node, term int) bool {
 	for _, n := range expr.Sorted([]*expr.Node{formula}, nil) {
-		if n.Kind != expr.Call || !n.Uses(expr.Axis) {
+		if n.Kind != expr.Call || !n.Uses(expr.Axis) || n.Uses(expr.Field) {
 			continue
 		}
 		switch n.Func.Name {

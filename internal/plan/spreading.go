@@ -90,7 +90,12 @@ func (s *survey) harmlessWidth(f front, sc Scales, tolerance float64) float64 {
 			diffusion = min(diffusion, along[2])
 		}
 	}
-	return max(lasting, min(math.Cbrt(lasting*diffusion), math.Sqrt(tolerance*diffusion))/2)
+	// The margin is for solutions that vary far less than their data.
+	const margin = 4
+	if f.side.Axis != timeAxis(s.Axes) { // a jump in time, which reaches the root of diffusion times its width into the domain
+		return max(lasting, min(tolerance, math.Pow(lasting/math.Sqrt(diffusion), 2.0/3))/margin)
+	}
+	return max(lasting, min(math.Cbrt(lasting*diffusion), math.Sqrt(tolerance*diffusion))/margin)
 }
 
 // smooth blends the two sides of each jump in a condition.

@@ -69,6 +69,8 @@ func (t *trainer) steer() (end ending, changed bool) {
 			return metTolerance, true
 		}
 		changed = true
+	case worst < hopeless && t.rescale():
+		return running, true
 	}
 	patience := newtonPatience
 	if t.Walk.Position == 1 && t.Estimate.worst() < hopeless {

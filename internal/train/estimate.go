@@ -129,13 +129,17 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	count := len(points) / stride
 	for k, size := range t.Setting.Scales.Sizes {
 		ahead, behind := e.ahead[k*count:], e.behind[k*count:]
-		tally, origin := Tally{Share: t.windowShare()}, ahead[0]
+		tally, origin, drift := Tally{Share: t.windowShare()}, ahead[0], 0.0
 		for p := range count {
 			root := points[(p+1)*stride-1]
 			value, slope := (ahead[p]+behind[p])/2-origin, (ahead[p]-behind[p])/(2*h)
 			tally.Mean += root * root * value
 			tally.Variance += root * root * value * value
 			tally.Error += root * root * slope * slope
+			drift += root * root * slope
+		}
+		if slices.Contains(t.plan.Centered, k) {
+			tally.Error -= drift * drift
 		}
 		tally.Mean, tally.Variance = origin+tally.Mean, max(0, tally.Variance-tally.Mean*tally.Mean)
 		// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
@@ -154,12 +158,11 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 
 // mean returns an unknown's mean over the domain.
 func (t *trainer) mean(unknown int) float64 {
-	if len(t.Estimate.Tallies) > 0 {
-		return t.Estimate.Tallies[unknown].Mean
-	}
+	const points = 1 << 17
 	f := t.formulation
+	interior := termSampler{Term: plan.Term{Points: points / len(f.Axes)}, axes: len(f.Axes), stride: len(f.Axes) + 1, region: t.sampler.terms[0].region}
 	field := t.exact.NewSystem(len(t.Weights), compile.Forward(f.Ansatz, f.Fields[unknown:unknown+1]))
-	field.Bind(0, t.sampler.terms[0].drawEvenly(nil, t.nextDraw(), true), len(f.Axes)+1)
+	field.Bind(0, interior.drawEvenly(nil, t.key(meanStream), true), interior.stride)
 	values := make([]float64, field.Len())
 	field.Residuals(t.Weights, values)
 	return floats.Sum(values) / float64(len(values))

@@ -16,7 +16,7 @@ const (
 
 // overcomeStall tries the cheapest change that fits what is known of a stall, and ends the run once changes stop helping.
 func (t *trainer) overcomeStall() ending {
-	const clearGain, mostFutile, mostRescales = 1.3, 2, 6
+	const clearGain, mostFutile = 1.3, 2
 	trend, worst := &t.Trend, t.Estimate.worst()
 	if trend.Futile++; trend.StallLoss == 0 || clearGain*t.Loss < trend.StallLoss || clearGain*worst < trend.StallError && worst < hopeless {
 		trend.Futile = 0
@@ -25,9 +25,8 @@ func (t *trainer) overcomeStall() ending {
 	lost := !(worst < hopeless)
 	switch {
 	case t.addViscosity():
+	case t.rescale():
 	case lost && (t.shorten(0.25) || t.shorten(0.5)):
-	case trend.Rescales < mostRescales && t.rescale():
-		trend.Rescales, trend.StallLoss = trend.Rescales+1, 0
 	case t.Walk.Position < 1 && !lost && (trend.Futile > 0 || !t.widen()):
 		t.walkOn()
 	case t.Walk.Position < 1 && !lost:
@@ -81,25 +80,24 @@ func (t *trainer) addViscosity() bool {
 
 // rescale corrects the expected sizes of unknowns that have turned out far larger or smaller.
 func (t *trainer) rescale() bool {
-	const mismatch, mostChange = 5, 30
-	if !t.plan.MayRescale() {
+	const mismatch, mostChange, mostRescales = 5, 30, 6
+	if !t.plan.MayRescale() || t.Trend.Rescales == mostRescales {
 		return false
 	}
 	setting, changed := t.Setting, false
 	for k, tally := range t.Estimate.Tallies {
 		size := setting.Scales.Sizes[k]
+		// A solution that is far from done may yet grow by its error, up to a few times.
 		seen := 2*math.Sqrt(tally.Variance) + math.Abs(tally.Mean-setting.Scales.Offsets[k])
-		larger := seen+min(math.Sqrt(tally.Error), 3*seen) > mismatch*size
-		smaller := mismatch*mismatch*seen < size && t.Estimate.Errors[k] < hopeless && !t.Estimate.Constant[k] && !t.isMarching()
-		if larger {
-			seen += min(math.Sqrt(tally.Error), 3*seen)
-		}
-		if larger || smaller {
+		seen += min(math.Sqrt(tally.Error), 3*seen)
+		tooLarge := size > mismatch*mismatch*seen && !t.Estimate.Constant[k] && len(t.March.Pieces) == 0 && t.Estimate.Errors[k] < 1
+		if seen > mismatch*size || tooLarge {
 			changed = t.formulation.Resize(&setting, t.Weights, k, min(max(seen, size/mostChange), size*mostChange)) || changed
 		}
 	}
 	if changed {
 		t.Setting, t.Damping, t.Loss, t.Walk.Solved = setting, 0, math.Inf(1), Snapshot{}
+		t.Trend = Trend{Start: t.Trend.Start, Rescales: t.Trend.Rescales + 1}
 		t.compile()
 		t.Best.set(&t.Snapshot)
 	}

@@ -78,6 +78,7 @@ const (
 	weightStream = iota
 	pointStream
 	sketchStream
+	meanStream
 )
 
 func newTrainer(ctx context.Context, pl *plan.Plan, options Options) (*trainer, error) {

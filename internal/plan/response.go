@@ -1,0 +1,98 @@
+package plan
+
+import (
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+// mostCoupledUnknowns bounds the systems whose response is worked out, at a cost of its cube.
+const mostCoupledUnknowns = 64
+
+// scaleFromResponse raises each unknown of a system that evolves in time to the
+// size at which the others drive it, whatever its own data are: a jump in
+// pressure alone moves the density too.
+//
+// The equations, linearized at the offsets, become a matrix for one wave in
+// space and one Laplace variable s in time. The largest response to the data and
+// the forcing, over all s, is about the largest over time.
+func (s *survey) scaleFromResponse(sc *Scales) {
+	t, n := timeAxis(s.Axes), len(s.Unknowns)
+	if t < 0 || n < 2 || n > mostCoupledUnknowns || len(s.interior()) != n {
+		return
+	}
+	// An unknown without a derivative in time, such as a pressure, answers a sudden start without bound.
+	coefficients, evolves := make([][]float64, n), make([]bool, n)
+	steady, varying := make([]float64, n), make([]float64, n)
+	for i, e := range s.interior() {
+		forcing := s.values([]*expr.Node{e.residual}, s.points[0], sc.atOffsets)[0]
+		steady[i] = stat.Mean(forcing, nil)
+		varying[i] = rms(forcing, steady[i])
+		for _, leaf := range e.leaves {
+			evolves[leaf.Index] = evolves[leaf.Index] || leaf.Order.Count(t) > 0
+		}
+		for _, values := range s.values(e.partials, s.points[0], sc.atOffsets) {
+			coefficients[i] = append(coefficients[i], stat.Mean(values, nil))
+		}
+	}
+	const rates, ratio, jumpWaves = 24, 2, 30
+	waves := 1.0
+	for _, e := range s.conditions() {
+		if !s.isSmooth(e.residual, e.term) {
+			waves = jumpWaves
+		}
+	}
+	given := slices.Clone(sc.Sizes)
+	for power := range rates {
+		// Half-way between the axes, s is far from the poles of both growth and oscillation.
+		variable := cmplx.Rect(math.Pow(ratio, float64(power))/halfLength(s.Axes[t]), math.Pi/4)
+		// A complex matrix is a real one of twice the size. The causes are each unknown's
+		// data, each equation's varying forcing, and the steady forcing of all, whose parts may cancel.
+		symbol, causes := mat.NewDense(2*n, 2*n, nil), mat.NewDense(2*n, 2*n+1, nil)
+		add := func(m *mat.Dense, i, j int, z complex128) {
+			m.Set(i, j, m.At(i, j)+real(z))
+			m.Set(n+i, j, m.At(n+i, j)+imag(z))
+		}
+		for i, e := range s.interior() {
+			for l, leaf := range e.leaves {
+				z := complex(coefficients[i][l], 0)
+				for _, axis := range leaf.Order.Axes() {
+					if axis == t {
+						z *= variable
+					} else {
+						z *= complex(0, waves*sc.Waves[axis])
+					}
+				}
+				add(symbol, i, leaf.Index, z)
+				add(symbol, i, n+leaf.Index, z*1i)
+				if leaf.Order.Count(t) > 0 {
+					add(causes, i, leaf.Index, z*complex(given[leaf.Index], 0))
+				}
+			}
+			add(causes, i, n+i, complex(varying[i], 0))
+			add(causes, i, 2*n, complex(steady[i], 0))
+		}
+		var factors mat.LU
+		var response mat.Dense
+		factors.Factorize(symbol)
+		// Units alone can make the condition number huge, so only a result that is not finite is a failure.
+		if _ = factors.SolveTo(&response, false, causes); response.IsEmpty() {
+			continue
+		}
+		for k := range n {
+			for cause := range 2*n + 1 {
+				if size := math.Hypot(response.At(k, cause), response.At(n+k, cause)); evolves[k] && finite(size) && size > 2*given[k] && !isRounding(size, sc.Offsets[k]) {
+					sc.Sizes[k] = max(sc.Sizes[k], size)
+				}
+			}
+		}
+	}
+}
+
+// isRounding reports whether a variation is too small to tell from the rounding of a value.
+func isRounding(variation, value float64) bool { return variation <= 1e-12*math.Abs(value) }
