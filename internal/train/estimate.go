@@ -1,7 +1,6 @@
 package train
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -150,9 +149,6 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	}
 	if !(t.Estimate.worst() < math.Inf(1)) {
 		t.Estimate.reset()
-	}
-	if Debug != nil {
-		Debug(t.model(append(slices.Clone(t.March.Pieces), Piece{Snapshot: t.Snapshot})), fmt.Sprintf("%6.2fs step %4d n=%d rows=%d loss %.2e cand %.2e damp %.1e expl %.2f shock %.1e est %.2e ann %.3g %.4g %.2g", t.seconds(), t.Step, len(t.Weights), e.system.Len(), loss, candidatesLoss, t.Damping, explained, math.Sqrt(t.sampler.shockError()), t.Estimate.worst(), t.Annealed, t.Setting.Window, t.Setting.Scales.Sizes))
 	}
 }
 
