@@ -28,10 +28,12 @@ type Formulation struct {
 	// Exact names the places whose conditions are built into the ansatz.
 	Exact []string
 
-	factors []float64 // one scales each equation
-	spreads []float64 // the size of the first weights on each input
-	xavier  bool
-	clips   map[int]problem.Unknown
+	// One of factors scales each equation in training, and one of balanced in judging.
+	factors, balanced []float64
+	jumpSlot          int
+	spreads           []float64 // the size of the first weights on each input
+	xavier            bool
+	clips             map[int]problem.Unknown
 	// linear marks the unknowns that are their size times an output, plus other terms.
 	linear  []bool
 	caveats []caveat
@@ -53,7 +55,8 @@ type Term struct {
 	Foci [][]float64
 	// Targets are formulas of the previous window's solution. A point carries the value and the estimated error of each.
 	Targets []*expr.Node
-	Points  int
+	// Points is the count for a step, and JudgingPoints that for a careful error estimate.
+	Points, JudgingPoints int
 }
 
 // Stride returns how many numbers a point of a term has.
@@ -68,14 +71,23 @@ func (f *Formulation) Rows() int {
 	return rows
 }
 
-// Slots returns the values of all slots, given those of the annealed ones. With
-// inherited set, a window's targets are corrected by their estimated errors.
-func (f *Formulation) Slots(dst, annealed []float64, inherited bool) []float64 {
-	dst = append(append(dst[:0], annealed...), 0)
-	if inherited {
-		dst[len(annealed)] = 1
+// Slots returns the values of all slots for training, given those of the annealed ones.
+func (f *Formulation) Slots(dst, annealed []float64) []float64 {
+	return append(append(append(dst[:0], annealed...), 0), f.factors...)
+}
+
+// JudgingSlots returns them for judging a solution against the problem itself:
+// constants are final, a window's targets are corrected by their estimated errors,
+// and the file's weights, which could hide a term, are left out. Only the width
+// of jumps stays as it is, since the solution's own features depend on it.
+func (f *Formulation) JudgingSlots(dst, annealed []float64) []float64 {
+	dst = dst[:0]
+	for i, a := range f.Annealed {
+		if dst = append(dst, a.Value); i == f.jumpSlot {
+			dst[i] = annealed[i]
+		}
 	}
-	return append(dst, f.factors...)
+	return append(append(dst, 1), f.balanced...)
 }
 
 type formulator struct {
@@ -101,7 +113,7 @@ func (pl *Plan) formulate(setting Setting) *formulator {
 		setting.Scales.Waves[a] = max(setting.Scales.Waves[a], slowestWave/halfLength(axis))
 	}
 	f := &formulator{Plan: pl, survey: s, g: s.g, narrow: map[*surveyed][]narrowing{}}
-	f.Formulation = &Formulation{Setting: setting, Axes: s.Axes, Annealed: slices.Clone(s.Annealed)}
+	f.Formulation = &Formulation{Setting: setting, Axes: s.Axes, Annealed: slices.Clone(s.Annealed), jumpSlot: -1}
 	for _, e := range s.equations {
 		f.narrow[e] = s.narrowings(e, f.Scales)
 	}
@@ -129,6 +141,7 @@ func (f *formulator) declareAnnealed() {
 		return f.g.Slot(len(f.Annealed) - 1)
 	}
 	if jumps := slices.IndexFunc(f.fronts, func(front front) bool { return front.jumps }); jumps >= 0 {
+		f.jumpSlot = len(f.Annealed)
 		f.frontWidth = declare(problem.Annealed{Name: "jump width", From: widestJump, Value: f.narrowestFront})
 		f.caveats = append(f.caveats, caveat{"the jump in the data at " + strings.ReplaceAll(f.Problem.Terms[f.fronts[jumps].term].Name, "%", "%%") + " is smoothed over %.2g of the domain's length", len(f.Annealed) - 1})
 	} else {
@@ -156,9 +169,9 @@ func (f *formulator) buildTerms() {
 				}
 				continue
 			}
-			factor := math.Sqrt(cmp.Or(e.source.Weight, 1))
-			if !s.Train.EqualWeights {
-				factor /= s.residualSize(e, f.Scales)
+			size, weight := s.residualSize(e, f.Scales), cmp.Or(e.source.Weight, 1)
+			if s.Train.EqualWeights {
+				weight *= size * size
 			}
 			residual := f.withinBounds(f.residual(e))
 			if leak := f.leak(e, residual); leak != nil {
@@ -167,7 +180,7 @@ func (f *formulator) buildTerms() {
 			if e.term == 0 {
 				residual = g.Product(f.layerWeight(), f.frontWeight(), residual)
 			}
-			residuals = append(residuals, f.scaled(factor, residual))
+			residuals = append(residuals, f.scaled(residual, size, weight))
 			for _, n := range f.narrow[e] {
 				term.Foci = append(term.Foci, n.focus)
 			}
@@ -180,7 +193,7 @@ func (f *formulator) buildTerms() {
 	var excesses []*expr.Node
 	for k, field := range f.Fields {
 		if u, ok := f.clips[k]; ok {
-			excesses = append(excesses, f.scaled(1/f.Scales.Sizes[k], g.Sub(field, f.clamp(field, u.Min, u.Max))))
+			excesses = append(excesses, f.scaled(g.Sub(field, f.clamp(field, u.Min, u.Max)), f.Scales.Sizes[k], 1))
 		}
 	}
 	if len(excesses) > 0 {
@@ -203,8 +216,9 @@ func (f *formulator) residual(e *surveyed) *expr.Node {
 	return residual
 }
 
-func (f *formulator) scaled(factor float64, residual *expr.Node) *expr.Node {
-	f.factors = append(f.factors, factor)
+// scaled divides a residual by its size and gives its square a weight, through a slot.
+func (f *formulator) scaled(residual *expr.Node, size, weight float64) *expr.Node {
+	f.factors, f.balanced = append(f.factors, math.Sqrt(weight)/size), append(f.balanced, 1/size)
 	return f.g.Mul(f.g.Slot(len(f.Annealed)+len(f.factors)), residual)
 }
 
@@ -253,34 +267,4 @@ func (f *formulator) withinBounds(residual *expr.Node) *expr.Node {
 			return f.clamp(leaf, u.Min+margin, u.Max-margin)
 		})
 	})[0]
-}
-
-// countPoints gives the interior a few rows for each weight, and each face about as many points to a length as the interior has.
-func (f *formulator) countPoints() {
-	const rowsPerWeight, tile, fewest, most = 3, 64, 256, 16384
-	roundUp := func(n float64) int { return tile * int(math.Ceil(n/tile)) }
-	interior := &f.Terms[0]
-	if interior.Points == 0 {
-		rows := rowsPerWeight * float64(f.Ansatz.Weights)
-		interior.Points = roundUp(min(max(rows/float64(len(interior.Rows)), fewest), most))
-		if !f.UsesGaussNewton(f.Ansatz.Weights) {
-			interior.Points = 2048 * min(len(f.Axes), 2)
-		}
-	}
-	n := float64(interior.Points)
-	for i := range f.Terms {
-		term := &f.Terms[i]
-		free := len(f.Axes) - min(1, len(term.Place.Faces))
-		for _, b := range term.Place.Bounds {
-			if b.Lo == b.Hi {
-				free--
-			}
-		}
-		switch {
-		case free == 0 && len(term.Place.Faces) == 0:
-			term.Points = 1
-		case term.Points == 0:
-			term.Points = roundUp(min(2.5*math.Pow(n, float64(free)/float64(len(f.Axes))), n/float64(max(4, len(f.Terms)-1))))
-		}
-	}
 }

@@ -11,22 +11,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/optimize"
 )
 
-// JudgingRows returns how many interior rows a careful error estimate takes.
-func JudgingRows(weights int) int {
-	const rowsPerWeight, fewest, mostWork = 8, 4096, 4e11
-	n := float64(weights)
-	return int(min(max(rowsPerWeight*n, fewest), mostWork/(n*n)))
-}
-
-// JudgingPoints returns how many points a term gets in a careful error estimate: the same multiple of its usual number as the interior.
-func (f *Formulation) JudgingPoints(term Term) int {
-	rows, interior := JudgingRows(f.Ansatz.Weights), f.Terms[0]
-	if term.Points == 1 {
-		return 1
-	}
-	return max(term.Points, min(rows, term.Points*rows/(interior.Points*len(interior.Rows))))
-}
-
 // memory adds up the large arrays of training on a few workers.
 func (pl *Plan) memory(f *Formulation) int64 {
 	const program, workers, weightCopies, bookkeeping = 30 << 20, 4, 16, 12
@@ -45,10 +29,11 @@ func (pl *Plan) memory(f *Formulation) int64 {
 	bytes += workers * cpu.TileBytes[float64](interior)
 	for _, term := range f.Terms {
 		points := int64(term.Points)
-		if sampling := pl.Problem.Train.Sampling; estimates {
-			points = (1 + CandidatesPerPoint) * int64(f.JudgingPoints(term))
-		} else if sampling == "" || sampling == "adaptive" {
+		if sampling := pl.Problem.Train.Sampling; sampling == "" || sampling == "adaptive" {
 			points *= 1 + CandidatesPerPoint
+		}
+		if estimates {
+			points = max(points, (1+CandidatesPerPoint)*int64(term.JudgingPoints))
 		}
 		bytes += points * 8 * int64(3*len(f.Axes)+len(interior.Draw.Outputs)+len(term.Rows)+bookkeeping)
 	}

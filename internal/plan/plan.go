@@ -13,8 +13,6 @@ const (
 	defaultSeconds   = 600
 	// MostDenseWeights is the largest network for the automatic Gauss-Newton recipe and the error estimate, which factor JᵀJ whole.
 	MostDenseWeights = 5000
-	// CandidatesPerPoint is how many points an adaptive draw looks at for each that it keeps.
-	CandidatesPerPoint = 4
 )
 
 // Plan is what follows from a problem before any training.

@@ -18,7 +18,7 @@ func firstLosses(pl *Plan) (losses []float64) {
 	workers := team.New(1)
 	defer workers.Close()
 	f, e := pl.Formulate(pl.Start), cpu.New[float64](workers, must(cpu.ChooseISA()))
-	e.SetSlots(f.Slots(nil, FinalValues(f.Annealed), false))
+	e.SetSlots(f.Slots(nil, FinalValues(f.Annealed)))
 	for _, term := range f.Terms {
 		var points []float64
 		spread := sample.NewRegion(f.Axes, term.Place, nil).Spread(3, 128)

@@ -95,7 +95,7 @@ func (f *formulator) addHandover() {
 	for i, leaf := range term.Targets {
 		value, inherited := g.Axis(len(f.Axes)+1+2*i), g.Axis(len(f.Axes)+2+2*i)
 		target := g.Add(value, g.Mul(g.Slot(len(f.Annealed)), inherited))
-		residuals = append(residuals, f.scaled(1/f.Scales.of(leaf), g.Sub(leaf, target)))
+		residuals = append(residuals, f.scaled(g.Sub(leaf, target), f.Scales.of(leaf), 1))
 	}
 	if len(residuals) > 0 {
 		f.addTerm(term, residuals)

@@ -65,7 +65,7 @@ func (t *trainer) moveTo(position float64) {
 	for i, a := range t.formulation.Annealed {
 		t.Annealed[i] = valueAt(a, position)
 	}
-	t.setSlots(t.Annealed, false)
+	t.setSlots()
 }
 
 // walkOn remembers the present solution, and takes the next stride.

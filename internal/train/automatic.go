@@ -65,7 +65,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 		if t.isMarching() {
 			return t.finishWindow(), true
 		}
-		if t.judge(true); t.Estimate.worst() < t.target() {
+		if t.judge(); t.Estimate.worst() < t.target() {
 			return metTolerance, true
 		}
 		changed = true

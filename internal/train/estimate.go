@@ -87,19 +87,19 @@ func (t *trainer) prepareEstimator() *estimator {
 }
 
 // judge estimates the error with care, on many new points and at the problem's
-// own constants. With inherited set, it includes what earlier windows pass on.
-func (t *trainer) judge(inherited bool) {
+// own constants. It includes what earlier windows pass on.
+func (t *trainer) judge() {
 	t.Work = 0
 	if t.Estimate.reset(); !t.canEstimate() {
 		return
 	}
 	e := t.prepareEstimator()
-	t.setSlots(t.final, inherited)
+	t.useSlots(t.formulation.JudgingSlots(t.slots, t.Annealed))
 	t.drawAdaptively(true) // finds what a second draw can then resolve
 	loss := t.drawAdaptively(true)
 	t.bind(e.system)
 	t.measure(e.newton, e.newton.Linearize(t.Weights), loss)
-	t.setSlots(t.Annealed, false)
+	t.setSlots()
 	t.redraw()
 }
 

@@ -82,7 +82,7 @@ func (t *trainer) shorten(part float64) bool {
 // finishWindow keeps the present window's solution, and begins the next.
 func (t *trainer) finishWindow() ending {
 	m := &t.March
-	if t.judge(true); len(t.Estimate.Errors) == 0 {
+	if t.judge(); len(t.Estimate.Errors) == 0 {
 		return diverged
 	}
 	piece := Piece{Correction: slices.Clone(t.estimator.correction)}

@@ -127,7 +127,7 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 	}
 	count := func(term *termSampler) int {
 		if judging {
-			return t.formulation.JudgingPoints(term.Term)
+			return term.JudgingPoints
 		}
 		return term.Points
 	}

@@ -32,7 +32,7 @@ func (t *trainer) advanceStages() ending {
 	stage := stages[t.Stage]
 	changed, walking := t.setStagedConstants()
 	if t.isEstimateDue() {
-		if t.judge(true); t.Estimate.worst() < t.plan.Tolerance {
+		if t.judge(); t.Estimate.worst() < t.plan.Tolerance {
 			return metTolerance
 		}
 		changed = true
@@ -89,7 +89,7 @@ func (t *trainer) setStagedConstants() (changed, walking bool) {
 		}
 		changed = changed || t.Annealed[i] != before
 	}
-	t.setSlots(t.Annealed, false)
+	t.setSlots()
 	return changed, walking
 }
 

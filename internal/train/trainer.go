@@ -142,13 +142,15 @@ func (t *trainer) compile() {
 		t.Points, t.Cells = make([][]float64, len(f.Terms)), make([]sample.Cells, len(f.Terms))
 	}
 	t.sampler = t.newSampler()
-	t.setSlots(t.Annealed, false)
+	t.setSlots()
 }
 
-func (t *trainer) setSlots(annealed []float64, inherited bool) {
-	t.slots = t.formulation.Slots(t.slots, annealed, inherited)
-	t.fast.SetSlots(t.slots)
-	t.exact.SetSlots(t.slots)
+func (t *trainer) setSlots() { t.useSlots(t.formulation.Slots(t.slots, t.Annealed)) }
+
+func (t *trainer) useSlots(slots []float64) {
+	t.slots = slots
+	t.fast.SetSlots(slots)
+	t.exact.SetSlots(slots)
 }
 
 // restore goes back to a snapshot of the present window.
@@ -159,7 +161,7 @@ func (t *trainer) restore(s *Snapshot) {
 	if !same {
 		t.compile()
 	}
-	t.setSlots(t.Annealed, false)
+	t.setSlots()
 }
 
 func (t *trainer) gaussNewton() *optimize.GaussNewton {

@@ -38,7 +38,7 @@ func (t *trainer) conclude(end ending) *Outcome {
 			end = diverged
 		}
 		if t.Estimate.reset(); end != interrupted && !t.isMarching() {
-			t.judge(true)
+			t.judge()
 		}
 		fallthrough
 	default:

@@ -1,0 +1,57 @@
+package plan
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// CandidatesPerPoint is how many points an adaptive draw looks at for each that it keeps.
+const CandidatesPerPoint = 4
+
+// JudgingRows returns how many interior rows a careful error estimate takes.
+func JudgingRows(weights int) int {
+	const rowsPerWeight, fewest, mostWork = 8, 4096, 4e11
+	n := float64(weights)
+	return int(min(max(rowsPerWeight*n, fewest), mostWork/(n*n)))
+}
+
+// countPoints gives the interior a few rows for each weight, unless the file says otherwise.
+// The counts for judging never depend on the file's.
+func (f *formulator) countPoints() {
+	const rowsPerWeight, fewest, most, firstOrderPoints = 3, 256, 16384, 2048
+	weights, equations := f.Ansatz.Weights, len(f.Terms[0].Rows)
+	usual := min(max(rowsPerWeight*weights/equations, fewest), most)
+	if !f.UsesGaussNewton(weights) {
+		usual = firstOrderPoints * min(len(f.Axes), 2)
+	}
+	interior, judging := cmp.Or(f.Terms[0].Points, wholeTiles(float64(usual))), wholeTiles(float64(max(JudgingRows(weights)/equations, fewest)))
+	f.Terms[0].Points, f.Terms[0].JudgingPoints = interior, judging
+	for i := 1; i < len(f.Terms); i++ {
+		term := &f.Terms[i]
+		term.Points, term.JudgingPoints = f.placePoints(term.Place, term.Points, interior), f.placePoints(term.Place, 0, judging)
+	}
+}
+
+// placePoints gives a place about as many points to a length as the interior has, unless some count is asked for.
+func (f *formulator) placePoints(place problem.Place, asked, interior int) int {
+	free := len(f.Axes) - min(1, len(place.Faces))
+	for _, b := range place.Bounds {
+		if b.Lo == b.Hi {
+			free--
+		}
+	}
+	if free == 0 && len(place.Faces) == 0 {
+		return 1
+	}
+	const denser, leastSharing = 2.5, 4
+	n := float64(interior)
+	return cmp.Or(asked, wholeTiles(min(denser*math.Pow(n, float64(free)/float64(len(f.Axes))), n/float64(max(leastSharing, len(f.Terms)-1)))))
+}
+
+// wholeTiles rounds a count up to fill the tiles of either precision.
+func wholeTiles(count float64) int {
+	const tile = 64
+	return tile * int(math.Ceil(count/tile))
+}
