@@ -38,8 +38,8 @@ func (b *builder) reverse() {
 		case *Product:
 			r.product(s)
 		case *Formula:
-			r.flushSums()
 			r.formula(s)
+			r.flushSums()
 		}
 	}
 	r.flushSums()
@@ -150,9 +150,32 @@ func (r *reverser) formula(f *Formula) {
 		back.Outputs = append(back.Outputs, Binding{adjoint, r.adjoints[source]})
 	}
 	if len(back.Outputs) > 0 {
+		r.recompute(f, back)
 		r.share(f, back)
 		r.emit(back)
 	}
+}
+
+// recompute has back compute f's cheap outputs again for the sums that wait on
+// them. They then need not be kept, which halves a tile's room in the cache.
+func (r *reverser) recompute(f, back *Formula) {
+	nodes, again := map[Tensor]*expr.Node{}, map[Tensor]Tensor{}
+	for _, out := range f.Outputs {
+		nodes[out.Tensor] = out.Node
+	}
+	var recomputed []Binding
+	for _, sum := range r.sums {
+		for i, tensor := range sum.Right {
+			if n := nodes[tensor]; n != nil && n.Kind != expr.Call {
+				if _, ok := again[tensor]; !ok {
+					again[tensor] = r.tensor(r.program.Tensors[tensor])
+					recomputed = append(recomputed, Binding{n, again[tensor]})
+				}
+				sum.Right[i] = again[tensor]
+			}
+		}
+	}
+	back.Outputs = append(recomputed, back.Outputs...)
 }
 
 // share lets back read what f has computed, where that is cheaper than
@@ -168,8 +191,7 @@ func (r *reverser) share(f, back *Formula) {
 	worthKeeping := map[*expr.Node]bool{}
 	for _, n := range f.Nodes() {
 		_, isInput := known[n]
-		_, isOutput := stored[n]
-		worthKeeping[n] = !isInput && !n.IsLeaf() && (isOutput || n.Kind == expr.Call || shape.Wide && n.Kind != expr.Scale)
+		worthKeeping[n] = !isInput && !n.IsLeaf() && (n.Kind == expr.Call || shape.Wide && n.Kind != expr.Scale)
 	}
 	for _, n := range expr.Sorted(nodesOf(back.Outputs), func(n *expr.Node) bool { return worthKeeping[n] }) {
 		if !worthKeeping[n] {

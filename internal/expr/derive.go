@@ -118,6 +118,11 @@ func (g *Graph) Adjoints(roots, seeds, leaves []*Node) []*Node {
 				continue
 			}
 			partial := g.partial(n, i)
+			if n.Kind == Mul && n.Args[0] == n.Args[1] { // one amount for a square, not two
+				if partial = g.Scale(2, partial); i == 1 {
+					continue
+				}
+			}
 			amount := g.Mul(adjoint, partial)
 			if belowBranch[n] {
 				belowBranch[arg] = true

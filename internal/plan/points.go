@@ -30,12 +30,12 @@ func (f *formulator) countPoints() {
 	f.Terms[0].Points, f.Terms[0].JudgingPoints = interior, judging
 	for i := 1; i < len(f.Terms); i++ {
 		term := &f.Terms[i]
-		term.Points, term.JudgingPoints = f.placePoints(term.Place, term.Points, interior), f.placePoints(term.Place, 0, judging)
+		term.Points, term.JudgingPoints = f.placePoints(term.Place, term.Points, interior, !f.isFirstOrder(weights)), f.placePoints(term.Place, 0, judging, true)
 	}
 }
 
 // placePoints gives a place about as many points to a length as the interior has, unless some count is asked for.
-func (f *formulator) placePoints(place problem.Place, asked, interior int) int {
+func (f *formulator) placePoints(place problem.Place, asked, interior int, dense bool) int {
 	free := len(f.Axes) - min(1, len(place.Faces))
 	for _, b := range place.Bounds {
 		if b.Lo == b.Hi {
@@ -45,8 +45,12 @@ func (f *formulator) placePoints(place problem.Place, asked, interior int) int {
 	if free == 0 && len(place.Faces) == 0 {
 		return 1
 	}
-	const denser, leastSharing = 2.5, 4
-	n := float64(interior)
+	const leastSharing = 4
+	// A second-order method fits its points closely, and would slip between too few.
+	n, denser := float64(interior), 1.0
+	if dense {
+		denser = 2.5
+	}
 	return cmp.Or(asked, wholeTiles(min(denser*math.Pow(n, float64(free)/float64(len(f.Axes))), n/float64(max(leastSharing, len(f.Terms)-1)))))
 }
 

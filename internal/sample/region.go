@@ -2,6 +2,7 @@ package sample
 
 import (
 	"math"
+	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -62,6 +63,20 @@ func (r *Region) Map(point, unit []float64) bool {
 	}
 	return r.test == nil || r.test.At(point, r.slots)[0] != 0
 }
+
+// Uniform sets the coordinates of points, each a run of stride numbers, to
+// uniform ones of a place for which IsBox holds. It is safe for concurrent use.
+func (r *Region) Uniform(points []float64, stride int, key Key) {
+	for axis, lo := range r.Lo {
+		stream, length := key.Child(axis), r.Hi[axis]-lo
+		for i, at := 0, axis; at < len(points); i, at = i+1, at+stride {
+			points[at] = lo + length*stream.Uniform(i)
+		}
+	}
+}
+
+// IsBox reports whether the place is a plain box, with no faces to choose from, no test and no logarithmic axis.
+func (r *Region) IsBox() bool { return r.test == nil && len(r.faces) == 0 && !slices.Contains(r.log, true) }
 
 // Spread returns up to count well-spread points of the place.
 func (r *Region) Spread(key Key, count int) [][]float64 {

@@ -8,6 +8,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/sample"
+	"github.com/gridless-pde/gridless/internal/team"
 )
 
 // sampler holds what drawing points needs. A term's weights add up to 1, and
@@ -28,6 +29,10 @@ type termSampler struct {
 	cloud               sample.Cloud
 	candidates, density []float64
 	inside              []bool
+	// drawBlock fills a block of drawing from drawKey.
+	drawBlock func(worker, block int)
+	drawing []float64
+	drawKey sample.Key
 	// steepest is the largest scaled slope of the solution among the last candidates.
 	steepest float64
 	// sharpness is about the domain's length over the width in which the solution changes, and leaked the result of leakage.
@@ -65,7 +70,11 @@ func (t *trainer) redraw() float64 {
 	if sampling := t.plan.Problem.Train.Sampling; sampling == "uniform" || sampling == "sobol" {
 		key := t.nextDraw()
 		for i := range t.Points {
-			t.Points[i] = t.sampler.terms[i].drawEvenly(t.Points[i], key.Child(i), sampling == "sobol")
+			if term := &t.sampler.terms[i]; sampling == "uniform" && term.region.IsBox() {
+				t.Points[i] = term.drawInBox(t.Points[i], key.Child(i), t.workers)
+			} else {
+				t.Points[i] = term.drawEvenly(t.Points[i], key.Child(i), sampling == "sobol")
+			}
 		}
 	} else {
 		loss = t.drawAdaptively(false)
@@ -105,6 +114,24 @@ func (s *termSampler) drawEvenly(points []float64, key sample.Key, sobol bool) [
 	}
 	s.fillTargets(points)
 	return points
+}
+
+// drawInBox is drawEvenly for uniform points in a box. They are drawn every step, so all workers share the job.
+func (s *termSampler) drawInBox(points []float64, key sample.Key, workers *team.Team) []float64 {
+	const blockPoints = 512
+	if s.drawBlock == nil {
+		s.drawBlock = func(_, block int) {
+			points := s.drawing[block*blockPoints*s.stride : min(s.Points, (block+1)*blockPoints)*s.stride]
+			s.region.Uniform(points, s.stride, s.drawKey.Child(block))
+			for at, root := s.axes, 1/math.Sqrt(float64(s.Points)); at < len(points); at += s.stride {
+				points[at] = root
+			}
+		}
+	}
+	s.drawing, s.drawKey = resized(points, s.Points*s.stride), key
+	workers.Run((s.Points+blockPoints-1)/blockPoints, s.drawBlock)
+	s.fillTargets(s.drawing)
+	return s.drawing
 }
 
 func (s *termSampler) fillTargets(points []float64) {

@@ -11,7 +11,7 @@ import (
 // Chunks are small enough to balance the workers, and few and large enough
 // that clearing and adding their gradients costs little.
 const (
-	mostChunks        = 128
+	mostChunks        = 48
 	leastChunkWork    = 4000    // multiplications for each point of a tile
 	chunkGradientRoom = 6 << 20 // numbers, in all chunks together
 	reductionBlock    = 4096    // weights that one task adds up
