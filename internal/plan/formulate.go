@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
@@ -25,6 +24,8 @@ type Formulation struct {
 	Annealed []problem.Annealed
 	// Fields are the unknowns, as formulas to compile with the ansatz.
 	Fields []*expr.Node
+	// Attention is the weight, from 0 to 1, of a point in the error estimate.
+	Attention *expr.Node
 	// Exact names the places whose conditions are built into the ansatz.
 	Exact []string
 
@@ -119,6 +120,7 @@ func (pl *Plan) formulate(setting Setting) *formulator {
 	}
 	f.declareAnnealed()
 	f.buildAnsatz()
+	f.Attention = f.attention()
 	f.buildTerms()
 	f.countPoints()
 	return f
@@ -129,9 +131,9 @@ func (f *formulator) own(n *expr.Node) *expr.Node { return f.survey.own(n) }
 // mayAddFeatures reports whether the network may get inputs that the user did not ask for.
 func (f *formulator) mayAddFeatures() bool { return f.adapts() && !f.Problem.Network.FourierOff }
 
-// caveat is something that the error estimate leaves out, with a verb for the value of an annealed constant.
+// caveat is something that the error estimate leaves out. Its text has {} for the value of an annealed width, if any.
 type caveat struct {
-	format   string
+	text   string
 	annealed int
 }
 
@@ -143,13 +145,13 @@ func (f *formulator) declareAnnealed() {
 	if jumps := slices.IndexFunc(f.fronts, func(front front) bool { return front.jumps }); jumps >= 0 {
 		f.jumpSlot = len(f.Annealed)
 		f.frontWidth = declare(problem.Annealed{Name: "jump width", From: widestJump, Value: f.narrowestFront})
-		f.caveats = append(f.caveats, caveat{"the jump in the data at " + strings.ReplaceAll(f.Problem.Terms[f.fronts[jumps].term].Name, "%", "%%") + " is smoothed over %.2g of the domain's length", len(f.Annealed) - 1})
+		f.caveats = append(f.caveats, caveat{"the jump in the data at " + f.Problem.Terms[f.fronts[jumps].term].Name + " is smoothed over {} of the domain's length", len(f.Annealed) - 1})
 	} else {
 		f.frontWidth = f.g.Const(f.narrowestFront)
 	}
 	if f.Viscous {
 		f.shockWidth = declare(f.vanishingViscosity())
-		f.caveats = append(f.caveats, caveat{"an added viscosity spreads shocks over about %.2g of the domain's length, and contacts further", len(f.Annealed) - 1})
+		f.caveats = append(f.caveats, caveat{"an added viscosity spreads shocks over about {} of the domain's length, and contacts further", len(f.Annealed) - 1})
 	}
 	if f.easing > 1 {
 		f.easingFactor = declare(problem.Annealed{Name: "easing", From: f.easing, Value: 1})

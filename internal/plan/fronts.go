@@ -20,7 +20,14 @@ type front struct {
 	jumps          bool
 	// switches are the comparisons in the term's equations that flip at a jump.
 	switches []toggle
+	patches []patch
 	spread   []spreading
+}
+
+// patch closes a jump at a corner or seam: near it, the amount is added to an equation's residual.
+type patch struct {
+	equation *problem.Equation
+	amount   *expr.Node
 }
 
 // toggle is a comparison, with the signed distance from its jump that is positive where it holds.
@@ -69,7 +76,7 @@ func (f *frontFinder) add(made front) {
 		const rounding = 1e-9
 		if old.side == made.side && old.square != nil && made.square != nil &&
 			rms(f.values([]*expr.Node{f.g.Sub(old.square, made.square)}, f.points[made.term], nil)[0], 0) < rounding {
-			f.fronts[i].jumps = old.jumps || made.jumps
+			f.fronts[i].jumps, f.fronts[i].patches = old.jumps || made.jumps, append(old.patches, made.patches...)
 			if len(made.switches) > 0 && !slices.Contains(old.switches, made.switches[0]) {
 				f.fronts[i].switches = append(old.switches, made.switches...)
 			}
@@ -105,7 +112,11 @@ func (f *frontFinder) findSeams(e *surveyed, side problem.Bound, value *expr.Nod
 			gap := func(n *expr.Node) *expr.Node { return f.g.Mul(e.partials[0], f.gapAcross(n, leaf.Index)) }
 			jumps := f.matters(e, gap(value), f.points[e.term])
 			if jumps || f.matters(e, gap(f.g.Scale(halfLength(axis), f.g.Derivative(value, leaf.Index))), f.points[e.term]) {
-				f.add(f.at(e, side, leaf.Index, axis.Lo, jumps))
+				made := f.at(e, side, leaf.Index, axis.Lo, jumps)
+				if fromMiddle := f.g.Scale(1/halfLength(axis), f.g.Sub(leaf, f.g.Const((axis.Lo+axis.Hi)/2))); jumps {
+					made.patches = []patch{{e.source, f.g.Scale(0.5, f.g.Mul(gap(value), fromMiddle))}}
+				}
+				f.add(made)
 			}
 		}
 	}
@@ -118,12 +129,18 @@ func (f *frontFinder) findCorner(e, other *surveyed) {
 	if !whole || !otherWhole || side.Axis == otherSide.Axis || f.prescribed(other) == nil || other.leaves[0] != e.leaves[0] {
 		return
 	}
-	if f.Axes[otherSide.Axis].Role == problem.Time {
+	atCorner := func(n *expr.Node) *expr.Node { return f.onSide(f.onSide(n, side), otherSide) }
+	size := func(e *surveyed) float64 {
+		return rms(f.values([]*expr.Node{atCorner(f.prescribed(e))}, f.points[0], nil)[0], 0)
+	}
+	// The initial value gives way, or else the larger one, so that a wall stays a wall beside a moving lid.
+	if t := timeAxis(f.Axes); otherSide.Axis == t || side.Axis != t && size(other) > size(e) {
 		e, other, side, otherSide = other, e, otherSide, side
 	}
-	gap := f.g.Mul(e.partials[0], f.g.Sub(f.prescribed(e), f.prescribed(other)))
-	if f.matters(e, f.onSide(f.onSide(gap, side), otherSide), f.points[e.term]) {
-		f.add(f.at(e, side, otherSide.Axis, otherSide.Lo, true))
+	if gap := atCorner(f.g.Mul(e.partials[0], f.g.Sub(f.prescribed(e), f.prescribed(other)))); f.matters(e, gap, f.points[e.term]) {
+		made := f.at(e, side, otherSide.Axis, otherSide.Lo, true)
+		made.patches = []patch{{e.source, gap}}
+		f.add(made)
 	}
 }
 

@@ -66,11 +66,12 @@ func (s *survey) balances(e *surveyed, sc Scales) []balance {
 }
 
 func (s *survey) mostlyPositive(n *expr.Node, e *surveyed, sc Scales) bool {
-	sum := 0.0
+	const clearShare = 0.6
+	sum, size := 0.0, 0.0
 	for _, value := range s.values([]*expr.Node{n}, s.points[e.term], s.typicalState(e, sc))[0] {
-		sum += value
+		sum, size = sum+value, size+math.Abs(value)
 	}
-	return sum > 0
+	return sum > clearShare*size
 }
 
 // scaleFromEquations finds the rates that equations set by themselves: how fast

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -112,6 +113,12 @@ func (f *formulator) smooth(e *surveyed) *expr.Node {
 			share := g.Add(g.Const(0.5), g.Scale(0.5, g.Call("tanh", g.Div(f.own(t.distance), f.frontWidth))))
 			residual = g.Add(off, g.Mul(share, g.Sub(on, off)))
 		}
+		for _, p := range front.patches {
+			if p.equation == e.source {
+				nearness := g.Call("exp", g.Neg(g.Div(f.own(front.square), g.Square(f.frontWidth))))
+				residual = g.Add(residual, g.Mul(nearness, f.own(p.amount)))
+			}
+		}
 	}
 	return residual
 }
@@ -169,4 +176,22 @@ func (f *formulator) frontWeight() *expr.Node {
 		weight = g.Mul(weight, g.Pow(g.Call("tanh", g.Scale(1/reach, radius)), g.Const(float64(highest.spaceOrder-1))))
 	}
 	return weight
+}
+
+// cornerRadius is the neighbourhood, in half lengths, of a steady jump that the error estimate leaves out.
+const cornerRadius = 0.05
+
+// attention returns how much the error at a point counts. In a steady system, a
+// jump in one unknown can make another unbounded, as a moving lid does the pressure.
+func (f *formulator) attention() *expr.Node {
+	g, attention := f.g, f.g.Const(1)
+	for _, front := range f.fronts {
+		if front.jumps && front.square != nil && timeAxis(f.Axes) < 0 && len(f.Fields) > 1 {
+			attention = g.Mul(attention, g.Call("tanh", g.Square(g.Scale(1/(cornerRadius*cornerRadius), f.squareRadius(front)))))
+		}
+	}
+	if !attention.Is(1) {
+		f.caveats = append(f.caveats, caveat{fmt.Sprintf("the solution may be singular within %g of the domain's length from that jump", cornerRadius/2), -1})
+	}
+	return attention
 }

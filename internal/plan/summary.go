@@ -94,7 +94,10 @@ func (pl *Plan) summarize(f *Formulation) error {
 func (f *Formulation) Caveats(annealed []float64) []string {
 	var caveats []string
 	for _, c := range f.caveats {
-		caveats = append(caveats, fmt.Sprintf(c.format, annealed[c.annealed]/2))
+		if c.annealed >= 0 {
+			c.text = strings.Replace(c.text, "{}", fmt.Sprintf("%.2g", annealed[c.annealed]/2), 1)
+		}
+		caveats = append(caveats, c.text)
 	}
 	return caveats
 }

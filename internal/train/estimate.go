@@ -74,7 +74,7 @@ func (t *trainer) canEstimate() bool { return len(t.Weights) <= plan.MostDenseWe
 func (t *trainer) prepareEstimator() *estimator {
 	if t.estimator == nil {
 		n, f := len(t.Weights), t.formulation
-		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, f.Fields)), correction: make([]float64, n), moved: make([]float64, n)}
+		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, append(slices.Clone(f.Fields), f.Attention))), correction: make([]float64, n), moved: make([]float64, n)}
 		if t.fast == t.exact && t.plan.Automatic() {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
@@ -126,16 +126,20 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, e.correction), e.ahead)
 	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, e.correction), e.behind)
 	count := len(points) / stride
+	weights := e.ahead[len(t.formulation.Fields)*count:]
+	for p := range weights {
+		weights[p] *= math.Pow(points[(p+1)*stride-1], 2)
+	}
+	floats.Scale(1/floats.Sum(weights), weights)
 	for k, size := range t.Setting.Scales.Sizes {
 		ahead, behind := e.ahead[k*count:], e.behind[k*count:]
 		tally, origin, drift := Tally{Share: t.windowShare()}, ahead[0], 0.0
-		for p := range count {
-			root := points[(p+1)*stride-1]
+		for p, weight := range weights {
 			value, slope := (ahead[p]+behind[p])/2-origin, (ahead[p]-behind[p])/(2*h)
-			tally.Mean += root * root * value
-			tally.Variance += root * root * value * value
-			tally.Error += root * root * slope * slope
-			drift += root * root * slope
+			tally.Mean += weight * value
+			tally.Variance += weight * value * value
+			tally.Error += weight * slope * slope
+			drift += weight * slope
 		}
 		if slices.Contains(t.plan.Centered, k) {
 			tally.Error -= drift * drift

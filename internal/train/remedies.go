@@ -27,9 +27,11 @@ func (t *trainer) overcomeStall() ending {
 	case t.addViscosity():
 	case t.rescale():
 	case lost && (t.shorten(0.25) || t.shorten(0.5)):
-	case t.Walk.Position < 1 && !lost && (trend.Futile > 0 || !t.widen()):
-		t.walkOn()
 	case t.Walk.Position < 1 && !lost:
+		// A stride that is nearly good enough is not worth a dearer network.
+		if worst < 2.5*t.strideTolerance() || trend.Futile > 0 || !t.widen() {
+			t.walkOn()
+		}
 	case trend.Futile < mostFutile:
 		t.widen()
 	case lost && t.restart():
