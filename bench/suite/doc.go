@@ -4,5 +4,6 @@
 //
 // The package has no code of its own. Its test proves that each closed form
 // satisfies its file's equations and conditions, so that an error measured
-// against it is the solver's.
+// against it is the solver's. It does the same for ../heldout, whose problems
+// were written without running the solver on them.
 package suite

@@ -20,18 +20,15 @@ const (
 	pointsPerPlace = 1000
 )
 
-// outflowSides names the side of a first-order problem that rightly has no condition.
-var outflowSides = map[string]string{
-	"hyperbolic-inviscid-burgers.yaml": "x = 2",
+// fairWarnings holds the start of the warning that a well-posed problem rightly gets.
+var fairWarnings = map[string]string{
+	"hyperbolic-inviscid-burgers.yaml": "the boundary has no condition at x = 2",
+	"si-ogata-banks.yaml":              "two conditions disagree at the corner x = 0, t = 0",
 }
 
 func TestClosedFormsSolveTheirProblems(t *testing.T) {
-	names, err := filepath.Glob("*.yaml")
-	if err != nil || len(names) == 0 {
-		t.Fatalf("found no problem files: %v", err)
-	}
-	for _, name := range names {
-		t.Run(strings.TrimSuffix(name, ".yaml"), func(t *testing.T) {
+	for _, name := range slices.Concat(files(t, "*.yaml"), files(t, "../heldout/*.yaml")) {
+		t.Run(strings.TrimSuffix(filepath.Base(name), ".yaml"), func(t *testing.T) {
 			p := read(t, name)
 			if p.Title == "" {
 				t.Error("the file has no title")
@@ -39,9 +36,9 @@ func TestClosedFormsSolveTheirProblems(t *testing.T) {
 			if len(p.Network.Keys)+len(p.Train.Keys) > 0 {
 				t.Error("the file tunes the network or the training")
 			}
-			side, hasOutflow := outflowSides[name]
+			fair, hasFair := fairWarnings[filepath.Base(name)]
 			for _, warning := range p.Warnings {
-				if !hasOutflow || warning.Cause != "the boundary has no condition at "+side {
+				if !hasFair || !strings.HasPrefix(warning.Cause, fair) {
 					t.Errorf("warning: %v", warning)
 				}
 			}
@@ -54,11 +51,7 @@ func TestClosedFormsSolveTheirProblems(t *testing.T) {
 
 // The residuals are judged on a relative scale, which must not hide a slip in tiny or huge units.
 func TestSlightlyWrongFormsAreCaught(t *testing.T) {
-	names, err := filepath.Glob("si-*.yaml")
-	if err != nil || len(names) == 0 {
-		t.Fatalf("found no problem files: %v", err)
-	}
-	for _, name := range names {
+	for _, name := range files(t, "si-*.yaml") {
 		p := read(t, name)
 		g := expr.NewGraph()
 		forms := g.Rewrite(closedForms(t, p), nil)
@@ -67,6 +60,15 @@ func TestSlightlyWrongFormsAreCaught(t *testing.T) {
 			t.Errorf("%s: a form that is off by 1e-7 passes", name)
 		}
 	}
+}
+
+func files(t *testing.T, pattern string) []string {
+	t.Helper()
+	names, err := filepath.Glob(pattern)
+	if err != nil || len(names) == 0 {
+		t.Fatalf("found no problem files named %s: %v", pattern, err)
+	}
+	return names
 }
 
 func read(t *testing.T, name string) *problem.Problem {
