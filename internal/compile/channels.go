@@ -213,8 +213,10 @@ func (c *caller) lowerTerms(formula *Formula, value *expr.Node, op operator, sou
 		}
 		factor, varying := expr.Split(op.coefficients[i])
 		if varying != nil {
+			unit := c.unitOf(varying)
+			factor *= unit
 			if _, ok := c.coefficients[varying]; !ok {
-				c.coefficients[varying] = Binding{c.placeholder(), c.stack(varying)}
+				c.coefficients[varying] = Binding{c.placeholder(), c.stack(g.Scale(1/unit, varying))}
 			}
 			formula.Inputs = append(formula.Inputs, c.coefficients[varying])
 			lower = g.Mul(lower, c.coefficients[varying].Node)

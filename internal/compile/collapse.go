@@ -169,13 +169,14 @@ func (c *collapser) row(row *expr.Node, leaves []*expr.Node) *expr.Node {
 	return g.Sum(terms...)
 }
 
-// normalize divides op by what its coefficients share and by the largest literal among them, and returns that divisor.
+// normalize divides op by what its coefficients share and by the largest size among them, and returns that divisor.
 func (c *collapser) normalize(op *operator) *expr.Node {
 	common, rests := c.g.CommonFactor(op.coefficients)
 	largest := 0.0
 	for _, rest := range rests {
-		if factor, _ := expr.Split(rest); math.Abs(factor) > math.Abs(largest) {
-			largest = factor
+		factor, varying := expr.Split(rest)
+		if size := factor * c.unitOf(varying); math.Abs(size) > math.Abs(largest) {
+			largest = size
 		}
 	}
 	for i, rest := range rests {

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -30,11 +31,12 @@ type builder struct {
 	ansatz  *network.Ansatz
 	program *Program
 	drawn   map[*expr.Node]Tensor
-	inputs  int // placeholders handed out so far
+	sizes   map[*expr.Node]float64 // remembers unitOf
+	inputs  int                    // placeholders handed out so far
 }
 
 func newBuilder(ansatz *network.Ansatz) *builder {
-	return &builder{g: expr.NewGraph(), ansatz: ansatz, program: &Program{}, drawn: map[*expr.Node]Tensor{}}
+	return &builder{g: expr.NewGraph(), ansatz: ansatz, program: &Program{}, drawn: map[*expr.Node]Tensor{}, sizes: map[*expr.Node]float64{}}
 }
 
 func (b *builder) tensor(shape Shape) Tensor {
@@ -75,10 +77,17 @@ func (b *builder) forward(formulas []*expr.Node) {
 	rows := b.overNetworkOutputs(formulas)
 	head := &Formula{}
 	first := 0
-	for _, call := range b.ansatz.Calls {
+	for c, users := range b.usersOfCalls(rows) {
+		call := b.ansatz.Calls[c]
 		outputs := b.ansatz.Networks[call.Network].Outputs()
-		var wanted request
-		rows, wanted = b.collapse(rows, first, outputs)
+		own := make([]*expr.Node, len(users))
+		for i, row := range users {
+			own[i] = rows[row]
+		}
+		own, wanted := b.collapse(own, first, outputs)
+		for i, row := range users {
+			rows[row] = own[i]
+		}
 		head.Inputs = append(head.Inputs, b.call(call, wanted)...)
 		first += outputs
 	}
@@ -94,6 +103,28 @@ func (b *builder) forward(formulas []*expr.Node) {
 	}
 	b.emit(head)
 	b.dropDeadSteps()
+}
+
+// usersOfCalls lists for each call the rows that may use it, so that with a
+// network for each unknown no call has to search all the rows.
+func (b *builder) usersOfCalls(rows []*expr.Node) [][]int {
+	var callOf []int // by field
+	for c, call := range b.ansatz.Calls {
+		callOf = append(callOf, slices.Repeat([]int{c}, b.ansatz.Networks[call.Network].Outputs())...)
+	}
+	users := make([][]int, len(b.ansatz.Calls))
+	for i, row := range rows {
+		if len(users) == 1 {
+			users[0] = append(users[0], i)
+			continue
+		}
+		for _, leaf := range expr.Leaves(expr.Field, row) {
+			if list := &users[callOf[leaf.Index]]; len(*list) == 0 || (*list)[len(*list)-1] != i {
+				*list = append(*list, i)
+			}
+		}
+	}
+	return users
 }
 
 // overNetworkOutputs replaces the unknowns by their forms. The fields that are
@@ -122,6 +153,40 @@ func (b *builder) volume(order expr.Order) float64 {
 		volume *= b.ansatz.Lengths[axis]
 	}
 	return volume
+}
+
+// unitOf returns a power of two near the size that the user's units give a
+// per-draw formula, so that it can be brought within the range of float32. A nil formula counts as 1.
+func (b *builder) unitOf(n *expr.Node) float64 {
+	if n == nil {
+		return 1
+	}
+	if size, ok := b.sizes[n]; ok {
+		return size
+	}
+	size := 1.0
+	switch n.Kind {
+	case expr.Const, expr.Scale:
+		factor, rest := expr.Split(n)
+		size = math.Abs(factor) * b.unitOf(rest)
+	case expr.Axis:
+		if n.Index < len(b.ansatz.Lengths) {
+			size = b.ansatz.Lengths[n.Index]
+		}
+	case expr.Add:
+		size = max(b.unitOf(n.Args[0]), b.unitOf(n.Args[1]))
+	case expr.Mul:
+		size = b.unitOf(n.Args[0]) * b.unitOf(n.Args[1])
+	case expr.Div:
+		size = b.unitOf(n.Args[0]) / b.unitOf(n.Args[1])
+	}
+	const widest = 500 // only a poor guess goes further, and must not overflow
+	_, exponent := math.Frexp(size * math.Sqrt2)
+	if size == 0 || math.IsInf(size, 0) || max(exponent, -exponent) > widest {
+		exponent = 1
+	}
+	b.sizes[n] = math.Ldexp(1, exponent-1)
+	return b.sizes[n]
 }
 
 // dropDeadSteps removes the channels that no row needs, such as the last layer's slopes under a Laplacian.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -251,5 +252,43 @@ func TestCollapsedOperatorsSaveChannels(t *testing.T) {
 	want := 2*dimensions*width + (dimensions+2)*(width*width+width)
 	if got := compile.Forward(a, []*expr.Node{g.Sum(terms...)}).Work; got != want {
 		t.Errorf("a Laplacian costs %d multiplications, want %d for d + 2 channels", got, want)
+	}
+}
+
+func TestCollapsedCoefficientsFitFloat32InAnyUnits(t *testing.T) {
+	for _, unit := range []float64{1e-25, 1, 1e25} {
+		g := expr.NewGraph()
+		u := func(axes ...int) *expr.Node { return g.Field(0, expr.OrderOf(axes...)) }
+		a := &network.Ansatz{Lengths: []float64{unit, unit, 1}, Unknowns: []*expr.Node{u()}}
+		inputs := []*expr.Node{g.Scale(1/unit, g.Axis(0)), g.Scale(1/unit, g.Axis(1)), g.Axis(2)}
+		a.Calls = []network.Call{{Network: a.AddMLP([]int{3, 5, 1}, []*expr.Node{g.Call("tanh", g.Input(0))}), Inputs: inputs}}
+		c := testCase{ansatz: a, formulas: []*expr.Node{g.Sum(u(2), g.Mul(g.Square(g.Axis(0)), u(0, 0)), g.Mul(g.Square(g.Axis(1)), u(1, 1)))}}
+		points, weights := []float64{0.7 * unit, -0.4 * unit, 0.2}, randomVector(1, a.Weights, 1)
+		got, want := make([]float64, a.Weights), make([]float64, a.Weights)
+		single, _ := newTestSystem[float32](t, c, kernel.Supported()[0], 1, points)
+		single.Gradient(weights, got)
+		double, _ := newTestSystem[float64](t, c, kernel.Supported()[0], 1, points)
+		double.Gradient(weights, want)
+		expectClose(t, fmt.Sprint("the gradient for lengths of ", unit), got, want, 1e-4)
+	}
+}
+
+func TestCompilingSeparateNetworksTakesLinearWork(t *testing.T) {
+	allocations := func(unknowns int) float64 {
+		g, a := expr.NewGraph(), &network.Ansatz{Lengths: []float64{1}}
+		var rows []*expr.Node
+		for k := range unknowns {
+			a.Unknowns = append(a.Unknowns, g.Field(k, ""))
+			a.Calls = append(a.Calls, network.Call{Network: a.AddMLP([]int{1, 1}, nil), Inputs: []*expr.Node{g.Axis(0)}})
+			rows = append(rows, g.Sub(g.Field(k, expr.OrderOf(0)), g.Field((k+1)%unknowns, "")))
+		}
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		compile.Forward(a, rows)
+		runtime.ReadMemStats(&after)
+		return float64(after.TotalAlloc - before.TotalAlloc)
+	}
+	if growth := allocations(400) / allocations(50); growth > 16 {
+		t.Errorf("8 times the unknowns allocate %.0f times the memory", growth)
 	}
 }
