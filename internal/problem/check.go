@@ -143,6 +143,33 @@ func (r *reader) checkBoundary() {
 	}
 	if names != nil {
 		r.warn(r.sectionPosition("conditions"), "the boundary has no condition at "+scope.List(names), remedy)
+	} else if len(orders.along) > 1 {
+		r.checkConditionsAcross(orders)
+	}
+}
+
+// checkConditionsAcross warns of a single equation, such as a plate's, that is of higher order along
+// a space axis than there are conditions across it. A condition on part of a side counts in full.
+func (r *reader) checkConditionsAcross(orders derivativeOrders) {
+	if len(r.Unknowns) > 1 {
+		return
+	}
+	counts := make([]int, len(r.Axes))
+	for _, t := range r.terms[1:] {
+		for _, b := range slices.Concat(t.Place.Bounds, t.Place.Faces) {
+			if b.pinned() {
+				counts[b.Axis] += len(t.statements)
+			}
+		}
+	}
+	for axis, a := range r.Axes {
+		if order := orders.along[axis]; a.Role == Space && !a.Periodic && order > 2 && counts[axis] < order {
+			name := r.Unknowns[0].Name
+			r.warn(r.sectionPosition("conditions"),
+				fmt.Sprintf("%s has derivatives of order %d in %s but %s at the ends of %[3]s", name, order, a.Name, scope.Count(counts[axis], "condition")),
+				fmt.Sprintf("add more, such as dn(%s) = 0; without them the solution may not be unique", name))
+			return
+		}
 	}
 }
 

@@ -67,7 +67,7 @@ func TestLargeProblemsAreRead(t *testing.T) {
 		"long sum":           "equations:\n  - u_t = u_xx" + lines(5000, " + sin({i}*x)"),
 		"unknowns": "domain: {t: [0, 1]}\nunknowns: [" + lines(999, "u{i}, ") + "u0]\nequations:\n  - u0_t = 1\n" + lines(999, "  - u{i}_t = sin(u{i-1})\n") +
 			"conditions:\n  t = 0:\n" + lines(1000, "    - u{i-1} = {i}\n"),
-		"order 12": "equations:\n  - u_t = diff(u^3*exp(u), x, 12)",
+		"order 12": "equations:\n  - u_t = diff(u^3*exp(u), x, 12)\nconditions:\n  t = 0: u = 0\n  boundary:\n" + lines(6, "    - diff(u, x, {i-1}) = 0\n"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			start := time.Now()

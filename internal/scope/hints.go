@@ -140,7 +140,10 @@ func Nearest(name string, candidates []string) string {
 		if len(typed) > longest || len(candidate) > 4*longest {
 			continue
 		}
-		if edits := distance(typed, []rune(strings.ToLower(candidate))); edits < fewest {
+		letters := []rune(strings.ToLower(candidate))
+		edits := distance(typed, letters)
+		// In a name of two letters, a wrong one is likelier than an extra one: mu is nu rather than u.
+		if edits < fewest || edits == fewest && len(letters) == 2 && len(typed) == 2 && len([]rune(best)) == 1 {
 			best, fewest = candidate, edits
 		}
 	}
