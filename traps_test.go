@@ -43,6 +43,15 @@ func TestTrapsEndRightOrUnconverged(t *testing.T) {
 			1e-3, func(p []float64) float64 { return 1 / (1 + (1e6-1)*math.Exp(-p[0])) }, 100, false},
 		{"fast advection slides to zero", "domain: {x: {range: [0, 2*pi], periodic: true}, t: [0, 1]}\nequations: [u_t + 40*u_x = 0]\nconditions: {t = 0: u = sin(x)}",
 			1e-3, func(p []float64) float64 { return math.Sin(p[0] - 40*p[1]) }, 150, false},
+		{"a boundary that evolves by itself", `
+domain: {x: [0, 1], t: [0, 10]}
+equations: [u_xx = 0]
+conditions:
+  x = 0: u = 0
+  x = 1: u_tt = -100*u
+  t = 0 and x = 1: [u = 1, u_t = 0]
+network: {width: 8}`,
+			1e-3, func(p []float64) float64 { return p[0] * math.Cos(10*p[1]) }, 300, false},
 		{"expansion shock", inviscidBurgers("-1", "1"), 0.01, fan, 120, false},
 		{"expansion shock without viscosity", inviscidBurgers("-1", "1") + "train: {viscosity: off}", 0.01, fan, 100, true},
 		{"moving shock", inviscidBurgers("1", "0"), 0.02, movingShock, 150, false},
@@ -91,6 +100,7 @@ conditions: {boundary: u = log(q)/2}`,
 func TestProblemsWithNoSolutionDoNotConverge(t *testing.T) {
 	for name, text := range map[string]string{
 		"a source with no way out":   "domain: {x: [0, 1]}\nequations: [u_xx = 1]\nconditions: {boundary: u_x = 0}",
+		"fluxes that nearly balance": "domain: {x: [0, 1]}\nequations: [u_xx = 1]\nconditions: {x = 0: u_x = 0, x = 1: u_x = 0.98}",
 		"forcing at resonance":       "domain: {x: [0, 1]}\nequations: [u_xx + pi^2*u = sin(pi*x)]\nconditions: {boundary: u = 0}",
 		"Bratu beyond the fold":      "domain: {x: [0, 1]}\nequations: [u_xx + 4*exp(u) = 0]\nconditions: {boundary: u = 0}",
 		"blow-up before the end":     "domain: {t: [0, 2]}\nequations: [u_t = u^2]\nconditions: {t = 0: u = 1}",

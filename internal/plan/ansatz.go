@@ -25,9 +25,10 @@ func (f *formulator) buildAnsatz() {
 	for _, axis := range f.Axes {
 		f.Ansatz.Lengths = append(f.Ansatz.Lengths, halfLength(axis))
 	}
-	inputs := f.inputs()
+	waves := f.usesWaves()
+	inputs := f.inputs(waves)
 	activations := slices.Repeat([]*expr.Node{f.own(p.Network.Activation)}, f.Layers)
-	if f.usesWaves() {
+	if waves {
 		activations[0] = g.Call("sin", g.Input(0))
 	}
 	networks, outputs := 1, len(p.Unknowns)
@@ -69,7 +70,7 @@ func (f *formulator) usesWaves() bool {
 }
 
 // inputs maps each axis onto [-1, 1], or a periodic one onto the circle, and adds the other features.
-func (f *formulator) inputs() []*expr.Node {
+func (f *formulator) inputs(waves bool) []*expr.Node {
 	g := f.g
 	var inputs []*expr.Node
 	add := func(spread float64, features ...*expr.Node) {
@@ -83,7 +84,7 @@ func (f *formulator) inputs() []*expr.Node {
 		}
 		x = g.Scale(2/(hi-lo), g.Sub(x, g.Const((lo+hi)/2)))
 		spread := min(f.Scales.Waves[a]*halfLength(axis), steepestStart)
-		if f.usesWaves() {
+		if waves {
 			spread = max(spread, f.Scales.Oscillations[a]*halfLength(axis))
 		}
 		if axis.Periodic {

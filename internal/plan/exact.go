@@ -142,20 +142,23 @@ func (s *survey) buildIn(values []sideValue, start *expr.Node, sc Scales) (trial
 func (f *formulator) trialForms() ([]trialForm, []refusal) {
 	s, g := f.survey, f.g
 	forms := make([]trialForm, len(s.Unknowns))
+	// What is built in must not change when training corrects the sizes.
+	scales := f.Scales
+	scales.Sizes = f.Start.Scales.Sizes
 	var refusals []refusal
 	for k, u := range s.Unknowns {
 		forms[k] = trialForm{data: f.start(k), gate: g.Const(1)}
 		if !f.exact {
 			continue
 		}
-		values, refused := s.sideValues(k, f.Scales, f.Tolerance)
+		values, refused := s.sideValues(k, scales, f.Tolerance)
 		refusals = append(refusals, refused...)
 		if len(values) == 0 {
 			continue
 		}
 		if u.Form != nil || f.isMapped(k) {
 			refusals = append(refusals, refusal{values[0].surveyed, fmt.Sprintf("%s has a form or a bound, which takes the place of a trial form", u.Name)})
-		} else if form, refused := s.buildIn(values, forms[k].data, f.Scales); refused != nil {
+		} else if form, refused := s.buildIn(values, forms[k].data, scales); refused != nil {
 			refusals = append(refusals, *refused)
 		} else {
 			forms[k] = form

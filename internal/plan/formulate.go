@@ -133,7 +133,7 @@ func (f *formulator) mayAddFeatures() bool { return f.adapts() && !f.Problem.Net
 
 // caveat is something that the error estimate leaves out. Its text has {} for the value of an annealed width, if any.
 type caveat struct {
-	text   string
+	text     string
 	annealed int
 }
 

@@ -20,7 +20,7 @@ type front struct {
 	jumps          bool
 	// switches are the comparisons in the term's equations that flip at a jump.
 	switches []toggle
-	patches []patch
+	patches  []patch
 	spread   []spreading
 }
 

@@ -20,12 +20,13 @@ func JudgingRows(weights int) int {
 // countPoints gives the interior a few rows for each weight, unless the file says otherwise.
 // The counts for judging never depend on the file's.
 func (f *formulator) countPoints() {
-	const rowsPerWeight, fewest, most, firstOrderPoints = 3, 256, 16384, 2048
+	const rowsPerWeight, fewest, most, firstOrderPoints, mostCoordinates = 3, 256, 16384, 2048, 1 << 20
 	weights, equations := f.Ansatz.Weights, len(f.Terms[0].Rows)
 	usual := min(max(rowsPerWeight*weights/equations, fewest), most)
 	if !f.UsesGaussNewton(weights) {
 		usual = firstOrderPoints * min(len(f.Axes), 2)
 	}
+	usual = min(usual, max(fewest, mostCoordinates/len(f.Axes)))
 	interior, judging := cmp.Or(f.Terms[0].Points, wholeTiles(float64(usual))), wholeTiles(float64(max(JudgingRows(weights)/equations, fewest)))
 	f.Terms[0].Points, f.Terms[0].JudgingPoints = interior, judging
 	for i := 1; i < len(f.Terms); i++ {

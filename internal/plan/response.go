@@ -27,15 +27,12 @@ func (s *survey) scaleFromResponse(sc *Scales) {
 		return
 	}
 	// An unknown without a derivative in time, such as a pressure, answers a sudden start without bound.
-	coefficients, evolves := make([][]float64, n), make([]bool, n)
+	coefficients, orders := make([][]float64, n), s.timeOrders()
 	steady, varying := make([]float64, n), make([]float64, n)
 	for i, e := range s.interior() {
 		forcing := s.values([]*expr.Node{e.residual}, s.points[0], sc.atOffsets)[0]
 		steady[i] = stat.Mean(forcing, nil)
 		varying[i] = rms(forcing, steady[i])
-		for _, leaf := range e.leaves {
-			evolves[leaf.Index] = evolves[leaf.Index] || leaf.Order.Count(t) > 0
-		}
 		for _, values := range s.values(e.partials, s.points[0], sc.atOffsets) {
 			coefficients[i] = append(coefficients[i], stat.Mean(values, nil))
 		}
@@ -86,7 +83,7 @@ func (s *survey) scaleFromResponse(sc *Scales) {
 		}
 		for k := range n {
 			for cause := range 2*n + 1 {
-				if size := math.Hypot(response.At(k, cause), response.At(n+k, cause)); evolves[k] && finite(size) && size > 2*given[k] && !isRounding(size, sc.Offsets[k]) {
+				if size := math.Hypot(response.At(k, cause), response.At(n+k, cause)); orders[k] > 0 && finite(size) && size > 2*given[k] && !isRounding(size, sc.Offsets[k]) {
 					sc.Sizes[k] = max(sc.Sizes[k], size)
 				}
 			}

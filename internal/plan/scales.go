@@ -82,6 +82,14 @@ func (s *survey) guessScales() Scales {
 func (s *survey) sizeUnknowns(sc *Scales, forcing []float64) {
 	s.scaleFromForcing(sc, forcing)
 	s.scaleFromResponse(sc)
+	// A guess can be far off, so it gives a size only where the problem itself gives none.
+	for k, u := range s.Unknowns {
+		if sc.Sizes[k] == 0 && u.Guess != nil {
+			if size := rms(s.guessed(u), sc.Offsets[k]); !isRounding(size, sc.Offsets[k]) {
+				sc.Sizes[k] = size
+			}
+		}
+	}
 	for slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(sc) {
 	}
 	for k, u := range s.Unknowns {
@@ -95,7 +103,7 @@ func (s *survey) sizeUnknowns(sc *Scales, forcing []float64) {
 	}
 }
 
-// scaleFromValues spans the values that conditions and guesses give each unknown.
+// scaleFromValues spans the values that conditions give each unknown.
 func (s *survey) scaleFromValues(sc *Scales) {
 	given := make([][]float64, len(s.Unknowns))
 	for _, e := range s.equations {
@@ -110,11 +118,10 @@ func (s *survey) scaleFromValues(sc *Scales) {
 		}
 	}
 	for k, u := range s.Unknowns {
-		if u.Guess != nil {
-			given[k] = append(given[k], s.values([]*expr.Node{u.Guess}, s.points[0], nil)[0]...)
-		}
 		if len(given[k]) == 0 {
-			sc.Offsets[k] = min(max(0, u.Min), u.Max)
+			if sc.Offsets[k] = min(max(0, u.Min), u.Max); u.Guess != nil {
+				sc.Offsets[k] = stat.Mean(s.guessed(u), nil)
+			}
 			continue
 		}
 		const nearBound = 1e-4
@@ -124,6 +131,10 @@ func (s *survey) scaleFromValues(sc *Scales) {
 		}
 		sc.AtBound[k] = min(lo-u.Min, u.Max-hi) <= nearBound*(hi-lo)
 	}
+}
+
+func (s *survey) guessed(u problem.Unknown) []float64 {
+	return s.values([]*expr.Node{u.Guess}, s.points[0], nil)[0]
 }
 
 // surveyForcing returns the size of an equation's residual when the unknowns

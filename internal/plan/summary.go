@@ -48,7 +48,7 @@ func (pl *Plan) Summary() Summary { return pl.summary }
 func (pl *Plan) summarize(f *Formulation) error {
 	p := pl.Problem
 	s := Summary{
-		Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow(),
+		Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && pl.UsesGaussNewton(f.Ansatz.Weights),
 		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance, Exact: f.Exact,
 	}
 	if pl.Single {

@@ -34,7 +34,7 @@ func (t *trainer) advanceByNewton() ending {
 func (t *trainer) assess() ending {
 	candidatesLoss := t.redraw()
 	loss := t.gaussNewton().Linearize(t.Weights)
-	t.measure(t.gaussNewton(), loss, candidatesLoss)
+	t.measure(t.gaussNewton(), loss, candidatesLoss, false)
 	if candidatesLoss > 0 {
 		loss = candidatesLoss
 	}

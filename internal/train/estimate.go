@@ -98,20 +98,24 @@ func (t *trainer) judge() {
 	t.drawAdaptively(true) // finds what a second draw can then resolve
 	loss := t.drawAdaptively(true)
 	t.bind(e.system)
-	t.measure(e.newton, e.newton.Linearize(t.Weights), loss)
+	t.measure(e.newton, e.newton.Linearize(t.Weights), loss, true)
 	t.setSlots()
 	t.redraw()
 }
 
 // measure sets the estimate from normal equations on new points, which have the
 // given loss. The candidates' loss, unless it is NaN, has seen more of the domain.
-func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss float64) {
+func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss float64, careful bool) {
 	e, points, stride := t.prepareEstimator(), t.Points[0], len(t.formulation.Axes)+1
 	t.Estimate.reset()
 	const damping = 1e-4 // of the loss: just enough to keep the step from fitting noise
 	explained, ok := newton.Correction(e.correction, damping*loss)
 	if !ok {
 		return
+	}
+	floor := t.sampler.shockError()
+	if careful {
+		floor = max(floor, t.inconsistency())
 	}
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
@@ -120,19 +124,16 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	const leastExplained = 1e-30
 	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
 
-	h := shortStep(e.correction)
 	e.fields.Bind(0, points, stride)
-	e.ahead, e.behind = resized(e.ahead, e.fields.Len()), resized(e.behind, e.fields.Len())
-	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, e.correction), e.ahead)
-	e.fields.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, e.correction), e.behind)
+	ahead, behind, h := t.differ(e.fields)
 	count := len(points) / stride
-	weights := e.ahead[len(t.formulation.Fields)*count:]
+	weights := ahead[len(t.formulation.Fields)*count:]
 	for p := range weights {
 		weights[p] *= math.Pow(points[(p+1)*stride-1], 2)
 	}
 	floats.Scale(1/floats.Sum(weights), weights)
 	for k, size := range t.Setting.Scales.Sizes {
-		ahead, behind := e.ahead[k*count:], e.behind[k*count:]
+		ahead, behind := ahead[k*count:], behind[k*count:]
 		tally, origin, drift := Tally{Share: t.windowShare()}, ahead[0], 0.0
 		for p, weight := range weights {
 			value, slope := (ahead[p]+behind[p])/2-origin, (ahead[p]-behind[p])/(2*h)
@@ -148,7 +149,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
 		const leastGain = 1e-3
 		tally.Error = max(tally.Error, leastGain*leastGain*loss*max(0, 1-explained)*size*size)
-		tally.Error = max(tally.Error, t.sampler.shockError()*size*size)
+		tally.Error = max(tally.Error, floor*size*size)
 		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
 	}
 	if !(t.Estimate.worst() < math.Inf(1)) {
@@ -156,16 +157,43 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	}
 }
 
-// mean returns an unknown's mean over the domain.
-func (t *trainer) mean(unknown int) float64 {
-	const points = 1 << 17
-	f := t.formulation
-	interior := termSampler{Term: plan.Term{Points: points / len(f.Axes)}, axes: len(f.Axes), stride: len(f.Axes) + 1, region: t.sampler.terms[0].region}
-	field := t.exact.NewSystem(len(t.Weights), compile.Forward(f.Ansatz, f.Fields[unknown:unknown+1]))
-	field.Bind(0, interior.drawEvenly(nil, t.key(meanStream), true), interior.stride)
-	values := make([]float64, field.Len())
-	field.Residuals(t.Weights, values)
-	return floats.Sum(values) / float64(len(values))
+// inconsistency returns a mean square error, relative to the solution's size, from
+// the part of the residual that the correction leaves and that does not average
+// out. A network fits such a smooth part easily, so it remains only if no solution meets all equations.
+func (t *trainer) inconsistency() float64 {
+	const stretches, gain = 4, 0.3 // points come in the order of their cells, so a stretch of them is a region
+	e := t.estimator
+	ahead, behind, h := t.differ(e.system)
+	worst := 0.0
+	for i, term := range t.sampler.terms {
+		count := len(t.Points[i]) / term.stride
+		for range term.Rows {
+			var sums, weights [stretches]float64
+			for p := range count {
+				root, stretch := t.Points[i][p*term.stride+term.axes], p*stretches/count
+				sums[stretch] += root * ((ahead[p]+behind[p])/2 + (ahead[p]-behind[p])/(2*h))
+				weights[stretch] += root * root
+			}
+			square := 0.0
+			for stretch, weight := range weights {
+				if weight > 0 {
+					square += sums[stretch] * sums[stretch] / weight
+				}
+			}
+			worst, ahead, behind = max(worst, gain*gain*square), ahead[count:], behind[count:]
+		}
+	}
+	return worst
+}
+
+// differ returns a system's rows a short way h along the correction, and as far against it.
+func (t *trainer) differ(system engine.System) (ahead, behind []float64, h float64) {
+	e := t.estimator
+	h = shortStep(e.correction)
+	e.ahead, e.behind = resized(e.ahead, system.Len()), resized(e.behind, system.Len())
+	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, e.correction), e.ahead)
+	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, e.correction), e.behind)
+	return e.ahead, e.behind, h
 }
 
 // shortStep returns a multiple of a change of weights that is short enough for a difference to give its effect to first order.

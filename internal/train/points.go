@@ -31,8 +31,8 @@ type termSampler struct {
 	inside              []bool
 	// drawBlock fills a block of drawing from drawKey.
 	drawBlock func(worker, block int)
-	drawing []float64
-	drawKey sample.Key
+	drawing   []float64
+	drawKey   sample.Key
 	// steepest is the largest scaled slope of the solution among the last candidates.
 	steepest float64
 	// sharpness is about the domain's length over the width in which the solution changes, and leaked the result of leakage.
@@ -69,6 +69,7 @@ func (t *trainer) redraw() float64 {
 	loss := math.NaN()
 	if sampling := t.plan.Problem.Train.Sampling; sampling == "uniform" || sampling == "sobol" {
 		key := t.nextDraw()
+		t.sampler.terms[0].sharpness = 0 // only an adaptive draw measures it
 		for i := range t.Points {
 			if term := &t.sampler.terms[i]; sampling == "uniform" && term.region.IsBox() {
 				t.Points[i] = term.drawInBox(t.Points[i], key.Child(i), t.workers)

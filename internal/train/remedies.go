@@ -45,9 +45,11 @@ func (t *trainer) overcomeStall() ending {
 
 // recover goes back to the best weights after a loss that is not finite.
 func (t *trainer) recover() ending {
-	if t.Trend.Futile++; t.Best.Loss < math.Inf(1) && t.Trend.Futile < newtonPatience {
+	switch t.Trend.Futile++; {
+	case slices.Equal(t.Best.Annealed, t.Annealed) && t.Best.Loss < math.Inf(1) && t.Trend.Futile < newtonPatience:
 		t.restore(&t.Best)
-	} else if !t.restart() {
+	case t.rollBack(), t.restart():
+	default:
 		return diverged
 	}
 	return running

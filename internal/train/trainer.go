@@ -11,7 +11,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
-	"github.com/gridless-pde/gridless/internal/model"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/sample"
@@ -183,6 +182,9 @@ func (t *trainer) gaussNewton() *optimize.GaussNewton {
 // best. Losses at other values of the annealed constants do not compare.
 func (t *trainer) consider(loss float64) {
 	t.Loss = loss
+	if t.Restarts > 0 && t.Walk.Position < 1 && slices.Equal(t.Best.Annealed, t.final) {
+		return // an earlier start got further
+	}
 	if loss < t.Best.Loss || loss < math.Inf(1) && !slices.Equal(t.Annealed, t.Best.Annealed) {
 		t.Best.set(&t.Snapshot)
 	}
@@ -254,24 +256,4 @@ func (t *trainer) done(p Progress) float64 {
 		done = max(done, digits)
 	}
 	return min(done, 1)
-}
-
-// model joins the windows of a pass, the last of which stands for the rest of time.
-func (t *trainer) model(pieces []Piece) *model.Model {
-	m := &model.Model{Title: t.plan.Problem.Title, Names: t.plan.Problem.Names}
-	shifts := map[int]float64{}
-	for _, k := range t.plan.Centered {
-		shifts[k] = -t.mean(k)
-	}
-	for _, piece := range pieces {
-		f, w := t.formulation, piece.Setting.Window
-		if !reflect.DeepEqual(piece.Setting, t.Setting) {
-			f = t.plan.Formulate(piece.Setting)
-		}
-		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed, shifts), Weights: slices.Clone(piece.Weights)})
-	}
-	if horizon := t.plan.Horizon; horizon.End < horizon.Start {
-		slices.Reverse(m.Pieces)
-	}
-	return m
 }
