@@ -52,6 +52,16 @@ conditions:
   t = 0 and x = 1: [u = 1, u_t = 0]
 network: {width: 8}`,
 			1e-3, func(p []float64) float64 { return p[0] * math.Cos(10*p[1]) }, 300, false},
+		{"a tiny seed of a growing mode", "domain: {t: [0, 12]}\nequations: [u_tt = u]\nconditions: {t = 0: [u = 1, u_t = -1 + 0.2*exp(-12)]}",
+			1e-3, func(p []float64) float64 { return math.Exp(-p[0]) + 0.1*math.Exp(p[0]-12) }, 400, false},
+		{"a mode that grows along x", "domain: {x: [0, 8]}\nequations: [u_xx = 4*u]\nconditions: {x = 0: [u = 1, u_x = -1.999999]}",
+			1e-3, func(p []float64) float64 { return math.Exp(-2*p[0]) + 2.5e-7*math.Exp(2*p[0]) }, 40, false},
+		{"a short wave that grows", "domain: {x: {range: [0, 2*pi], periodic: true}, t: [0, 1]}\nequations: [u_t = -u_xx - 0.02*u_xxxx]\nconditions: {t = 0: u = sin(x) + 1e-5*sin(5*x)}",
+			1e-3, func(p []float64) float64 {
+				return math.Sin(p[0])*math.Exp(0.98*p[1]) + 1e-5*math.Sin(5*p[0])*math.Exp(12.5*p[1])
+			}, 60, false},
+		{"a steady shock that almost any position fits", "domain: {x: [-1, 1]}\nequations: [u*u_x = 0.04*u_xx]\nconditions: {x = -1: u = tanh(1.3/0.08), x = 1: u = -tanh(0.7/0.08)}",
+			1e-3, func(p []float64) float64 { return -math.Tanh((p[0] - 0.3) / 0.08) }, 100, false},
 		{"expansion shock", inviscidBurgers("-1", "1"), 0.01, fan, 120, false},
 		{"expansion shock without viscosity", inviscidBurgers("-1", "1") + "train: {viscosity: off}", 0.01, fan, 100, true},
 		{"moving shock", inviscidBurgers("1", "0"), 0.02, movingShock, 150, false},
@@ -101,6 +111,7 @@ func TestProblemsWithNoSolutionDoNotConverge(t *testing.T) {
 	for name, text := range map[string]string{
 		"a source with no way out":   "domain: {x: [0, 1]}\nequations: [u_xx = 1]\nconditions: {boundary: u_x = 0}",
 		"fluxes that nearly balance": "domain: {x: [0, 1]}\nequations: [u_xx = 1]\nconditions: {x = 0: u_x = 0, x = 1: u_x = 0.98}",
+		"heat flowing backward":      "domain: {x: [0, 1], t: [0, 0.1]}\nequations: [u_t = -u_xx]\nconditions: {t = 0: u = x*(1 - x), boundary: u = 0}",
 		"forcing at resonance":       "domain: {x: [0, 1]}\nequations: [u_xx + pi^2*u = sin(pi*x)]\nconditions: {boundary: u = 0}",
 		"Bratu beyond the fold":      "domain: {x: [0, 1]}\nequations: [u_xx + 4*exp(u) = 0]\nconditions: {boundary: u = 0}",
 		"blow-up before the end":     "domain: {t: [0, 2]}\nequations: [u_t = u^2]\nconditions: {t = 0: u = 1}",

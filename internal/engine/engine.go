@@ -11,6 +11,9 @@ import "github.com/gridless-pde/gridless/internal/compile"
 type Engine interface {
 	// SetSlots gives the slots of all programs new values.
 	SetSlots(values []float64)
+	// Interrupt, which any goroutine may call, makes long work end at once until
+	// it is turned off again. Sums of squares are NaN meanwhile, and other results mean nothing.
+	Interrupt(on bool)
 	// NewSystem joins programs over a weight vector of the given size.
 	NewSystem(weights int, programs ...*compile.Program) System
 	// NewMatrix returns a symmetric matrix for the normal equations.

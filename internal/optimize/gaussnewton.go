@@ -65,6 +65,14 @@ func (o *GaussNewton) Correction(step []float64, damping float64) (explained flo
 	return (gain + damping*floats.Dot(step, step)) / o.loss, true
 }
 
+// Unresolved stores the part of a change of the weights that the last Correction
+// would not undo, because its damping outweighs the change's effect on the rows.
+func (o *GaussNewton) Unresolved(part, weights, change []float64) {
+	o.system.Pushforward(weights, change, o.ahead)
+	o.form.Solve(part, o.ahead)
+	floats.Add(part, change)
+}
+
 // Step moves the weights, at which Linearize was last called, and adapts the
 // damping; 0 is a start. It returns the new loss, and whether it found a lower one.
 func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, moved bool) {

@@ -26,6 +26,8 @@ type Formulation struct {
 	Fields []*expr.Node
 	// Attention is the weight, from 0 to 1, of a point in the error estimate.
 	Attention *expr.Node
+	// Growth is nil unless all data lie at one end of an axis.
+	Growth *Growth
 	// Exact names the places whose conditions are built into the ansatz.
 	Exact []string
 
@@ -120,7 +122,7 @@ func (pl *Plan) formulate(setting Setting) *formulator {
 	}
 	f.declareAnnealed()
 	f.buildAnsatz()
-	f.Attention = f.attention()
+	f.Attention, f.Growth = f.attention(), s.growth(pl.Problem.Terms)
 	f.buildTerms()
 	f.countPoints()
 	return f

@@ -27,9 +27,10 @@ type Plan struct {
 	Single bool
 	// Horizon is all of time if training may divide it into windows, and else zero.
 	Horizon Window
-	// Warnings say what the problem leaves undetermined, and Centered lists the unknowns whose mean is set to zero for that reason.
-	Warnings []string
-	Centered []int
+	// Warnings say what the problem leaves undetermined. Floating lists the unknowns that are fixed
+	// only up to a constant, and Centered those of them whose mean is set to zero.
+	Warnings           []string
+	Floating, Centered []int
 
 	// exact builds conditions into the unknowns where that is possible.
 	exact              bool

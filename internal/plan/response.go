@@ -5,7 +5,6 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -27,7 +26,7 @@ func (s *survey) scaleFromResponse(sc *Scales) {
 		return
 	}
 	// An unknown without a derivative in time, such as a pressure, answers a sudden start without bound.
-	coefficients, orders := make([][]float64, n), s.timeOrders()
+	coefficients, orders := make([][]float64, n), s.ordersAlong(t)
 	steady, varying := make([]float64, n), make([]float64, n)
 	for i, e := range s.interior() {
 		forcing := s.values([]*expr.Node{e.residual}, s.points[0], sc.atOffsets)[0]
@@ -48,13 +47,8 @@ func (s *survey) scaleFromResponse(sc *Scales) {
 	for power := range rates {
 		// Half-way between the axes, s is far from the poles of both growth and oscillation.
 		variable := cmplx.Rect(math.Pow(ratio, float64(power))/halfLength(s.Axes[t]), math.Pi/4)
-		// A complex matrix is a real one of twice the size. The causes are each unknown's
-		// data, each equation's varying forcing, and the steady forcing of all, whose parts may cancel.
-		symbol, causes := mat.NewDense(2*n, 2*n, nil), mat.NewDense(2*n, 2*n+1, nil)
-		add := func(m *mat.Dense, i, j int, z complex128) {
-			m.Set(i, j, m.At(i, j)+real(z))
-			m.Set(n+i, j, m.At(n+i, j)+imag(z))
-		}
+		// The causes are each unknown's data, each equation's varying forcing, and the steady forcing of all, whose parts may cancel.
+		symbol, causes := newComplexMatrix(n, n), newComplexMatrix(n, 2*n+1)
 		for i, e := range s.interior() {
 			for l, leaf := range e.leaves {
 				z := complex(coefficients[i][l], 0)
@@ -65,25 +59,21 @@ func (s *survey) scaleFromResponse(sc *Scales) {
 						z *= complex(0, waves*sc.Waves[axis])
 					}
 				}
-				add(symbol, i, leaf.Index, z)
-				add(symbol, i, n+leaf.Index, z*1i)
+				symbol.add(i, leaf.Index, z)
 				if leaf.Order.Count(t) > 0 {
-					add(causes, i, leaf.Index, z*complex(given[leaf.Index], 0))
+					causes.add(i, leaf.Index, z*complex(given[leaf.Index], 0))
 				}
 			}
-			add(causes, i, n+i, complex(varying[i], 0))
-			add(causes, i, 2*n, complex(steady[i], 0))
+			causes.add(i, n+i, complex(varying[i], 0))
+			causes.add(i, 2*n, complex(steady[i], 0))
 		}
-		var factors mat.LU
-		var response mat.Dense
-		factors.Factorize(symbol)
-		// Units alone can make the condition number huge, so only a result that is not finite is a failure.
-		if _ = factors.SolveTo(&response, false, causes); response.IsEmpty() {
+		response, ok := symbol.solve(causes)
+		if !ok {
 			continue
 		}
 		for k := range n {
 			for cause := range 2*n + 1 {
-				if size := math.Hypot(response.At(k, cause), response.At(n+k, cause)); orders[k] > 0 && finite(size) && size > 2*given[k] && !isRounding(size, sc.Offsets[k]) {
+				if size := cmplx.Abs(response.at(k, cause)); orders[k] > 0 && size > 2*given[k] && !isRounding(size, sc.Offsets[k]) {
 					sc.Sizes[k] = max(sc.Sizes[k], size)
 				}
 			}
@@ -92,4 +82,4 @@ func (s *survey) scaleFromResponse(sc *Scales) {
 }
 
 // isRounding reports whether a variation is too small to tell from the rounding of a value.
-func isRounding(variation, value float64) bool { return variation <= 1e-12*math.Abs(value) }
+func isRounding(variation, value float64) bool { return variation <= 1e-14*math.Abs(value) }

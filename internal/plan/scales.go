@@ -111,7 +111,7 @@ func (s *survey) scaleFromValues(sc *Scales) {
 			k := e.leaves[0].Index
 			// Data that vanish on their own place, as sin(pi*x) does at x = 1, leave only rounding there.
 			values := s.values([]*expr.Node{value}, s.points[e.term], nil)[0]
-			if isRounding(rms(values, 0), rms(s.values([]*expr.Node{value}, s.points[0], nil)[0], 0)) {
+			if isRounding(0.01*rms(values, 0), rms(s.values([]*expr.Node{value}, s.points[0], nil)[0], 0)) {
 				clear(values)
 			}
 			given[k] = append(given[k], values...)

@@ -85,13 +85,15 @@ func (s *survey) onSide(n *expr.Node, side problem.Bound) *expr.Node {
 	return replace(s.g, n, s.g.Axis(side.Axis), s.g.Const(side.Lo))
 }
 
-// orderAlong returns the highest derivative along an axis in the equations.
-func (s *survey) orderAlong(axis int) int {
-	order := 0
+// ordersAlong returns each unknown's highest derivative along an axis in the equations, and orderAlong the highest of all.
+func (s *survey) ordersAlong(axis int) []int {
+	orders := make([]int, len(s.Unknowns))
 	for _, e := range s.interior() {
 		for _, leaf := range e.leaves {
-			order = max(order, leaf.Order.Count(axis))
+			orders[leaf.Index] = max(orders[leaf.Index], leaf.Order.Count(axis))
 		}
 	}
-	return order
+	return orders
 }
+
+func (s *survey) orderAlong(axis int) int { return slices.Max(s.ordersAlong(axis)) }

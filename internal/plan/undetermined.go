@@ -34,7 +34,8 @@ func (s *survey) zeroSolves() bool {
 
 // findUndetermined says what the problem leaves open.
 func (pl *Plan) findUndetermined(s *survey) {
-	for _, k := range s.floating() {
+	pl.Floating = s.floating()
+	for _, k := range pl.Floating {
 		u := s.Unknowns[k]
 		warning := u.Name + " is fixed only up to a constant"
 		if slices.ContainsFunc(s.Axes, func(a problem.Axis) bool { return a.Role != problem.Space }) && len(s.Axes) > 1 {

@@ -30,7 +30,7 @@ func (s *survey) findHorizon() Window {
 		return Window{}
 	}
 	// A window takes over only what the equations in the interior evolve.
-	orders := s.timeOrders()
+	orders := s.ordersAlong(t)
 	for _, e := range s.conditions() {
 		if !isPinned(s.Terms[e.term].Place, t) && slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Count(t) > orders[leaf.Index] }) {
 			return Window{}
@@ -72,23 +72,12 @@ func (pl *Plan) within(w Window) *problem.Problem {
 	return &p
 }
 
-// timeOrders returns each unknown's highest derivative in time in the equations.
-func (s *survey) timeOrders() []int {
-	t, orders := timeAxis(s.Axes), make([]int, len(s.Unknowns))
-	for _, e := range s.interior() {
-		for _, leaf := range e.leaves {
-			orders[leaf.Index] = max(orders[leaf.Index], leaf.Order.Count(t))
-		}
-	}
-	return orders
-}
-
 // carried returns what a window takes over from the one before: each unknown's
 // derivatives in time, from its value up to below the highest in the equations.
 func (f *formulator) carried() []*expr.Node {
 	var leaves []*expr.Node
 	t := timeAxis(f.Axes)
-	for k, order := range f.survey.timeOrders() {
+	for k, order := range f.survey.ordersAlong(t) {
 		for j := range order {
 			leaves = append(leaves, f.g.Field(k, expr.OrderOf(slices.Repeat([]int{t}, j)...)))
 		}

@@ -76,7 +76,9 @@ func (r *Region) Uniform(points []float64, stride int, key Key) {
 }
 
 // IsBox reports whether the place is a plain box, with no faces to choose from, no test and no logarithmic axis.
-func (r *Region) IsBox() bool { return r.test == nil && len(r.faces) == 0 && !slices.Contains(r.log, true) }
+func (r *Region) IsBox() bool {
+	return r.test == nil && len(r.faces) == 0 && !slices.Contains(r.log, true)
+}
 
 // Spread returns up to count well-spread points of the place.
 func (r *Region) Spread(key Key, count int) [][]float64 {

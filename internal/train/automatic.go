@@ -35,6 +35,9 @@ func (t *trainer) assess() ending {
 	candidatesLoss := t.redraw()
 	loss := t.gaussNewton().Linearize(t.Weights)
 	t.measure(t.gaussNewton(), loss, candidatesLoss, false)
+	if t.halted.Load() {
+		return interrupted
+	}
 	if candidatesLoss > 0 {
 		loss = candidatesLoss
 	}
@@ -62,6 +65,11 @@ func (t *trainer) steer() (end ending, changed bool) {
 		t.walkOn()
 		return running, true
 	case t.Walk.Position == 1 && worst < t.target():
+		if exponent := t.growth(); math.IsInf(exponent, 1) {
+			return illPosed, false
+		} else if exponent > steepGrowth && t.shorten(visibleGrowth/exponent) {
+			return running, true
+		}
 		if t.isMarching() {
 			return t.finishWindow(), true
 		}

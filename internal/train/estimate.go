@@ -12,61 +12,17 @@ import (
 	"github.com/gridless-pde/gridless/internal/plan"
 )
 
-// Tally is what is known of an unknown over a share of the domain.
-type Tally struct {
-	Share, Mean, Variance float64
-	// Error is the estimated mean square of its error.
-	Error float64
-}
-
-// merged returns the tally over both shares.
-func (a Tally) merged(b Tally) Tally {
-	share := a.Share + b.Share
-	p, q, gap := a.Share/share, b.Share/share, a.Mean-b.Mean
-	return Tally{share, p*a.Mean + q*b.Mean, p*a.Variance + q*b.Variance + p*q*gap*gap, p*a.Error + q*b.Error}
-}
-
-// Estimate is the estimated error of each unknown, relative to its variation. The zero value is none.
-type Estimate struct {
-	Errors  []float64
-	Tallies []Tally
-	// Constant marks the unknowns that have no variation, and are judged by their expected size.
-	Constant []bool
-}
-
-func (e *Estimate) worst() float64 {
-	if len(e.Errors) == 0 {
-		return math.NaN()
-	}
-	return slices.Max(e.Errors)
-}
-
-func (e *Estimate) reset() {
-	e.Errors, e.Tallies, e.Constant = e.Errors[:0], e.Tallies[:0], e.Constant[:0]
-}
-
-// add judges the next unknown by its tally, against a variance and, if that is nil, its expected size.
-func (e *Estimate) add(tally Tally, variance, size, tolerance float64) {
-	// A field is constant if its variation is within its own error, and far below any that was asked about.
-	const noise, negligible = 3, 0.03
-	distance, variation := math.Sqrt(tally.Error), math.Sqrt(variance)
-	constant := variation <= min(noise*distance, negligible*tolerance*size)
-	if constant {
-		variation = size
-	}
-	e.Errors, e.Tallies, e.Constant = append(e.Errors, distance/variation), append(e.Tallies, tally), append(e.Constant, constant)
-}
-
 // estimator measures how far one undamped Gauss-Newton step, on points that
 // training has not seen, would move the solution. That step solves the
 // linearized equation for the error, as far as the network can express it.
 type estimator struct {
-	system engine.System
-	newton *optimize.GaussNewton
-	fields engine.System
+	system               engine.System
+	newton               *optimize.GaussNewton
+	fields, coefficients engine.System
 	// correction is the change of weights that would remove the error, to first order.
-	correction           []float64
-	moved, ahead, behind []float64
+	correction                               []float64
+	random, unresolved, moved, ahead, behind []float64
+	seen, hidden                             []Tally
 }
 
 func (t *trainer) canEstimate() bool { return len(t.Weights) <= plan.MostDenseWeights }
@@ -74,7 +30,10 @@ func (t *trainer) canEstimate() bool { return len(t.Weights) <= plan.MostDenseWe
 func (t *trainer) prepareEstimator() *estimator {
 	if t.estimator == nil {
 		n, f := len(t.Weights), t.formulation
-		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, append(slices.Clone(f.Fields), f.Attention))), correction: make([]float64, n), moved: make([]float64, n)}
+		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, append(slices.Clone(f.Fields), f.Attention)))}
+		for _, vector := range []*[]float64{&e.correction, &e.random, &e.unresolved, &e.moved} {
+			*vector = make([]float64, n)
+		}
 		if t.fast == t.exact && t.plan.Automatic() {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
@@ -90,7 +49,7 @@ func (t *trainer) prepareEstimator() *estimator {
 // own constants. It includes what earlier windows pass on.
 func (t *trainer) judge() {
 	t.Work = 0
-	if t.Estimate.reset(); !t.canEstimate() {
+	if t.Estimate.reset(); !t.canEstimate() || t.halted.Load() {
 		return
 	}
 	e := t.prepareEstimator()
@@ -106,33 +65,62 @@ func (t *trainer) judge() {
 // measure sets the estimate from normal equations on new points, which have the
 // given loss. The candidates' loss, unless it is NaN, has seen more of the domain.
 func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss float64, careful bool) {
-	e, points, stride := t.prepareEstimator(), t.Points[0], len(t.formulation.Axes)+1
-	t.Estimate.reset()
 	const damping = 1e-4 // of the loss: just enough to keep the step from fitting noise
+	e := t.prepareEstimator()
+	t.Estimate.reset()
 	explained, ok := newton.Correction(e.correction, damping*loss)
 	if !ok {
 		return
 	}
-	floor := t.sampler.shockError()
+	// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
+	const leastGain, leastExplained = 1e-3, 1e-30
+	floor := max(t.sampler.shockError(), leastGain*leastGain*loss*(1-explained))
+	amplified := 0.0
 	if careful {
-		floor = max(floor, t.inconsistency())
+		floor, amplified = max(floor, t.inconsistency()), t.amplifiedError(loss)
 	}
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
 	}
 	// What the step leaves of the residual is taken to cause as much error, for its size, as what it removes.
-	const leastExplained = 1e-30
 	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
 
-	e.fields.Bind(0, points, stride)
-	ahead, behind, h := t.differ(e.fields)
+	// The step is blind to a change that hardly touches the residual, such as one
+	// that the conditions leave free. A random change of the weights shows such modes.
+	const uncertainty = 0.3
+	for i := range e.random {
+		e.random[i] = uncertainty * t.key(probeStream).Child(t.Draws).Signed(i)
+	}
+	newton.Unresolved(e.unresolved, t.Weights, e.random)
+	e.fields.Bind(0, t.Points[0], t.sampler.terms[0].stride)
+	e.hidden, e.seen = t.tally(e.hidden[:0], e.unresolved), t.tally(e.seen[:0], e.correction)
+
+	for k, size := range t.Setting.Scales.Sizes {
+		tally, hidden := e.seen[k], amplified*size*size
+		if !slices.Contains(t.plan.Floating, k) {
+			hidden += e.hidden[k].Error
+		}
+		tally.Error = max(tally.Error+hidden, floor*size*size)
+		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
+		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
+	}
+	if !(t.Estimate.worst() < math.Inf(1)) || t.halted.Load() {
+		t.Estimate.reset()
+	}
+}
+
+// tally appends a tally for each unknown, whose error is what a change of the weights does to it, to first order.
+func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
+	points, stride := t.Points[0], t.sampler.terms[0].stride
 	count := len(points) / stride
+	ahead, behind, h := t.differ(t.estimator.fields, change)
 	weights := ahead[len(t.formulation.Fields)*count:]
 	for p := range weights {
-		weights[p] *= math.Pow(points[(p+1)*stride-1], 2)
+		root := points[(p+1)*stride-1]
+		weights[p] *= root * root
 	}
 	floats.Scale(1/floats.Sum(weights), weights)
-	for k, size := range t.Setting.Scales.Sizes {
+	for k := range t.formulation.Fields {
 		ahead, behind := ahead[k*count:], behind[k*count:]
 		tally, origin, drift := Tally{Share: t.windowShare()}, ahead[0], 0.0
 		for p, weight := range weights {
@@ -142,19 +130,13 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 			tally.Error += weight * slope * slope
 			drift += weight * slope
 		}
-		if slices.Contains(t.plan.Centered, k) {
-			tally.Error -= drift * drift
+		if slices.Contains(t.plan.Floating, k) {
+			tally.Error = max(0, tally.Error-drift*drift)
 		}
 		tally.Mean, tally.Variance = origin+tally.Mean, max(0, tally.Variance-tally.Mean*tally.Mean)
-		// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
-		const leastGain = 1e-3
-		tally.Error = max(tally.Error, leastGain*leastGain*loss*max(0, 1-explained)*size*size)
-		tally.Error = max(tally.Error, floor*size*size)
-		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
+		tallies = append(tallies, tally)
 	}
-	if !(t.Estimate.worst() < math.Inf(1)) {
-		t.Estimate.reset()
-	}
+	return tallies
 }
 
 // inconsistency returns a mean square error, relative to the solution's size, from
@@ -163,7 +145,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 func (t *trainer) inconsistency() float64 {
 	const stretches, gain = 4, 0.3 // points come in the order of their cells, so a stretch of them is a region
 	e := t.estimator
-	ahead, behind, h := t.differ(e.system)
+	ahead, behind, h := t.differ(e.system, e.correction)
 	worst := 0.0
 	for i, term := range t.sampler.terms {
 		count := len(t.Points[i]) / term.stride
@@ -186,13 +168,13 @@ func (t *trainer) inconsistency() float64 {
 	return worst
 }
 
-// differ returns a system's rows a short way h along the correction, and as far against it.
-func (t *trainer) differ(system engine.System) (ahead, behind []float64, h float64) {
+// differ returns a system's rows a short way h along a change of the weights, and as far against it.
+func (t *trainer) differ(system engine.System, change []float64) (ahead, behind []float64, h float64) {
 	e := t.estimator
-	h = shortStep(e.correction)
+	h = shortStep(change)
 	e.ahead, e.behind = resized(e.ahead, system.Len()), resized(e.behind, system.Len())
-	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, e.correction), e.ahead)
-	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, e.correction), e.behind)
+	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, change), e.ahead)
+	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, change), e.behind)
 	return e.ahead, e.behind, h
 }
 

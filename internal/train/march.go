@@ -23,6 +23,8 @@ type March struct {
 	// Complete is the last whole pass, with its estimate.
 	Complete []Piece
 	Estimate Estimate
+	// Futile counts the passes in a row without a clear gain.
+	Futile int
 }
 
 // Piece is a solved window.
@@ -129,17 +131,20 @@ func (t *trainer) finishPass() ending {
 	for k, tally := range m.Tallies {
 		whole.add(tally, tally.Variance, t.Setting.Scales.Sizes[k], t.plan.Tolerance)
 	}
-	const clearGain, tightest, finest = 1.3, 0.03, 1e-13
+	const clearGain, mostFutile, tightest, finest = 1.3, 3, 0.03, 1e-13
 	// An error near 1 says only that the path was lost, and may stay so for some passes.
-	gained := !(clearGain*whole.worst() > m.Estimate.worst()) || whole.worst() > hopeless
-	if !(whole.worst() > m.Estimate.worst()) || gained {
+	lost := whole.worst() > hopeless
+	if m.Futile++; lost || !(clearGain*whole.worst() > m.Estimate.worst()) {
+		m.Futile = 0
+	}
+	if lost || !(whole.worst() > m.Estimate.worst()) {
 		m.Complete, m.Estimate = m.Pieces, whole
 	}
 	m.Pieces, m.Tallies = nil, nil
 	switch {
 	case whole.worst() < safety*t.plan.Tolerance:
 		return metTolerance
-	case !gained || m.Target < finest:
+	case m.Futile == mostFutile || m.Target < finest:
 		return stalled
 	}
 	m.Target *= max(tightest, safety*t.plan.Tolerance/whole.worst()/2)

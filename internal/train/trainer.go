@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/gridless-pde/gridless/internal/compile"
@@ -34,6 +35,7 @@ func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error
 		return nil, err
 	}
 	defer t.workers.Close()
+	release := t.haltWhenDue()
 	advance := t.advanceStages
 	if pl.Automatic() {
 		advance = t.advanceAutomatically
@@ -44,7 +46,37 @@ func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error
 			end = advance()
 		}
 	}
+	if t.halted.Load() && end != metTolerance {
+		end = t.spent() // whatever else the broken step seemed to show
+	}
+	end = t.settle(end)
+	release()
 	return t.conclude(end), nil
+}
+
+// haltWhenDue breaks off even a long step when the user interrupts, or the budget
+// of time is well past. It returns a function that lets the engines work again.
+func (t *trainer) haltWhenDue() (release func()) {
+	const leastGrace, graceShare, never = 1, 0.1, 1e9
+	seconds := min(t.plan.Seconds+max(leastGrace, graceShare*t.plan.Seconds), never)
+	due, cancel := context.WithDeadline(t.ctx, t.options.Start.Add(time.Duration(seconds*float64(time.Second))))
+	done := make(chan struct{})
+	interrupt := func(on bool) {
+		t.halted.Store(on)
+		t.fast.Interrupt(on)
+		t.exact.Interrupt(on)
+	}
+	stop := context.AfterFunc(due, func() {
+		interrupt(true)
+		close(done)
+	})
+	return func() {
+		if !stop() {
+			<-done
+			interrupt(false)
+		}
+		cancel()
+	}
 }
 
 // trainer is a State with what has been compiled from it.
@@ -67,6 +99,8 @@ type trainer struct {
 	gradient    []float64
 	slots       []float64
 
+	// halted is set once the engines have been told to drop their work.
+	halted  atomic.Bool
 	history history
 	// pace is how long a step has taken lately, as of lastSeconds. It only ever stops a run.
 	pace, lastSeconds float64
@@ -78,6 +112,7 @@ const (
 	pointStream
 	sketchStream
 	meanStream
+	probeStream
 )
 
 func newTrainer(ctx context.Context, pl *plan.Plan, options Options) (*trainer, error) {
@@ -221,6 +256,9 @@ func (t *trainer) seconds() float64 { return time.Since(t.options.Start).Seconds
 
 // stepped counts a step, and reports it.
 func (t *trainer) stepped(optimizer string, loss float64) {
+	if t.halted.Load() {
+		return
+	}
 	t.Step++
 	p := Progress{
 		Step: t.Step, Seconds: t.seconds(), Optimizer: optimizer, Weights: len(t.Weights), Loss: loss,

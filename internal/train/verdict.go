@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/scope"
 )
 
 // ending is why training stopped.
@@ -21,18 +22,18 @@ const (
 	outOfTime
 	stalled
 	diverged
+	illPosed
 	interrupted
 )
 
-// conclude picks the model to return, and judges it.
-func (t *trainer) conclude(end ending) *Outcome {
+// settle picks the weights to return and estimates their error. It returns the ending as it then looks.
+func (t *trainer) settle(end ending) ending {
 	if end == outOfSteps && t.Step == t.stagedSteps() {
 		end = stagesDone
 	}
-	pieces := t.March.Complete
 	switch {
-	case len(pieces) > 0:
-		t.Estimate, t.Annealed = t.March.Estimate, pieces[0].Annealed
+	case len(t.March.Complete) > 0:
+		t.Estimate, t.Annealed = t.March.Estimate, t.March.Complete[0].Annealed
 	case end != metTolerance:
 		if worse := t.chooseBest(); end == stagesDone && worse {
 			end = diverged
@@ -40,8 +41,17 @@ func (t *trainer) conclude(end ending) *Outcome {
 		if t.Estimate.reset(); end != interrupted && !t.isMarching() {
 			t.judge()
 		}
-		fallthrough
-	default:
+	}
+	if end != metTolerance && t.ctx.Err() != nil {
+		return interrupted
+	}
+	return end
+}
+
+// conclude gives the model and the verdict.
+func (t *trainer) conclude(end ending) *Outcome {
+	pieces := t.March.Complete
+	if len(pieces) == 0 {
 		pieces = append(t.March.Pieces, Piece{Snapshot: t.Snapshot})
 	}
 	outcome := &Outcome{Model: t.model(pieces), Status: Unconverged, Steps: t.Step, History: t.history.entries, Warnings: slices.Clone(t.plan.Warnings)}
@@ -57,11 +67,11 @@ func (t *trainer) conclude(end ending) *Outcome {
 	switch {
 	case end == interrupted:
 		outcome.Status = Interrupted
-		reason = []string{fmt.Sprintf("interrupted after %d steps", t.Step), "the best model so far is saved", t.describeEstimate(false)}
+		reason = []string{fmt.Sprintf("the run was stopped at step %d", t.Step), "the best model so far is saved", t.describeEstimate(false)}
 	case end == stagesDone && !namesTolerance:
 		outcome.Status = Finished
 		reason = []string{"the stages ran to their end", t.describeEstimate(false)}
-	case t.Estimate.worst() < t.plan.Tolerance && atFinal && end != diverged:
+	case t.Estimate.worst() < t.plan.Tolerance && atFinal && end != diverged && end != illPosed:
 		outcome.Status = Converged
 		reason = []string{t.describeEstimate(true)}
 	default:
@@ -81,7 +91,7 @@ func (t *trainer) conclude(end ending) *Outcome {
 // new points. It reports whether they were far worse.
 func (t *trainer) chooseBest() (farWorse bool) {
 	const far = 100
-	if !slices.Equal(t.Annealed, t.Best.Annealed) || !reflect.DeepEqual(t.Setting, t.Best.Setting) {
+	if t.halted.Load() || !slices.Equal(t.Annealed, t.Best.Annealed) || !reflect.DeepEqual(t.Setting, t.Best.Setting) {
 		t.restore(&t.Best)
 		return false
 	}
@@ -98,7 +108,7 @@ func (t *trainer) chooseBest() (farWorse bool) {
 	if len(t.history.entries) > 0 {
 		first = t.history.entries[0].Loss
 	}
-	return !(latest <= far*best || latest < first)
+	return !t.halted.Load() && !(latest <= far*best || latest < first)
 }
 
 func (t *trainer) describeEstimate(againstTolerance bool) string {
@@ -122,7 +132,7 @@ func (t *trainer) describeEstimate(againstTolerance bool) string {
 func (t *trainer) explain(end ending) (cause, remedy string) {
 	switch end {
 	case outOfSteps:
-		cause, remedy = fmt.Sprintf("the budget of %d steps ran out", t.Step), "try more --steps"
+		cause, remedy = "the budget of "+scope.Count(t.Step, "step")+" ran out", "try more --steps"
 	case outOfTime:
 		cause, remedy = fmt.Sprintf("the budget of %g seconds ran out", t.plan.Seconds), "try more --seconds"
 	case stagesDone:
@@ -132,6 +142,8 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 		if !t.plan.MayGrow() {
 			remedy = "try a wider network, a looser --tolerance or another --seed"
 		}
+	case illPosed:
+		return "the problem is ill-posed: ever shorter waves grow ever faster from its data", "check the signs of the highest derivatives, and at which end the data are given"
 	case diverged:
 		cause, remedy = fmt.Sprintf("training diverged by step %d, and the best model before that is saved", t.Step), "try a smaller rate"
 		if !(t.Best.Loss < math.Inf(1)) {
@@ -141,8 +153,13 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 		}
 		return cause, remedy
 	}
-	if !t.canEstimate() {
+	switch {
+	case !t.canEstimate():
 		remedy = "try a smaller network"
+	case t.Estimate.Insensitive:
+		remedy = "the solution can change this much with hardly a change in the residual, so check that the conditions determine it and that no mode grows fast"
+	case end == outOfTime && t.Trend.Futile > 0:
+		remedy += ", and since the loss has stopped falling, check that the conditions allow a solution"
 	}
 	return cause, remedy
 }
@@ -151,10 +168,13 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 func (t *trainer) caveats() []string {
 	var caveats []string
 	for _, caveat := range t.formulation.Caveats(t.Annealed) {
-		caveats = append(caveats, "the estimate leaves out that "+caveat)
+		if len(t.Estimate.Errors) > 0 {
+			caveat = "the estimate leaves out that " + caveat
+		}
+		caveats = append(caveats, caveat)
 	}
 	for k, constant := range t.Estimate.Constant {
-		if constant {
+		if constant && t.Estimate.Errors[k] < t.plan.Tolerance {
 			caveats = append(caveats, fmt.Sprintf("%s is constant, so its error is relative to %.3g", t.plan.Problem.Unknowns[k].Name, t.Setting.Scales.Sizes[k]))
 		}
 	}

@@ -51,7 +51,7 @@ func TestInterruptedRunKeepsItsProgress(t *testing.T) {
 			cancel()
 		}
 	}}))
-	if got := trueError(pl, o.Model); o.Status != Interrupted || o.Steps != steps || !strings.Contains(o.Reason, "interrupted after 22 steps") || !(got < 1e-3) {
+	if got := trueError(pl, o.Model); o.Status != Interrupted || o.Steps != steps || !strings.Contains(o.Reason, "stopped at step 22") || !(got < 1e-3) {
 		t.Errorf("%s after %d steps with the error %.2g: %s", o.Status, o.Steps, got, o.Reason)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync/atomic"
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
@@ -30,6 +31,7 @@ type Engine[T kernel.Float] struct {
 	slots   []float64
 	// slotChanges tells a batch that its per-draw values are out of date.
 	slotChanges int
+	interrupted atomic.Bool
 	panel       *kernel.Panel[T]
 	multiplier  multiplier
 }
@@ -50,6 +52,9 @@ func (e *Engine[T]) SetSlots(values []float64) {
 		e.slotChanges++
 	}
 }
+
+// Interrupt implements engine.Engine.
+func (e *Engine[T]) Interrupt(on bool) { e.interrupted.Store(on) }
 
 // NewMatrix implements engine.Engine.
 func (e *Engine[T]) NewMatrix(size int) engine.Matrix {

@@ -239,6 +239,22 @@ func TestSlotsAndPointsTakeEffect(t *testing.T) {
 	}
 }
 
+func TestInterruptedWorkIsMarkedAndLeavesNoTrace(t *testing.T) {
+	c := testCases()[3]
+	points, weights := randomVector(6, 500*testAxes, 1), randomVector(7, c.ansatz.Weights, 0.6)
+	undisturbed, _ := newTestSystem[float64](t, c, kernel.Supported()[0], 2, points)
+	s, matrix := newTestSystem[float64](t, c, kernel.Supported()[0], 2, points)
+	s.(*system[float64]).Interrupt(true)
+	s.Normal(weights, matrix)
+	if squares := s.Residuals(weights, nil); !math.IsNaN(squares) {
+		t.Errorf("an interrupted sweep gives %v, not NaN", squares)
+	}
+	s.(*system[float64]).Interrupt(false)
+	if got, want := s.Residuals(weights, nil), undisturbed.Residuals(weights, nil); got != want {
+		t.Errorf("after an interruption the sum of squares is %v, want %v", got, want)
+	}
+}
+
 func TestCollapsedOperatorsSaveChannels(t *testing.T) {
 	const dimensions, width = 20, 8
 	g := expr.NewGraph()

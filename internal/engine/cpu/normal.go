@@ -49,7 +49,7 @@ func (s *system[T]) normal(weights []float64, by *sketch[T], columns int, into e
 	matrix := into.(*kernel.Symmetric)
 	matrix.Zero()
 	s.jacobian.store, s.jacobian.sketch = s.panel, by
-	for rows := s.listRows(weights); len(rows) > 0; {
+	for rows := s.listRows(weights); len(rows) > 0 && !s.interrupted.Load(); {
 		count := min(len(rows), s.panel.Tiles())
 		s.differentiate(rows[:count])
 		s.panel.AddGram(matrix, count)
@@ -86,6 +86,9 @@ func (s *system[T]) differentiate(rows []jacobianRow[T]) {
 
 func (s *system[T]) differentiateRow(worker, task int) {
 	t, row := s.tiles[worker], s.jacobian.inHand[task]
+	if s.interrupted.Load() {
+		return
+	}
 	if evaluated := &s.jacobian.evaluated[worker]; *evaluated != row.site {
 		s.evaluate(t, row.site)
 		*evaluated = row.site

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/compile"
@@ -152,6 +153,9 @@ func (s *system[T]) sweep(weights, storeRows, seeds, result []float64) float64 {
 	s.setWeights(weights)
 	s.storeRows, s.seeds, s.result = storeRows, seeds, result
 	s.team.Run(len(s.chunks), s.sweepTask)
+	if s.interrupted.Load() {
+		return math.NaN()
+	}
 	s.markDrawn()
 	if result != nil {
 		s.team.Run((len(result)+reductionBlock-1)/reductionBlock, s.reduceTask)
@@ -192,6 +196,9 @@ func (s *system[T]) sweepChunk(worker, task int) {
 	}
 	squares := 0.0
 	for _, at := range c.sites {
+		if s.interrupted.Load() {
+			break
+		}
 		s.evaluate(t, at)
 		for formula, offset := range at.rows {
 			row := t.wide[offset:][:at.pointsIn(at.index)]

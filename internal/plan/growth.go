@@ -1,0 +1,143 @@
+package plan
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// Growth finds how much the linearized equations amplify an error on its way
+// from the end of an axis that holds all the data. A network cannot express a
+// mode that grows by much, so a small residual can hide a large error along it.
+type Growth struct {
+	// Coefficients are the partial derivatives of the equations by each of their leaves.
+	Coefficients []*expr.Node
+
+	leaves [][]*expr.Node // of each equation
+	orders []int          // of each unknown along the axis
+	axes   []problem.Axis
+	axis   int
+	length float64 // negative if the data are at the upper end
+}
+
+// mostGrowthStates bounds the eigenproblems that Growth solves.
+const mostGrowthStates = 32
+
+// growth returns nil where there is no such axis, or frozen coefficients say nothing.
+func (s *survey) growth(origin []problem.Term) *Growth {
+	g := &Growth{axes: s.Axes, axis: -1}
+	if len(s.Axes) > mostBalancedAxes || len(s.interior()) != len(s.Unknowns) {
+		return nil
+	}
+	for a, axis := range s.Axes {
+		if t := timeAxis(s.Axes); t >= 0 && a != t || axis.Periodic {
+			continue
+		}
+		ends := map[float64]int{}
+		for _, term := range origin {
+			if i := slices.IndexFunc(term.Place.Bounds, func(b problem.Bound) bool { return b.Axis == a && b.Lo == b.Hi }); i >= 0 {
+				ends[term.Place.Bounds[i].Lo] += len(term.Equations)
+			}
+		}
+		orders, states := s.ordersAlong(a), 0
+		for _, order := range orders {
+			states += order
+		}
+		for end, count := range ends {
+			if len(ends) == 1 && states > 0 && states <= min(count, mostGrowthStates) && (end <= axis.Lo || end >= axis.Hi) {
+				g.axis, g.orders, g.length = a, orders, math.Copysign(axis.Hi-axis.Lo, axis.Lo+axis.Hi-2*end)
+			}
+		}
+	}
+	// The mean of a nonlinear system's matrices can have complex speeds that no state has.
+	if g.axis < 0 || len(s.Unknowns) > 1 && len(s.Axes) > 1 && s.convectsItself() {
+		return nil
+	}
+	for _, e := range s.interior() {
+		g.leaves, g.Coefficients = append(g.leaves, e.leaves), append(g.Coefficients, e.partials...)
+	}
+	return g
+}
+
+// Exponent returns the logarithm of the largest amplification, given the mean of each coefficient.
+// It is infinite if ever shorter waves grow ever faster.
+func (g *Growth) Exponent(means []float64) float64 {
+	const octaves, steps, unbounded = 12, 4, 1e3
+	waves := make([]float64, len(g.axes))
+	for a, axis := range g.axes {
+		if axis.Role == problem.Space && !axis.Periodic {
+			waves[a] = slowestWave / halfLength(axis)
+		}
+	}
+	largest := g.exponentAt(means, waves)
+	for a, axis := range g.axes {
+		if a == g.axis || axis.Role != problem.Space {
+			continue
+		}
+		slowest, last := waves[a], 0.0
+		for step := range octaves * steps {
+			waves[a] = math.Pi / halfLength(axis) * math.Exp2(float64(step)/steps)
+			last = g.exponentAt(means, waves)
+			largest = max(largest, last)
+		}
+		if waves[a] = slowest; last > unbounded {
+			return math.Inf(1)
+		}
+	}
+	return largest
+}
+
+// exponentAt returns the exponent for one wave along the other axes. The state
+// is each unknown's derivatives below its highest, which the equations give.
+func (g *Growth) exponentAt(means, waves []float64) float64 {
+	n, states := len(g.orders), 0
+	first := make([]int, n)
+	for k, order := range g.orders {
+		first[k], states = states, states+order
+	}
+	highest, lower := newComplexMatrix(n, n), newComplexMatrix(n, states)
+	for i, leaves := range g.leaves {
+		for _, leaf := range leaves {
+			z := complex(means[0], 0)
+			for _, axis := range leaf.Order.Axes() {
+				if axis == g.axis {
+					z /= complex(g.length, 0)
+				} else {
+					z *= complex(0, waves[axis])
+				}
+			}
+			if order := leaf.Order.Count(g.axis); order == g.orders[leaf.Index] {
+				highest.add(i, leaf.Index, z)
+			} else {
+				lower.add(i, first[leaf.Index]+order, -z)
+			}
+			means = means[1:]
+		}
+	}
+	rates, ok := highest.solve(lower)
+	if !ok {
+		return 0
+	}
+	system := newComplexMatrix(states, states)
+	for k, order := range g.orders {
+		for j := range order - 1 {
+			system.add(first[k]+j, first[k]+j+1, 1)
+		}
+		for j := 0; j < states && order > 0; j++ {
+			system.add(first[k]+order-1, j, rates.at(k, j))
+		}
+	}
+	var eigen mat.Eigen
+	exponent, size := 0.0, 0.0
+	if eigen.Factorize(system, mat.EigenNone) {
+		for _, value := range eigen.Values(nil) {
+			exponent, size = max(exponent, real(value)), max(size, math.Hypot(real(value), imag(value)))
+		}
+	}
+	const rounding = 1e-6 // of a double eigenvalue
+	return max(0, exponent-rounding*size)
+}
