@@ -4,7 +4,8 @@
 # Source:   Sod's shock tube with gamma = 5/3, and its exact Riemann solution
 # Command:  gridless solve examples/sod.yaml --seconds 60
 # Expected: at t = 0.2, against the exact solution without viscosity, a mean
-#           squared error below 5e-5 (rho), 3.4e-4 (u) and 6.25e-5 (p)
+#           squared error below 5e-5 (rho), 3.4e-4 (u) and 6.25e-5 (p). Most of
+#           that is the viscosity itself, which the error estimate does not count
 title: Sod shock tube
 domain:
   x: [-1, 1]
