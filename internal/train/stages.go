@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/optimize"
-	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -91,16 +90,4 @@ func (t *trainer) setStagedConstants() (changed, walking bool) {
 	}
 	t.setSlots()
 	return changed, walking
-}
-
-func (t *trainer) normalWork(rows int) float64 {
-	n := float64(len(t.Weights))
-	return float64(rows) * n * n / 2
-}
-
-// isEstimateDue spends a small share of the work on estimates, if the file names a tolerance that could end the run.
-func (t *trainer) isEstimateDue() bool {
-	const share = 0.1
-	return t.plan.Problem.Train.Tolerance > 0 && t.canEstimate() && slices.Equal(t.Annealed, t.final) &&
-		share*t.Work > t.normalWork(max(plan.JudgingRows(len(t.Weights)), t.system.Len()))
 }

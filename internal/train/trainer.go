@@ -198,21 +198,6 @@ func (t *trainer) restore(s *Snapshot) {
 	t.setSlots()
 }
 
-func (t *trainer) gaussNewton() *optimize.GaussNewton {
-	if t.newton == nil {
-		n := len(t.Weights)
-		// The automatic recipe takes its estimates from the same matrix, which must then be whole.
-		var form optimize.Form
-		if t.plan.Automatic() {
-			form = optimize.NewPrimal(t.fast, t.system, n)
-		} else {
-			form = optimize.NewForm(t.fast, t.system, n, t.formulation.Rows(), func() uint64 { return uint64(t.key(sketchStream).Child(t.Step)) })
-		}
-		t.newton = optimize.NewGaussNewton(t.system, form, n)
-	}
-	return t.newton
-}
-
 // consider notes the loss of the present weights, and keeps them if they are the
 // best. Losses at other values of the annealed constants do not compare.
 func (t *trainer) consider(loss float64) {
@@ -236,20 +221,6 @@ func (t *trainer) spent() ending {
 		return outOfTime
 	}
 	return running
-}
-
-// reserve returns the time to keep for one more step, the last estimate, and saving the result.
-func (t *trainer) reserve() float64 {
-	const saving = 0.4
-	steps := 1.0
-	if t.canEstimate() && t.Step > 0 && !t.isMarching() {
-		work := t.gradientWork()
-		if t.newton != nil {
-			work = t.normalWork(t.system.Len())
-		}
-		steps += 1.5 * t.normalWork(plan.JudgingRows(len(t.Weights))) / work
-	}
-	return min(steps*t.pace+saving, t.plan.Seconds/3)
 }
 
 func (t *trainer) seconds() float64 { return time.Since(t.options.Start).Seconds() }
