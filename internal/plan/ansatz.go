@@ -19,6 +19,13 @@ const (
 	quietStart      = 0.1 // of the last layer, so that an unknown starts near its guess
 )
 
+// spread is the size of the first weights on an input.
+type spread struct {
+	size float64
+	// perWave is the size that makes a sine of the input turn by a radian per half length, or 0 if the input is no axis.
+	perWave float64
+}
+
 func (f *formulator) buildAnsatz() {
 	g, p := f.g, f.Problem
 	f.Ansatz, f.clips, f.xavier = &network.Ansatz{}, map[int]problem.Unknown{}, p.Network.Init == "xavier"
@@ -36,6 +43,9 @@ func (f *formulator) buildAnsatz() {
 		networks, outputs = outputs, 1
 	}
 	sizes := slices.Concat([]int{len(inputs)}, slices.Repeat([]int{f.Width}, f.Layers), []int{outputs})
+	if f.fourier = p.Network.Fourier; f.fourier.Count > 0 {
+		sizes, activations = slices.Insert(sizes, 1, f.fourier.Count), slices.Insert(activations, 0, g.Call("sin", g.Input(0)))
+	}
 	for range networks {
 		f.Ansatz.Calls = append(f.Ansatz.Calls, network.Call{Network: f.Ansatz.AddMLP(sizes, activations), Inputs: inputs})
 	}
@@ -56,7 +66,7 @@ func (f *formulator) buildAnsatz() {
 func (f *formulator) usesWaves() bool {
 	n := f.Problem.Network
 	_, chosen := n.Keys["activation"]
-	if n.FourierOff || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
+	if n.FourierOff || n.Fourier.Count > 0 || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
 		return false
 	}
 	// Up to about a period, tanh does as well; a periodic axis has its first waves as inputs already.
@@ -73,9 +83,9 @@ func (f *formulator) usesWaves() bool {
 func (f *formulator) inputs(waves bool) []*expr.Node {
 	g := f.g
 	var inputs []*expr.Node
-	add := func(spread float64, features ...*expr.Node) {
+	add := func(s spread, features ...*expr.Node) {
 		inputs = append(inputs, features...)
-		f.spreads = append(f.spreads, slices.Repeat([]float64{spread}, len(features))...)
+		f.spreads = append(f.spreads, slices.Repeat([]spread{s}, len(features))...)
 	}
 	for a, axis := range f.Axes {
 		x, lo, hi := g.Axis(a), axis.Lo, axis.Hi
@@ -83,18 +93,18 @@ func (f *formulator) inputs(waves bool) []*expr.Node {
 			x, lo, hi = g.Call("log", x), math.Log(lo), math.Log(hi)
 		}
 		x = g.Scale(2/(hi-lo), g.Sub(x, g.Const((lo+hi)/2)))
-		spread := min(f.Scales.Waves[a]*halfLength(axis), steepestStart)
+		size := min(f.Scales.Waves[a]*halfLength(axis), steepestStart)
 		if waves {
-			spread = max(spread, f.Scales.Oscillations[a]*halfLength(axis))
+			size = max(size, f.Scales.Oscillations[a]*halfLength(axis))
 		}
 		if axis.Periodic {
-			add(max(1, spread/math.Pi), g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
+			add(spread{max(1, size/math.Pi), 1 / math.Pi}, g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
 		} else {
-			add(spread, x)
+			add(spread{size, 1}, x)
 		}
 	}
-	add(1, g.Rewrite(f.Problem.Network.Features, nil)...)
-	add(stretchedSpread, f.stretchedFeatures()...)
+	add(spread{size: 1}, g.Rewrite(f.Problem.Network.Features, nil)...)
+	add(spread{size: stretchedSpread}, f.stretchedFeatures()...)
 	return inputs
 }
 
@@ -155,6 +165,7 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 // InitialWeights draws weights to start from.
 func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 	weights := make([]float64, f.Ansatz.Weights)
+	ownFirstLayer := !f.xavier || f.fourier.Count > 0
 	for _, n := range f.Ansatz.Networks {
 		for l, layer := range n.Layers {
 			if layer.Formula != nil {
@@ -165,15 +176,15 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 			for i := range block.Of(weights) {
 				size := limit
 				switch {
+				case l == 0 && ownFirstLayer:
+					size = f.firstWeight(i/block.Columns, i%block.Columns) * min(1, math.Sqrt(3/float64(block.Columns)))
 				case f.xavier:
-				case l == 0:
-					size = f.spreads[i%block.Columns] * min(1, math.Sqrt(3/float64(block.Columns)))
 				case l == len(n.Layers)-1:
 					size *= quietStart
 				}
 				block.Of(weights)[i] = size * key.Signed(block.Offset+i)
 			}
-			if l == 0 && !f.xavier {
+			if l == 0 && ownFirstLayer {
 				size := 1.0
 				if n.Layers[1].Formula.Func == expr.Lookup("sin") {
 					size = math.Pi
@@ -185,6 +196,15 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 		}
 	}
 	return weights
+}
+
+// firstWeight returns the size with which a unit of the first layer starts on an input.
+func (f *Formulation) firstWeight(unit, input int) float64 {
+	s, sines := f.spreads[input], f.fourier
+	if sines.Count == 0 || s.perWave == 0 {
+		return s.size
+	}
+	return s.perWave * sines.Lowest * math.Pow(sines.Highest/sines.Lowest, float64(unit)/float64(max(1, sines.Count-1)))
 }
 
 // Inherit changes fresh weights so that they give the same solution as those of

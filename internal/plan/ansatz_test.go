@@ -14,7 +14,7 @@ unknowns: [u, v]
 equations: [u_t = u_xx - v, v_t = u]
 conditions: {t = 0: [u = 5*sin(pi*x), v = 300], boundary: u = 0}`
 
-var networkKinds = []string{"train.conditions=exact", "train.conditions=penalty", "network.separate=true", "network.layers=1"}
+var networkKinds = []string{"train.conditions=exact", "train.conditions=penalty", "network.separate=true", "network.layers=1", "network.fourier.count=5"}
 
 func TestInheritKeepsTheSolution(t *testing.T) {
 	for _, kind := range networkKinds {
@@ -81,6 +81,24 @@ func TestBoundsHoldWithAnyWeights(t *testing.T) {
 		}
 		if lo, hi := slices.Min(values), slices.Max(values); !(c.lo <= lo && lo < hi && hi <= c.hi) {
 			t.Errorf("%s from %s ranges over [%g, %g]", c.unknown, c.start, lo, hi)
+		}
+	}
+}
+
+func TestFourierFeaturesSpanTheirScales(t *testing.T) {
+	for _, init := range []string{"network.layers=4", "network.init=xavier"} {
+		pl := planFor(t, twoFields, "network.fourier={count: 41, scale: [2, 200]}", init)
+		f := pl.Formulate(pl.Start)
+		first, weights := f.Ansatz.Blocks()[0], f.InitialWeights(1)
+		if layers := f.Ansatz.Networks[0].Layers; first.Rows != 41 || layers[1].Formula.Func.Name != "sin" || layers[2].Units != pl.Start.Width {
+			t.Fatalf("%s: the network starts with %d units of %s", init, first.Rows, layers[1].Formula.Func.Name)
+		}
+		fastest := func(from, to int) float64 {
+			return floats.Norm(first.Of(weights)[from*first.Columns:to*first.Columns], math.Inf(1))
+		}
+		// The middle sine has the geometric mean of the scales.
+		if slow, fast := fastest(0, 21), fastest(21, 41); slow < 2 || slow > 20 || fast < 50 || fast > 200 {
+			t.Errorf("%s: the wave numbers reach %.3g in the first half and %.3g in the second", init, slow, fast)
 		}
 	}
 }

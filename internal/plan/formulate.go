@@ -34,7 +34,8 @@ type Formulation struct {
 	// One of factors scales each equation in training, and one of balanced in judging.
 	factors, balanced []float64
 	jumpSlot          int
-	spreads           []float64 // the size of the first weights on each input
+	spreads           []spread // of each input
+	fourier           problem.Fourier
 	xavier            bool
 	clips             map[int]problem.Unknown
 	// linear marks the unknowns that are their size times an output, plus other terms.

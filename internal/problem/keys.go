@@ -67,9 +67,14 @@ var (
 		{name: "width", help: "Units in a hidden layer; chosen from the problem if left out"},
 		{name: "activation", help: "An expression in `z`, or a name (default `tanh`)", choices: []string{"tanh", "sin", "sigmoid", "swish"}},
 		{name: "init", help: "How weights start (chosen from the activation if left out)", choices: []string{"xavier"}},
-		{name: "fourier", help: "Rules out Fourier features", choices: []string{"off"}},
+		{name: "fourier", help: "Fourier features, chosen from the problem if left out. A mapping sets them, and a word rules them out", choices: []string{"off"}},
 		{name: "features", help: "Extra inputs as formulas of the axes, such as `[sin(t)]`"},
 		{name: "separate", help: "`true` gives each unknown its own network"},
+	}, nil}
+
+	fourierKeys = section{"fourier", []key{
+		{name: "count", help: "How many sines; default 32"},
+		{name: "scale", help: "The largest wave number that a sine starts with, in radians per half length of an axis; or `[low, high]`, over which those of the sines are spread by equal ratios. Default `[1, 10]`"},
 	}, nil}
 
 	trainKeys = section{"train", []key{

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -34,7 +35,7 @@ func (r *reader) readNetwork() {
 	n.Layers, n.Width = r.count(o.get("layers"), "layers", maxLayers), r.count(o.get("width"), "width", maxWeights)
 	n.Init, n.Separate = r.choice(o, "init"), r.flag(o.get("separate"))
 	if it := o.get("fourier"); it.is(mapping) {
-		r.unsupported(it.at, "fourier with any value but off", "list the waves that the solution needs under features")
+		n.Fourier = r.readFourier(r.options(it, fourierKeys))
 	} else {
 		n.FourierOff = r.choice(o, "fourier") == "off"
 	}
@@ -52,9 +53,33 @@ func (r *reader) readNetwork() {
 		networks, outputs = outputs, 1
 	}
 	inputs := float64(len(r.Axes) + len(n.Features))
-	if weights := networks * ((inputs+1)*width + (width+1)*((layers-1)*width+outputs)); weights > maxWeights {
+	sines := 0.0
+	if count := float64(n.Fourier.Count); count > 0 {
+		sines, inputs = (inputs+1)*count, count
+	}
+	if weights := networks * (sines + (inputs+1)*width + (width+1)*((layers-1)*width+outputs)); weights > maxWeights {
 		r.fail(n.Position, fmt.Sprintf("the network has %.3g weights, and the limit is 100 million", weights), "lower width or layers")
 	}
+}
+
+func (r *reader) readFourier(o options) Fourier {
+	const defaultCount, mostSines = 32, 1_000_000
+	f := Fourier{Count: cmp.Or(r.count(o.get("count"), "count", mostSines), defaultCount), Lowest: 1, Highest: 10}
+	it := o.get("scale")
+	if it == nil {
+		return f
+	}
+	ends := it.members()
+	if len(ends) != 1 && len(ends) != 2 {
+		r.fail(it.at, "scale is neither a number nor a range", "write it like 10, or [1, 10]")
+		return f
+	}
+	if f.Lowest = r.positive(ends[0], "scale"); len(ends) == 1 {
+		f.Highest = f.Lowest
+	} else if f.Highest = r.positive(ends[1], "scale"); 0 < f.Highest && f.Highest < f.Lowest {
+		r.fail(it.at, "the ends of scale are reversed", "put the lower one first")
+	}
+	return f
 }
 
 func (r *reader) readActivation(o options) {

@@ -136,11 +136,19 @@ type Network struct {
 	ActivationName string
 	// Init is "xavier" or empty.
 	Init string
-	// FourierOff is set by fourier: off.
+	// FourierOff is set by fourier: off, and Fourier by a mapping.
 	FourierOff bool
+	Fourier    Fourier
 	// Features are extra inputs, as formulas of the axes.
 	Features []*expr.Node
 	Separate bool
+}
+
+// Fourier is a layer of Count sines ahead of the hidden layers. Their first wave
+// numbers reach from Lowest to Highest radians per half length.
+type Fourier struct {
+	Count           int
+	Lowest, Highest float64
 }
 
 // Train holds the keys of train. Zero values leave the choice to the plan.
