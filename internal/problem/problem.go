@@ -19,6 +19,8 @@ type Problem struct {
 	// Names is what later expressions, such as those of eval, may refer to.
 	Names    Names
 	Warnings []Mistake
+	// Derivations undoes the expansion of dx(...) and dt(...) in the equations. It is kept for one space axis only.
+	Derivations []expr.Derivation
 
 	lines sourceLines
 }

@@ -80,6 +80,9 @@ func (r *reader) read(root *item) {
 	r.resolveNames()
 	r.readUnknowns(unknowns)
 	r.soundEquations = r.sound(r.readEquations)
+	if len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role != Space })) == 1 {
+		r.Derivations = r.g.Derivations()
+	}
 	r.soundConditions = r.sound(r.readConditions)
 	r.readReferences()
 	r.readNetwork()
