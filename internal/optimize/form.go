@@ -84,11 +84,11 @@ func FormBytes(weights, rows int) int64 {
 	var bytes int64
 	switch tallFormName(weights) {
 	case primalForm:
-		bytes = normalBytes(weights) + 2*8*int64(weights)
+		bytes = normalBytes(weights) + 8*(conjugateVectors*int64(weights)+int64(rows))
 	case sketchedForm:
 		bytes = SketchedBytes(weights, sketchSize)
 	default:
-		bytes = 8 * (matrixFreeVectors*int64(weights) + int64(rows))
+		bytes = 8 * ((conjugateVectors+2)*int64(weights) + int64(rows))
 	}
 	if most := int64(mostDualRows(rows)); FormName(weights, rows) == dualForm {
 		bytes += 8 * most * (int64(weights) + most)

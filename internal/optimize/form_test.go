@@ -153,3 +153,32 @@ func formSteps(o *oscillator) map[string]func() {
 	}
 	return steps
 }
+
+// The factor alone leaves most of these rows, since it is damped by the matrix's rounding.
+func TestPrimalFormSolvesBelowTheRoundingOfItsMatrix(t *testing.T) {
+	o := newOscillator(newEngine[float64](t, 2), 11, 200)
+	n := len(o.weights)
+	j, column := mat.NewDense(o.Len(), n, nil), make([]float64, o.Len())
+	for i := range n {
+		unit := make([]float64, n)
+		unit[i] = 1
+		o.Pushforward(o.weights, unit, column)
+		j.SetCol(i, column)
+	}
+	var svd mat.SVD
+	var left mat.Dense
+	svd.Factorize(j, mat.SVDThin)
+	svd.UTo(&left)
+	form, step := NewPrimal(o.engine, o, n), make([]float64, n)
+	size, values := form.Linearize(o.weights), svd.Values(nil)
+	weak := slices.IndexFunc(values, func(value float64) bool { return value*value < 1e-15*size })
+	if weak < 0 || !form.Factor(1e-4*values[weak]*values[weak]) {
+		t.Fatalf("no weak direction to solve along, among %g", values)
+	}
+	rows := mat.Col(nil, weak, &left)
+	form.Solve(step, rows)
+	o.Pushforward(o.weights, step, column)
+	if floats.Add(column, rows); !(floats.Dot(column, column) < 0.2) {
+		t.Errorf("the step leaves %g of the rows' sum of squares", floats.Dot(column, column))
+	}
+}

@@ -42,8 +42,8 @@ func (o *GaussNewton) Linearize(weights []float64) float64 {
 
 // factor returns the damping that it needed: more than was asked for where rounding makes the matrix indefinite.
 func (o *GaussNewton) factor(damping float64) (used float64, ok bool) {
-	const rounding = 1e-16
-	used = max(damping, rounding*o.size, math.SmallestNonzeroFloat32)
+	const least = 1e-20 // of the matrix's size: no form resolves less
+	used = max(damping, least*o.size, math.SmallestNonzeroFloat32)
 	for ; used < math.MaxFloat32 && o.loss < math.Inf(1); used *= 10 {
 		if o.form.Factor(used) {
 			return used, true
@@ -54,23 +54,25 @@ func (o *GaussNewton) factor(damping float64) (used float64, ok bool) {
 
 // Correction stores the step that the linearized system asks for under the
 // given damping, and returns the share of the loss that it would remove.
-func (o *GaussNewton) Correction(step []float64, damping float64) (explained float64, ok bool) {
-	if damping, ok = o.factor(damping); !ok {
+func (o *GaussNewton) Correction(step, weights []float64, damping float64) (explained float64, ok bool) {
+	if _, ok = o.factor(damping); !ok {
 		return 0, false
 	}
-	gain := o.form.Solve(step, o.rows)
-	if o.loss == 0 {
+	if o.form.Solve(step, o.rows); o.loss == 0 {
 		return 1, true
 	}
-	return (gain + damping*floats.Dot(step, step)) / o.loss, true
+	o.system.Pushforward(weights, step, o.ahead)
+	return -(2*floats.Dot(o.ahead, o.rows) + floats.Dot(o.ahead, o.ahead)) / o.loss, true
 }
 
-// Unresolved stores the part of a change of the weights that the last Correction
-// would not undo, because its damping outweighs the change's effect on the rows.
-func (o *GaussNewton) Unresolved(part, weights, change []float64) {
+// Unresolved stores the part of a change of the weights that the last Correction would not undo, because
+// its damping outweighs the change's effect on the rows. It returns the sum of squares of that effect.
+func (o *GaussNewton) Unresolved(part, weights, change []float64) float64 {
 	o.system.Pushforward(weights, change, o.ahead)
 	o.form.Solve(part, o.ahead)
 	floats.Add(part, change)
+	o.system.Pushforward(weights, part, o.ahead)
+	return floats.Dot(o.ahead, o.ahead)
 }
 
 // Step moves the weights, at which Linearize was last called, and adapts the

@@ -8,30 +8,23 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine"
 )
 
-// matrixFreeVectors counts the vectors of the size of the weights that the form and the engine's Pushforward hold.
-const matrixFreeVectors = 10
-
 // matrixFree solves by conjugate gradients, from products with J and Jᵀ alone.
 // The preconditioner is a power of the damped diagonal of JᵀJ, as in Martens,
 // "Deep learning via Hessian-free optimization", ICML 2010.
 type matrixFree struct {
-	system  engine.System
+	conjugate
 	random  keyedRandom
 	damping float64
 
-	weights, rows                          []float64
-	diagonal, preconditioner               []float64
-	gradient, residual, direction, product []float64
+	diagonal, preconditioner []float64
 }
 
 // NewMatrixFree returns the form that stores no matrix. Its iterations are
 // capped, so its steps fall short of the exact ones where the damping is small.
 func NewMatrixFree(system engine.System, weights int, key func() uint64) Form {
-	vector := func() []float64 { return make([]float64, weights) }
-	return &matrixFree{
-		system: system, random: newKeyedRandom(key), diagonal: vector(), preconditioner: vector(),
-		gradient: vector(), residual: vector(), direction: vector(), product: vector(),
-	}
+	m := &matrixFree{random: newKeyedRandom(key), diagonal: make([]float64, weights), preconditioner: make([]float64, weights)}
+	m.conjugate = newConjugate(system, weights, func(vector []float64) { floats.Mul(vector, m.preconditioner) })
+	return m
 }
 
 // Linearize estimates the diagonal as the mean square of Jᵀz, for random signs z.
@@ -62,23 +55,6 @@ func (m *matrixFree) Factor(damping float64) bool {
 }
 
 func (m *matrixFree) Solve(step, rows []float64) float64 {
-	const mostIterations, tolerance = 50, 1e-6
-	m.system.Pullback(m.weights, rows, m.gradient)
-	clear(step)
-	floats.ScaleTo(m.residual, -1, m.gradient)
-	size := floats.Dot(m.residual, floats.MulTo(m.direction, m.preconditioner, m.residual))
-	enough := tolerance * tolerance * size
-	for i := 0; i < mostIterations && size > enough; i++ {
-		m.system.Pushforward(m.weights, m.direction, m.rows)
-		m.system.Pullback(m.weights, m.rows, m.product)
-		floats.AddScaled(m.product, m.damping, m.direction)
-		length := size / (floats.Dot(m.rows, m.rows) + m.damping*floats.Dot(m.direction, m.direction))
-		floats.AddScaled(step, length, m.direction)
-		floats.AddScaled(m.residual, -length, m.product)
-
-		preconditioned, before := floats.MulTo(m.product, m.preconditioner, m.residual), size
-		size = floats.Dot(m.residual, preconditioned)
-		floats.AddScaledTo(m.direction, preconditioned, size/before, m.direction)
-	}
-	return -floats.Dot(step, m.gradient)
+	const iterations = 50
+	return m.solve(step, rows, m.damping, iterations, 0)
 }

@@ -21,7 +21,7 @@ type estimator struct {
 	fields, coefficients engine.System
 	// correction is the change of weights that would remove the error, to first order.
 	correction                               []float64
-	random, unresolved, moved, ahead, behind []float64
+	random, unresolved, values, slopes []float64
 	seen, hidden                             []Tally
 }
 
@@ -31,7 +31,7 @@ func (t *trainer) prepareEstimator() *estimator {
 	if t.estimator == nil {
 		n, f := len(t.Weights), t.formulation
 		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, append(slices.Clone(f.Fields), f.Attention)))}
-		for _, vector := range []*[]float64{&e.correction, &e.random, &e.unresolved, &e.moved} {
+		for _, vector := range []*[]float64{&e.correction, &e.random, &e.unresolved} {
 			*vector = make([]float64, n)
 		}
 		if t.fast == t.exact && t.plan.Automatic() {
@@ -68,7 +68,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	const damping = 1e-4 // of the loss: just enough to keep the step from fitting noise
 	e := t.prepareEstimator()
 	t.Estimate.reset()
-	explained, ok := newton.Correction(e.correction, damping*loss)
+	explained, ok := newton.Correction(e.correction, t.Weights, damping*loss)
 	if !ok {
 		return
 	}
@@ -91,14 +91,21 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	for i := range e.random {
 		e.random[i] = uncertainty * t.key(probeStream).Child(t.Draws).Signed(i)
 	}
-	newton.Unresolved(e.unresolved, t.Weights, e.random)
+	effect := newton.Unresolved(e.unresolved, t.Weights, e.random)
 	e.fields.Bind(0, t.Points[0], t.sampler.terms[0].stride)
 	e.hidden, e.seen = t.tally(e.hidden[:0], e.unresolved), t.tally(e.seen[:0], e.correction)
 
 	for k, size := range t.Setting.Scales.Sizes {
 		tally, hidden := e.seen[k], amplified*size*size
 		if !slices.Contains(t.plan.Floating, k) {
-			hidden += e.hidden[k].Error
+			// Rounding damps the step more than was asked, and then leaves a change that the residual would show.
+			// Only the share that it would not show counts, unless the change is so large that it must be free.
+			const unnoticed, free = 1e-3, 1e-2
+			share := e.hidden[k].Error / (free * free * size * size)
+			if effect > 0 {
+				share = max(share, unnoticed*loss/effect)
+			}
+			hidden += min(share, 1) * e.hidden[k].Error
 		}
 		tally.Error = max(tally.Error+hidden, floor*size*size)
 		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
@@ -113,18 +120,18 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
 	points, stride := t.Points[0], t.sampler.terms[0].stride
 	count := len(points) / stride
-	ahead, behind, h := t.differ(t.estimator.fields, change)
-	weights := ahead[len(t.formulation.Fields)*count:]
+	values, slopes := t.differ(t.estimator.fields, change)
+	weights := values[len(t.formulation.Fields)*count:]
 	for p := range weights {
 		root := points[(p+1)*stride-1]
 		weights[p] *= root * root
 	}
 	floats.Scale(1/floats.Sum(weights), weights)
 	for k := range t.formulation.Fields {
-		ahead, behind := ahead[k*count:], behind[k*count:]
-		tally, origin, drift := Tally{Share: t.windowShare()}, ahead[0], 0.0
+		values, slopes := values[k*count:], slopes[k*count:]
+		tally, origin, drift := Tally{Share: t.windowShare()}, values[0], 0.0
 		for p, weight := range weights {
-			value, slope := (ahead[p]+behind[p])/2-origin, (ahead[p]-behind[p])/(2*h)
+			value, slope := values[p]-origin, slopes[p]
 			tally.Mean += weight * value
 			tally.Variance += weight * value * value
 			tally.Error += weight * slope * slope
@@ -145,7 +152,7 @@ func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
 func (t *trainer) inconsistency() float64 {
 	const stretches, gain = 4, 0.3 // points come in the order of their cells, so a stretch of them is a region
 	e := t.estimator
-	ahead, behind, h := t.differ(e.system, e.correction)
+	values, slopes := t.differ(e.system, e.correction)
 	worst := 0.0
 	for i, term := range t.sampler.terms {
 		count := len(t.Points[i]) / term.stride
@@ -153,7 +160,7 @@ func (t *trainer) inconsistency() float64 {
 			var sums, weights [stretches]float64
 			for p := range count {
 				root, stretch := t.Points[i][p*term.stride+term.axes], p*stretches/count
-				sums[stretch] += root * ((ahead[p]+behind[p])/2 + (ahead[p]-behind[p])/(2*h))
+				sums[stretch] += root * (values[p] + slopes[p])
 				weights[stretch] += root * root
 			}
 			square := 0.0
@@ -162,20 +169,19 @@ func (t *trainer) inconsistency() float64 {
 					square += sums[stretch] * sums[stretch] / weight
 				}
 			}
-			worst, ahead, behind = max(worst, gain*gain*square), ahead[count:], behind[count:]
+			worst, values, slopes = max(worst, gain*gain*square), values[count:], slopes[count:]
 		}
 	}
 	return worst
 }
 
-// differ returns a system's rows a short way h along a change of the weights, and as far against it.
-func (t *trainer) differ(system engine.System, change []float64) (ahead, behind []float64, h float64) {
+// differ returns a system's rows, and what a change of the weights does to them, to first order.
+func (t *trainer) differ(system engine.System, change []float64) (values, slopes []float64) {
 	e := t.estimator
-	h = shortStep(change)
-	e.ahead, e.behind = resized(e.ahead, system.Len()), resized(e.behind, system.Len())
-	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, h, change), e.ahead)
-	system.Residuals(floats.AddScaledTo(e.moved, t.Weights, -h, change), e.behind)
-	return e.ahead, e.behind, h
+	e.values, e.slopes = resized(e.values, system.Len()), resized(e.slopes, system.Len())
+	system.Residuals(t.Weights, e.values)
+	system.Pushforward(t.Weights, change, e.slopes)
+	return e.values, e.slopes
 }
 
 // shortStep returns a multiple of a change of weights that is short enough for a difference to give its effect to first order.

@@ -21,10 +21,10 @@ func (t *trainer) growth() float64 {
 	}
 	points, stride := t.Points[0], t.sampler.terms[0].stride
 	e.coefficients.Bind(0, points, stride)
-	e.ahead = resized(e.ahead, e.coefficients.Len())
-	e.coefficients.Residuals(t.Weights, e.ahead)
+	e.values = resized(e.values, e.coefficients.Len())
+	e.coefficients.Residuals(t.Weights, e.values)
 	means, count := make([]float64, len(f.Growth.Coefficients)), len(points)/stride
-	for row, value := range e.ahead {
+	for row, value := range e.values {
 		root := points[(row%count+1)*stride-1]
 		means[row/count] += root * root * value
 	}

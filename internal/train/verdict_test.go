@@ -107,3 +107,11 @@ reference: {u: cos(t), v: -sin(t)/1000}`,
 		})
 	}
 }
+
+func TestEstimateStaysTrueBelowTheRoundingOfTheNormalMatrix(t *testing.T) {
+	pl := planFor(cubic, "network={layers: 2, width: 8}", "train={steps: 3000, tolerance: 1e-11}")
+	o := solve(t, pl)
+	if truth := trueError(pl, o.Model); o.Status != Converged || !(truth/3 < o.Estimate[0] && o.Estimate[0] < 3*truth) {
+		t.Errorf("after %d steps the error is %.2e: %s", o.Steps, truth, o.Reason)
+	}
+}
