@@ -17,6 +17,8 @@ type front struct {
 	// across is a signed distance from the flaw along the side, and square its
 	// square, in half lengths. They are nil where no periodic ones are known.
 	across, square *expr.Node
+	// root is a smooth root of square, which changes sign across a periodic seam.
+	root *expr.Node
 	jumps          bool
 	// switches are the comparisons in the term's equations that flip at a jump.
 	switches []toggle
@@ -93,11 +95,12 @@ func (f *frontFinder) add(made front) {
 func (f *frontFinder) at(e *surveyed, side problem.Bound, axis int, coordinate float64, jumps bool) front {
 	g := f.g
 	across := g.Scale(1/halfLength(f.Axes[axis]), g.Sub(g.Axis(axis), g.Const(coordinate)))
-	made := front{term: e.term, side: side, across: across, square: g.Square(across), jumps: jumps}
+	made := front{term: e.term, side: side, across: across, root: across, jumps: jumps}
 	if f.Axes[axis].Periodic {
 		made.across = g.Scale(1/math.Pi, g.Call("sin", g.Scale(math.Pi, across)))
-		made.square = g.Square(g.Scale(2/math.Pi, g.Call("sin", g.Scale(math.Pi/2, across))))
+		made.root = g.Scale(2/math.Pi, g.Call("sin", g.Scale(math.Pi/2, across)))
 	}
+	made.square = g.Square(made.root)
 	return made
 }
 
@@ -172,12 +175,12 @@ func (f *frontFinder) findSwitches(e *surveyed, side problem.Bound) {
 			continue
 		}
 		distance := g.Scale(1/steepness, f.onSide(level, side))
-		made := front{term: e.term, side: side, across: distance, square: g.Square(distance), jumps: jumps}
+		made := front{term: e.term, side: side, across: distance, root: distance, square: g.Square(distance), jumps: jumps}
 		switch {
 		case len(expr.Leaves(expr.Axis, distance)) == 1 && g.Derivative(distance, free[0]).Kind == expr.Const:
 			made = f.at(e, side, free[0], crossings[0][free[0]], jumps)
 		case !f.isSmooth(distance, e.term) || !f.isPeriodic(distance, f.scales, 1e-9):
-			made.across, made.square = nil, nil
+			made.across, made.root, made.square = nil, nil, nil
 		}
 		if blendable := len(f.values([]*expr.Node{gap}, f.points[e.term], f.scales.atOffsets)[0]) == len(f.points[e.term]); jumps && blendable {
 			made.switches = []toggle{{n, distance}}

@@ -78,3 +78,18 @@ func TestViscosityIsAddedOnlyWhereAJumpCanBeAShock(t *testing.T) {
 		}
 	}
 }
+
+func TestDiffusedKinkSolvesTheHeatEquation(t *testing.T) {
+	pl := planFor(t, "domain: {x: [0, 3], t: [1, 5]}\nequations: [u_t = 0.07*u_xx]\nconditions: {t = 1: u = abs(x - 1), boundary: u_x = 0}")
+	f := pl.formulate(pl.Start)
+	g, kink := f.g, f.frontFeatures()[0]
+	tape := expr.NewTape(kink, g.Derivative(kink, 1), g.Derivative(g.Derivative(kink, 0), 0))
+	for _, point := range [][]float64{{1.01, 1.001}, {0.8, 2}, {2, 5}} {
+		if v := tape.At(point, nil); v[1] == 0 || math.Abs(v[1]-0.07*v[2]) > 1e-10*math.Abs(v[1]) {
+			t.Errorf("at %v the rate is %g and the curvature %g", point, v[1], v[2])
+		}
+	}
+	if got, want := tape.At([]float64{0.4, 1}, nil)[0], 2*0.6/1.5-1; math.Abs(got-want) > 1e-12 {
+		t.Errorf("it starts at %g, and the scaled distance from the kink is %g", got, want)
+	}
+}

@@ -137,12 +137,16 @@ func (f *formulator) squareRadius(front front) *expr.Node {
 }
 
 // frontFeatures returns polar coordinates around each flaw: for a jump, the sine
-// of the angle and the logarithm of the radius, and for a kink, the radius itself.
+// of the angle and the logarithm of the radius, and for a kink, the radius itself or its diffused form.
 func (f *formulator) frontFeatures() []*expr.Node {
 	g := f.g
 	var features []*expr.Node
 	for _, front := range f.fronts {
 		if front.square == nil || f.Problem.Network.FourierOff {
+			continue
+		}
+		if diffusion := front.diffusion(); diffusion > 0 && !front.jumps {
+			features = append(features, f.diffusedKink(front, diffusion)...)
 			continue
 		}
 		square := f.squareRadius(front)
@@ -156,6 +160,28 @@ func (f *formulator) frontFeatures() []*expr.Node {
 			g.Sub(g.Const(1), g.Scale(1/math.Log(f.narrowestFront), g.Call("log", square))))
 	}
 	return features
+}
+
+// diffusion returns the rate at which a front diffuses, or 0 if another law spreads it.
+func (f front) diffusion() float64 {
+	if len(f.spread) != 1 || f.spread[0].spaceOrder != 2 || f.spread[0].normalOrder != 1 {
+		return 0
+	}
+	return f.spread[0].rate
+}
+
+// diffusedKink returns the heat equation's own solution from a kink, and the bump by which that rounds the kink off.
+// Other terms of the equation change it by multiples of these two that are smooth in space and time.
+func (f *formulator) diffusedKink(front front, diffusion float64) []*expr.Node {
+	// The kink starts far sharper than it must, or the network would spend itself on the misfit of the data.
+	const sharper, mostBumpGain = 0.1, 4
+	g, root := f.g, f.own(front.root)
+	width := g.Call("sqrt", g.Add(g.Square(g.Scale(sharper, f.frontWidth)), g.Scale(4*diffusion, f.distanceFrom(front.side.Axis, front.side.Lo))))
+	ratio := g.Div(root, width)
+	bump := g.Scale(1/math.SqrtPi, g.Mul(width, g.Call("exp", g.Neg(g.Square(ratio)))))
+	kink := g.Add(g.Mul(root, g.Call("erf", ratio)), bump)
+	lastWidth := math.Sqrt(4 * diffusion * 2)
+	return []*expr.Node{g.Sub(g.Scale(2, kink), g.Const(1)), g.Scale(min(mostBumpGain, 1/lastWidth), bump)}
 }
 
 // frontWeight lowers the residual near a jump by a factor of the radius for each
