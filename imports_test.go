@@ -11,12 +11,12 @@ const module = "github.com/gridless-pde/gridless"
 
 // layers lists the packages from the bottom up. Each may import those of earlier rows only, and a name covers the folders below it.
 var layers = [][]string{
-	{"internal/riemann", "internal/syntax", "internal/table", "internal/team"},
+	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia"},
 	{"internal/expr", "internal/kernel"},
 	{"internal/scope", "internal/network"},
 	{"internal/problem", "internal/compile"},
-	{"internal/engine"},
-	{"internal/engine/cpu", "internal/optimize", "internal/sample"},
+	{"internal/engine", "internal/cusource"},
+	{"internal/engine/cpu", "internal/engine/cuda", "internal/optimize", "internal/sample"},
 	{"internal/model", "internal/plan"},
 	{"internal/train", "internal/runfolder"},
 	{""},

@@ -21,6 +21,8 @@ type Options struct {
 	Seed               uint64
 	// Threads is at most MaxThreads; 0 uses all cores. It does not change the result.
 	Threads int
+	// Device is "cpu", which is the default, or "cuda" for the first NVIDIA GPU.
+	Device string
 	// Start is when the budget of seconds began; by default, at the call of Solve.
 	Start time.Time
 	// Progress is called after every step, so it must be cheap. It must copy Annealed to keep it.
@@ -57,6 +59,8 @@ func (o Options) validate() error {
 		return mistake("the budget cannot be %d steps; use a whole number from 1 to %d", o.Steps, math.MaxInt32)
 	case o.Threads < 0 || o.Threads > MaxThreads:
 		return mistake("cannot use %d threads; use 1 to %d, or 0 for all cores", o.Threads, MaxThreads)
+	case o.Device != "" && o.Device != "cpu" && o.Device != "cuda":
+		return mistake("there is no device %q; use cpu or cuda", o.Device)
 	}
 	if _, err := cpu.ChooseISA(); err != nil {
 		return inputError{err}

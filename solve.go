@@ -1,6 +1,7 @@
 package gridless
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -12,8 +13,8 @@ import (
 // Solve trains a network on the problem. A run that misses its tolerance or is
 // cancelled is no error: Result.Status tells, and the model is the best one found.
 //
-// If the run folder cannot be written after training, Solve returns the error
-// and also the result, with the status Failed, so that the model is not lost.
+// If the GPU fails during training, or the run folder cannot be written after it,
+// Solve returns the error and also the result, with the status Failed, so that the model is not lost.
 func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	if o.Start.IsZero() {
 		o.Start = time.Now()
@@ -28,22 +29,25 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 			return nil, err
 		}
 	}
-	options := train.Options{Threads: o.Threads, Start: o.Start}
+	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
 	if o.Progress != nil {
 		options.Progress = func(step train.Progress) { o.Progress(progressOf(step)) }
 	}
-	outcome, err := train.Solve(ctx, planned, options)
-	if err != nil {
-		return nil, err
+	outcome, failure := train.Solve(ctx, planned, options)
+	if outcome == nil {
+		return nil, failure
 	}
 	result, err := newResult(p, outcome, time.Since(o.Start))
+	if failure != nil {
+		result.Status, result.Reason, result.EstimatedError = Failed, failure.Error()+"; the best model before that is kept", nil
+	}
 	if err != nil || o.Output == "" {
-		return result, err
+		return result, cmp.Or(failure, err)
 	}
 	if err = result.save(folder, o.Plot); err != nil {
 		result.Status, result.Reason = Failed, err.Error()
 	}
-	return result, err
+	return result, cmp.Or(err, failure)
 }
 
 func newResult(p *Problem, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {

@@ -15,13 +15,15 @@ import (
 	"github.com/gridless-pde/gridless/internal/kernel"
 )
 
-//go:embed *.yaml
-var problems embed.FS
+//go:embed *.yaml gpu_peer.py
+var files embed.FS
 
 var (
 	allWorkloads = []string{"burgers-3x20", "sod-4x32", "sod-4x64", "sod-16x128", "poisson10-4x64"}
 	peerNames    = []string{"jax", "torch"}
 )
+
+const gpuName = "cuda"
 
 type benchmark struct {
 	peers, python, program, out string
@@ -31,7 +33,7 @@ type benchmark struct {
 	command                     *harness.Command
 }
 
-// row is one measurement. Its solver is a peer, or the instruction set of Gridless.
+// row is one measurement. Its solver is a peer, or the instruction set or device of Gridless.
 type row struct {
 	Workload     string  `json:"workload"`
 	Precision    string  `json:"precision"`
@@ -53,7 +55,7 @@ func main() {
 	flag.Float64Var(&b.seconds, "seconds", 3, "how much longer a long run is than a short one")
 	flag.IntVar(&b.repeats, "repeats", 3, "take the median of so many pairs of runs")
 	precisions := flag.String("precision", "float32,float64", "a `list` of precisions")
-	isas := flag.String("isa", strings.Join(supported, ","), "a `list` of values of GRIDLESS_ISA")
+	isas := flag.String("isa", strings.Join(supported, ","), "a `list` of values of GRIDLESS_ISA, or cuda to put all solvers on the GPU")
 	flag.Parse()
 	b.precisions, b.isas = strings.Split(*precisions, ","), strings.Split(*isas, ",")
 	if b.workloads = flag.Args(); len(b.workloads) == 0 {
@@ -73,10 +75,14 @@ func main() {
 }
 
 func (b *benchmark) run() (err error) {
-	if b.command, err = harness.NewCommand(b.program); err != nil {
-		return err
+	timeGridless := b.timeGPU
+	if !b.onGPU() {
+		if b.command, err = harness.NewCommand(b.program); err != nil {
+			return err
+		}
+		defer b.command.Close()
+		timeGridless = b.timeGridless
 	}
-	defer b.command.Close()
 	solvers := b.isas
 	if b.peers != "" {
 		solvers = slices.Concat(peerNames, b.isas)
@@ -86,7 +92,7 @@ func (b *benchmark) run() (err error) {
 		// Each workload's solvers run back to back, so that they meet the machine in the same state.
 		for _, workload := range b.workloads {
 			for _, solver := range solvers {
-				r, measure := row{Workload: workload, Precision: precision, Solver: solver}, b.timeGridless
+				r, measure := row{Workload: workload, Precision: precision, Solver: solver}, timeGridless
 				if slices.Contains(peerNames, solver) {
 					measure = b.timePeer
 				}
@@ -105,8 +111,14 @@ func (b *benchmark) run() (err error) {
 	return nil
 }
 
+func (b *benchmark) onGPU() bool { return slices.Equal(b.isas, []string{gpuName}) }
+
 func (b *benchmark) timePeer(r row) (float64, error) {
 	args := []string{filepath.Join(b.peers, "step.py"), r.Solver, r.Workload}
+	if b.onGPU() {
+		script, _ := files.ReadFile("gpu_peer.py")
+		args = []string{"-c", string(script), b.peers, r.Solver, r.Workload}
+	}
 	if r.Precision == "float64" {
 		args = append(args, "--f64")
 	}
@@ -120,7 +132,7 @@ func (b *benchmark) timePeer(r row) (float64, error) {
 }
 
 func (b *benchmark) timeGridless(r row) (float64, error) {
-	text, err := problems.ReadFile(r.Workload + ".yaml")
+	text, err := files.ReadFile(r.Workload + ".yaml")
 	if err != nil {
 		return 0, err
 	}

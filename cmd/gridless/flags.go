@@ -16,7 +16,6 @@ import (
 type problemFlags struct {
 	overrides []string
 	options   gridless.Options
-	device    string
 	json      bool
 }
 
@@ -29,7 +28,7 @@ func (f *problemFlags) declare(command *cobra.Command) {
 	flags.Func("steps", "stop after this `count` of steps", whole(&o.Steps, 1, math.MaxInt32))
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed the weights and the points with this whole `number` (default: the file's, or 0)")
 	flags.Func("threads", "use this `count` of threads, which does not change the result (default: all cores)", whole(&o.Threads, 0, gridless.MaxThreads))
-	flags.StringVar(&f.device, "device", "cpu", "train on this `device`")
+	flags.StringVar(&o.Device, "device", "cpu", "train on this device: `cpu|cuda`")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 }
 
@@ -55,13 +54,6 @@ func whole(into *int, least, most int) func(string) error {
 }
 
 func (f *problemFlags) load(command *cobra.Command, path string) (*gridless.Problem, error) {
-	switch f.device {
-	case "cpu":
-	case "cuda":
-		return nil, misuse("--device cuda is not supported yet; use --device cpu")
-	default:
-		return nil, misuse("there is no device %q; use --device cpu", f.device)
-	}
 	// In the options a seed of 0 would keep the file's.
 	if command.Flags().Changed("seed") && f.options.Seed == 0 {
 		f.overrides = append(f.overrides, "train.seed=0")

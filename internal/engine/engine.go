@@ -18,6 +18,8 @@ type Engine interface {
 	NewSystem(weights int, programs ...*compile.Program) System
 	// NewMatrix returns a symmetric matrix for the normal equations.
 	NewMatrix(size int) Matrix
+	// NewUpdate prepares a rule for vectors that the host holds.
+	NewUpdate(rule Rule) Update
 	// NewPacked returns the float64 routines for a quasi-Newton matrix.
 	NewPacked(size int) Packed
 	// Multiply stores left times right, row after row, in float64. The product must not overlap its factors.

@@ -2,8 +2,10 @@ package optimize
 
 import (
 	"math"
+	"sync"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/expr"
 )
 
 // Moments is the state of Adam (Kingma and Ba, ICLR 2015). The zero value is a fresh start.
@@ -11,61 +13,89 @@ type Moments struct {
 	Steps        int
 	Mean, Square []float64
 
-	update *adamUpdate
+	update  engine.Update
+	vectors [3][]float64
 }
 
-// forgetSquare is the share of the mean square that each step replaces.
-const forgetSquare = 0.001
+// The shares of the mean and the mean square that each step replaces.
+const forgetMean, forgetSquare = 0.1, 0.001
 
-// Adam moves the weights by one step of the given rate. The gradient is Jᵀr, half that of the loss.
+// In both rules the slope of the loss is twice Jᵀr.
+var (
+	adamRule = sync.OnceValue(func() engine.Rule {
+		g := expr.NewGraph()
+		weight, mean, square, slope := g.Input(0), g.Input(1), g.Input(2), g.Scale(2, g.Input(3))
+		rate, floor, forgetMean := g.Slot(0), g.Slot(1), g.Slot(2)
+		mean = g.Add(mean, g.Mul(forgetMean, g.Sub(slope, mean)))
+		square = g.Add(square, g.Scale(forgetSquare, g.Sub(g.Square(slope), square)))
+		return engine.Rule{g.Sub(weight, g.Div(g.Mul(rate, mean), g.Add(g.Call("sqrt", square), floor))), mean, square}
+	})
+	sgdRule = sync.OnceValue(func() engine.Rule {
+		g := expr.NewGraph()
+		return engine.Rule{g.Sub(g.Input(0), g.Scale(2, g.Mul(g.Slot(0), g.Input(1))))}
+	})
+)
+
+// Adam moves the weights by one step of the given rate. The gradient is Jᵀr.
 func (m *Moments) Adam(e engine.Engine, weights, gradient []float64, rate float64) {
-	const forgetMean = 0.1
 	m.step(e, weights, gradient, rate, forgetMean)
 }
 
 func (m *Moments) step(e engine.Engine, weights, gradient []float64, rate, forgetMean float64) {
-	const epsilon = 1e-8
+	if m.update == nil {
+		m.update = e.NewUpdate(adamRule())
+	}
+	vectors := m.with(weights)
+	m.update.Apply(m.next(rate, forgetMean), gradient, vectors...)
+}
+
+// with returns the vectors of Adam's rule.
+func (m *Moments) with(weights []float64) [][]float64 {
 	if m.Steps == 0 {
 		m.Mean, m.Square = make([]float64, len(weights)), make([]float64, len(weights))
 	}
-	if m.update == nil {
-		m.update = new(adamUpdate)
-		m.update.task = m.update.moveBlock
-	}
+	m.vectors = [...][]float64{weights, m.Mean, m.Square}
+	return m.vectors[:]
+}
+
+// next counts a step, and returns its numbers. They undo the bias of moments that began at zero.
+func (m *Moments) next(rate, forgetMean float64) engine.Numbers {
+	const epsilon = 1e-8
 	m.Steps++
 	meanBias := 1 - math.Pow(1-forgetMean, float64(m.Steps))
 	rootSquareBias := math.Sqrt(1 - math.Pow(1-forgetSquare, float64(m.Steps)))
-	u := m.update
-	u.weights, u.gradient, u.mean, u.square = weights, gradient, m.Mean, m.Square
-	u.rate, u.floor, u.forgetMean = rate*rootSquareBias/meanBias, epsilon*rootSquareBias, forgetMean
-	e.Share((len(weights)+adamBlock-1)/adamBlock, u.task)
+	return engine.Numbers{rate * rootSquareBias / meanBias, epsilon * rootSquareBias, forgetMean}
 }
 
-// adamBlock is the number of weights that one task moves.
-const adamBlock = 4096
-
-// adamUpdate is the step in hand. Its task is bound once, because making a method value allocates.
-type adamUpdate struct {
-	weights, gradient, mean, square []float64
-	rate, floor, forgetMean         float64
-	task                            func(worker, task int)
+// AdamOn takes a step of Adam for each of a descent's losses, and calls prepare before each.
+func (m *Moments) AdamOn(system engine.Resident, d *engine.Descent, weights []float64, rate float64, prepare func(step int)) {
+	d.Rule, d.Vectors = adamRule(), m.with(weights)
+	system.Descend(d, func(step int) engine.Numbers {
+		prepare(step)
+		return m.next(rate, forgetMean)
+	})
 }
 
-func (u *adamUpdate) moveBlock(_, task int) {
-	first, end := task*adamBlock, min(len(u.weights), (task+1)*adamBlock)
-	weights, gradient, mean, square := u.weights[first:end], u.gradient[first:end], u.mean[first:end], u.square[first:end]
-	rate, floor, forgetMean := u.rate, u.floor, u.forgetMean
-	for i := range weights {
-		g := 2 * gradient[i]
-		mean[i] += forgetMean * (g - mean[i])
-		square[i] += forgetSquare * (g*g - square[i])
-		weights[i] -= rate * mean[i] / (math.Sqrt(square[i]) + floor)
+// SGD is plain gradient descent. It has no state.
+type SGD struct {
+	update  engine.Update
+	vectors [1][]float64
+}
+
+// Step moves the weights by rate times the loss's gradient. The given gradient is Jᵀr.
+func (s *SGD) Step(e engine.Engine, weights, gradient []float64, rate float64) {
+	if s.update == nil {
+		s.update = e.NewUpdate(sgdRule())
 	}
+	s.vectors[0] = weights
+	s.update.Apply(engine.Numbers{rate}, gradient, s.vectors[:]...)
 }
 
-// SGD moves the weights by rate times the loss's gradient, which is twice Jᵀr.
-func SGD(weights, gradient []float64, rate float64) {
-	for i := range weights {
-		weights[i] -= 2 * rate * gradient[i]
-	}
+// On is AdamOn for plain gradient descent.
+func (s *SGD) On(system engine.Resident, d *engine.Descent, weights []float64, rate float64, prepare func(step int)) {
+	d.Rule, d.Vectors = sgdRule(), [][]float64{weights}
+	system.Descend(d, func(step int) engine.Numbers {
+		prepare(step)
+		return engine.Numbers{rate}
+	})
 }

@@ -10,13 +10,13 @@ import (
 
 func TestSGDStepsAlongTwiceItsArgument(t *testing.T) {
 	weights := []float64{1, 2}
-	SGD(weights, []float64{0.5, -3}, 0.1)
+	new(SGD).Step(newEngine[float64](t, 1), weights, []float64{0.5, -3}, 0.1)
 	expectClose(t, "the weights", weights, []float64{0.9, 2.6}, 1e-15)
 }
 
 func TestAdamAgreesWithStepsWorkedOut(t *testing.T) {
 	var m Moments
-	pairs := func(a, b float64) []float64 { return slices.Repeat([]float64{a, b}, adamBlock+1) }
+	pairs := func(a, b float64) []float64 { return slices.Repeat([]float64{a, b}, 4097) }
 	e, weights := newEngine[float64](t, 2), pairs(1, 2)
 	m.Adam(e, weights, pairs(0.5, 0.5e-8), 0.1) // the second gradient equals epsilon
 	expectClose(t, "the first step", weights, pairs(1-0.1/(1+1e-8), 1.95), 1e-14)

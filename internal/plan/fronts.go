@@ -18,8 +18,8 @@ type front struct {
 	// square, in half lengths. They are nil where no periodic ones are known.
 	across, square *expr.Node
 	// root is a smooth root of square, which changes sign across a periodic seam.
-	root *expr.Node
-	jumps          bool
+	root  *expr.Node
+	jumps bool
 	// switches are the comparisons in the term's equations that flip at a jump.
 	switches []toggle
 	patches  []patch

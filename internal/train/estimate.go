@@ -20,9 +20,9 @@ type estimator struct {
 	newton               *optimize.GaussNewton
 	fields, coefficients engine.System
 	// correction is the change of weights that would remove the error, to first order.
-	correction                               []float64
+	correction                         []float64
 	random, unresolved, values, slopes []float64
-	seen, hidden                             []Tally
+	seen, hidden                       []Tally
 }
 
 func (t *trainer) canEstimate() bool { return len(t.Weights) <= plan.MostDenseWeights }

@@ -3,6 +3,7 @@ package train
 import (
 	"math"
 
+	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/optimize"
 )
 
@@ -13,10 +14,13 @@ const (
 	newtonLifetime      = 3
 )
 
-// descend takes a step of Adam, SOAP or SGD.
+// descend takes a step of Adam, SOAP or SGD, or on a GPU a run of steps.
 func (t *trainer) descend(optimizer string, rate float64) ending {
 	if t.isDrawDue(t.Step-t.StageStart, firstOrderLifetime) {
 		t.redraw()
+	}
+	if system, ok := t.system.(engine.Resident); ok && optimizer != "soap" {
+		return t.descendOn(system, optimizer, rate)
 	}
 	loss := t.system.Gradient(t.Weights, t.gradient)
 	if t.consider(loss); !(loss < math.Inf(1)) {
@@ -28,7 +32,7 @@ func (t *trainer) descend(optimizer string, rate float64) ending {
 	case "soap":
 		t.soap().Step(t.fast, t.Weights, t.gradient, rate)
 	default:
-		optimize.SGD(t.Weights, t.gradient, rate)
+		t.sgd.Step(t.fast, t.Weights, t.gradient, rate)
 	}
 	t.Work += t.gradientWork()
 	t.stepped(optimizer, loss)

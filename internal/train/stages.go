@@ -65,6 +65,25 @@ func (t *trainer) endStage() ending {
 	return running
 }
 
+// stagedPosition returns how far the constants that no stage sets have walked at a step.
+func (t *trainer) stagedPosition(step int) float64 {
+	const strides = 20
+	return min(1, float64(2*strides*(step+1)/t.stagedSteps())/strides)
+}
+
+// steadyStagedSteps returns the steps until the stage, its rate or a constant changes, or a few if that is far off.
+func (t *trainer) steadyStagedSteps() int {
+	stage, done := t.plan.Problem.Train.Stages[t.Stage], t.Step-t.StageStart
+	steps := min(stage.Steps-done, firstOrderLifetime)
+	if stage.DecayEvery > 0 {
+		steps = min(steps, stage.DecayEvery-done%stage.DecayEvery)
+	}
+	for len(t.Annealed) > 0 && t.stagedPosition(t.Step+steps-1) != t.stagedPosition(t.Step) {
+		steps--
+	}
+	return steps
+}
+
 // setStagedConstants gives each annealed constant the value that the latest
 // stage set. One that no stage sets walks to its value over the first half of
 // the steps, since the file's recipe has no room for waiting on progress. It
@@ -73,9 +92,8 @@ func (t *trainer) setStagedConstants() (changed, walking bool) {
 	if len(t.Annealed) == 0 {
 		return false, false
 	}
-	const strides = 20
 	stages := t.plan.Problem.Train.Stages
-	position := float64(2*strides*(t.Step+1)/t.stagedSteps()) / strides
+	position := t.stagedPosition(t.Step)
 	for i, a := range t.formulation.Annealed {
 		before := t.Annealed[i]
 		if !slices.ContainsFunc(stages, func(s problem.Stage) bool { _, ok := s.Set[i]; return ok }) {

@@ -11,30 +11,33 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
-	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/nvidia"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/sample"
 	"github.com/gridless-pde/gridless/internal/team"
 )
 
-// Options are the choices of a run that do not change its result.
+// Options say where and how a run is done.
 type Options struct {
 	// Threads is the number of workers; 0 uses all cores.
 	Threads int
+	// GPU trains on the first NVIDIA GPU, which rounds differently.
+	GPU bool
 	// Start is when the time budget began to run; the zero value is now.
 	Start time.Time
 	// Progress, if not nil, is called after every step. It must not keep the slice in its argument.
 	Progress func(Progress)
 }
 
-// Solve trains a network for the plan. Cancelling the context ends the run with the best model so far.
+// Solve trains a network for the plan. Cancelling the context ends the run with the best
+// model so far. If the GPU fails after some steps, that model comes with the error.
 func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error) {
 	t, err := newTrainer(ctx, pl, options)
 	if err != nil {
 		return nil, err
 	}
-	defer t.workers.Close()
+	defer t.close()
 	release := t.haltWhenDue()
 	advance := t.advanceStages
 	if pl.Automatic() {
@@ -46,12 +49,16 @@ func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error
 			end = advance()
 		}
 	}
-	if t.halted.Load() && end != metTolerance {
+	if t.halted.Load() && end != metTolerance || t.failure() != nil {
 		end = t.spent() // whatever else the broken step seemed to show
 	}
 	end = t.settle(end)
 	release()
-	return t.conclude(end), nil
+	outcome := t.conclude(end)
+	if t.failure() != nil && t.Step == 0 {
+		outcome = nil
+	}
+	return outcome, t.failure()
 }
 
 // haltWhenDue breaks off even a long step when the user interrupts, or the budget
@@ -86,6 +93,7 @@ type trainer struct {
 	plan    *plan.Plan
 	options Options
 	workers *team.Team
+	gpu     *nvidia.Device // nil on the CPU
 	// fast has the plan's precision. Exact is float64, and judges the result.
 	fast, exact engine.Engine
 	final       []float64 // the annealed constants' values in the problem
@@ -96,6 +104,8 @@ type trainer struct {
 	sampler     *sampler
 	newton      *optimize.GaussNewton
 	estimator   *estimator
+	sgd         optimize.SGD
+	descent     engine.Descent
 	gradient    []float64
 	slots       []float64
 
@@ -116,17 +126,12 @@ const (
 )
 
 func newTrainer(ctx context.Context, pl *plan.Plan, options Options) (*trainer, error) {
-	isa, err := cpu.ChooseISA()
-	if err != nil {
-		return nil, err
-	}
 	if options.Start.IsZero() {
 		options.Start = time.Now()
 	}
-	t := &trainer{ctx: ctx, plan: pl, options: options, workers: team.New(options.Threads)}
-	t.exact = cpu.New[float64](t.workers, isa)
-	if t.fast = t.exact; pl.Single {
-		t.fast = cpu.New[float32](t.workers, isa)
+	t := &trainer{ctx: ctx, plan: pl, options: options}
+	if err := t.openEngines(); err != nil {
+		return nil, err
 	}
 	t.history = newHistory(len(pl.Problem.Annealed))
 	t.begin(pl.Start, nil)
@@ -213,7 +218,7 @@ func (t *trainer) consider(loss float64) {
 // spent reports whether a budget or the user ends the run.
 func (t *trainer) spent() ending {
 	switch steps := t.plan.Problem.Train.Steps; {
-	case t.ctx.Err() != nil:
+	case t.ctx.Err() != nil || t.failure() != nil:
 		return interrupted
 	case steps > 0 && t.Step >= steps:
 		return outOfSteps
@@ -227,7 +232,7 @@ func (t *trainer) seconds() float64 { return time.Since(t.options.Start).Seconds
 
 // stepped counts a step, and reports it.
 func (t *trainer) stepped(optimizer string, loss float64) {
-	if t.halted.Load() {
+	if t.halted.Load() || t.failure() != nil {
 		return
 	}
 	t.Step++

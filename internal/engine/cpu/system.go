@@ -54,6 +54,7 @@ type chunk[T kernel.Float] struct {
 
 type system[T kernel.Float] struct {
 	*Engine[T]
+	engine.Tangent
 	batches []*batch[T]
 	rows    int
 	sites   []site[T]
@@ -66,14 +67,13 @@ type system[T kernel.Float] struct {
 	sweepTask, reduceTask    func(worker, task int)
 	jacobian                 jacobian[T]
 
-	sketch  sketch[T]
-	dual    dualMatrix[T]
-	tangent tangent
+	sketch sketch[T]
+	dual   dualMatrix[T]
 }
 
 // NewSystem implements engine.Engine.
 func (e *Engine[T]) NewSystem(weights int, programs ...*compile.Program) engine.System {
-	s := &system[T]{Engine: e, weights: kernel.Aligned[T](weights)}
+	s := &system[T]{Engine: e, Tangent: engine.NewTangent(e, programs), weights: kernel.Aligned[T](weights)}
 	for _, p := range programs {
 		b := &batch[T]{routine: newRoutine[T](p, e.isa)}
 		for _, t := range e.tiles {
@@ -88,7 +88,7 @@ func (e *Engine[T]) NewSystem(weights int, programs ...*compile.Program) engine.
 func (s *system[T]) Bind(program int, points []float64, stride int) {
 	b := s.batches[program]
 	b.points, b.stride, b.drawnAt = points, stride, neverDrawn
-	s.tangent.bound = false
+	s.Tangent.Bind(program, points, stride)
 	if count := len(points) / stride; count != b.count {
 		b.count, s.divided = count, false
 		size := b.tileCount() * b.drawnSize

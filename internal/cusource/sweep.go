@@ -1,0 +1,181 @@
+package cusource
+
+import (
+	"cmp"
+	"embed"
+	"fmt"
+
+	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+//go:embed *.cu
+var files embed.FS
+
+const warpThreads = 32
+
+// Precision is the size in bytes of the numbers inside the networks.
+type Precision int
+
+// The precisions.
+const (
+	Single Precision = 4
+	Double Precision = 8
+)
+
+// begin returns a source that starts with the named files.
+func (p Precision) begin(threads int, definitions string, names ...string) *text {
+	t := &text{}
+	t.line("#define THREADS %d\n%s", threads, definitions)
+	if p == Single {
+		t.line("#define SINGLE 1\ntypedef float T;")
+	} else {
+		t.line("#define SINGLE 0\ntypedef double T;")
+	}
+	for _, name := range append([]string{"common.cu"}, names...) {
+		contents, _ := files.ReadFile(name) // they are embedded
+		t.Write(contents)
+	}
+	return t
+}
+
+// VectorThreads is the size of a block for the kernels of Vectors and Descent.
+const VectorThreads = 256
+
+// Vectors returns the source of the kernels pack, reduce, fold, shift and diagonal.
+func (p Precision) Vectors() string {
+	return p.begin(VectorThreads, "", "gradient.cu", "vectors.cu").String()
+}
+
+// Descent returns the source of the kernel descend, for the formulas of an engine.Rule.
+func (p Precision) Descent(rule []*expr.Node) (string, error) {
+	t := p.begin(VectorThreads, fmt.Sprint("#define VECTORS ", len(rule)), "gradient.cu", "descend.cu")
+	t.line("INLINE void applyRule(double *state, Long pitch, double slope, const double *numbers) {\ntypedef double R;")
+	names := map[*expr.Node]string{}
+	for _, leaf := range expr.Leaves(expr.Slot, rule...) {
+		names[leaf] = fmt.Sprintf("numbers[%d]", leaf.Index)
+	}
+	for _, leaf := range expr.Leaves(expr.Input, rule...) {
+		if names[leaf] = "slope"; leaf.Index < len(rule) {
+			names[leaf] = fmt.Sprint("old", leaf.Index)
+			t.line("const R %s = state[%d * pitch];", names[leaf], leaf.Index)
+		}
+	}
+	for i, name := range t.formulas(rule, names) {
+		t.line("state[%d * pitch] = %s;", i, name)
+	}
+	t.line("}")
+	return t.String(), missingError(t.missing)
+}
+
+// Sweep is the source of the kernel sweep for some programs, with what its caller must provide.
+type Sweep struct {
+	Source  string
+	Threads int
+	Layouts []Layout
+	// Packed holds, for each number that the kernel reads as a weight, its index in the weights, or -1 for a zero.
+	Packed []int32
+}
+
+// Layout describes one program's use of memory.
+type Layout struct {
+	// Near and Far count the numbers that each group of a tile needs in shared memory and in the device's.
+	Near, Far int
+	// Partial counts the numbers in a task's part of the gradient, which is made of the shares.
+	Partial int
+	Shares  []Share
+}
+
+// Share says that the slope of weight (i, j) gets the number At + i*Pitch + j of each task's part.
+type Share struct {
+	Weights   compile.Matrix
+	At, Pitch int
+}
+
+type sweepPrinter struct {
+	Sweep
+	packedAt  map[compile.Matrix]int
+	functions map[string]int // the index of each definition
+	calls     []int
+	order     []string
+	missing   string
+}
+
+// Sweep prints the programs for a device whose blocks can have the given bytes of shared memory.
+func (p Precision) Sweep(programs []*compile.Program, sharedBytes int) (*Sweep, error) {
+	// A block's threads share 65,536 registers, and a product's result takes 4 numbers in each.
+	const mostResults, fewResultBytes = 12, 32
+	s := &sweepPrinter{Sweep: Sweep{Threads: 512}, packedAt: map[compile.Matrix]int{}, functions: map[string]int{}}
+	printers := make([]*programPrinter, len(programs))
+	for i, program := range programs {
+		plan := newSchedule(program, mostResults)
+		printers[i] = &programPrinter{sweepPrinter: s, schedule: plan, arena: newArena(plan, int(p), sharedBytes)}
+		for _, stage := range plan.stages {
+			if stage.kind == ofLayer && stage.results()*int(p) > fewResultBytes {
+				s.Threads = 256
+			}
+		}
+	}
+	for _, printer := range printers {
+		printer.print()
+		printer.layout.Near, printer.layout.Far = printer.near, printer.far
+		s.Layouts, s.missing = append(s.Layouts, printer.layout), cmp.Or(s.missing, printer.body.missing)
+	}
+
+	t := p.begin(s.Threads, "constexpr int UNROLL = 4;", "factors.cu", "tile.cu")
+	for i, definition := range s.order {
+		linkage := "INLINE"
+		if s.calls[i] > 1 {
+			linkage = "static __noinline__"
+		}
+		t.line("%s void stage%d%s", linkage, i, definition)
+	}
+	t.line("INLINE void runProgram(const Sweep &job, const Task &task, const Tile &tile, double &squares) {")
+	for i, printer := range printers {
+		t.line("if (task.program == %d) {\n%sreturn;\n}", i, printer.body.String())
+	}
+	t.line("}")
+	s.Source = t.String()
+	return &s.Sweep, missingError(s.missing)
+}
+
+// function returns the name of the function that has the given parameters and body.
+func (s *sweepPrinter) function(definition string) string {
+	index, ok := s.functions[definition]
+	if !ok {
+		index = len(s.order)
+		s.functions[definition], s.order, s.calls = index, append(s.order, definition), append(s.calls, 0)
+	}
+	s.calls[index]++
+	return fmt.Sprint("stage", index)
+}
+
+// packMatrix returns where a matrix lies among the packed weights, as left factors of 16 by 8.
+func (s *sweepPrinter) packMatrix(m compile.Matrix) int {
+	steps := ceilDiv(m.Columns, 8)
+	return s.pack(m, m, ceilDiv(m.Rows, 16)*steps*128, func(i int) (row, column int) {
+		factor, lane, share := i/128, i/4%warpThreads, i%4
+		return factor/steps*16 + lane/4 + share%2*8, factor%steps*8 + lane%4 + share/2*4
+	})
+}
+
+func (s *sweepPrinter) packBias(offset, rows int) int {
+	bias := compile.Matrix{Offset: offset, Rows: rows, Columns: 1, RowStride: 1}
+	return s.pack(compile.Matrix{Offset: offset, Rows: rows}, bias, 16*ceilDiv(rows, 16), func(i int) (row, column int) { return i, 0 })
+}
+
+func (s *sweepPrinter) pack(key, m compile.Matrix, size int, element func(i int) (row, column int)) int {
+	at, ok := s.packedAt[key]
+	if ok {
+		return at
+	}
+	s.packedAt[key] = len(s.Packed)
+	for i := range size {
+		source := -1
+		if row, column := element(i); row < m.Rows && column < m.Columns {
+			source = m.Offset + row*m.RowStride + column*m.ColumnStride
+		}
+		s.Packed = append(s.Packed, int32(source))
+	}
+	return s.packedAt[key]
+}
