@@ -42,8 +42,9 @@ func (o *GaussNewton) Linearize(weights []float64) float64 {
 
 // factor returns the damping that it needed: more than was asked for where rounding makes the matrix indefinite.
 func (o *GaussNewton) factor(damping float64) (used float64, ok bool) {
-	const least = 1e-20 // of the matrix's size: no form resolves less
-	used = max(damping, least*o.size, math.SmallestNonzeroFloat32)
+	// No form resolves less than this share of the matrix's size, and less than this share of the loss holds no step back.
+	const ofSize, ofLoss = 1e-20, 1e-8
+	used = max(damping, ofSize*o.size, ofLoss*o.loss, math.SmallestNonzeroFloat32)
 	for ; used < math.MaxFloat32 && o.loss < math.Inf(1); used *= 10 {
 		if o.form.Factor(used) {
 			return used, true
@@ -67,7 +68,12 @@ func (o *GaussNewton) Correction(step, weights []float64, damping float64) (expl
 
 // Unresolved stores the part of a change of the weights that the last Correction would not undo, because
 // its damping outweighs the change's effect on the rows. It returns the sum of squares of that effect.
+// A sketch first cuts the change down to its own directions.
 func (o *GaussNewton) Unresolved(part, weights, change []float64) float64 {
+	if s, ok := o.form.(*sketched); ok {
+		s.reduce(change)
+		s.expand(change)
+	}
 	o.system.Pushforward(weights, change, o.ahead)
 	o.form.Solve(part, o.ahead)
 	floats.Add(part, change)

@@ -4,8 +4,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gridless-pde/gridless/internal/engine"
 )
 
@@ -13,28 +11,31 @@ import (
 // count sketch (Clarkson and Woodruff, STOC 2013). The columns are orthonormal,
 // so the damping means the same as in the other forms.
 type sketched struct {
-	damped
-	system engine.System
+	refined
 	sketch engine.Sketch
 	random keyedRandom
 
-	weights, gradient, reduced []float64
+	reduced []float64
 }
 
 // NewSketched returns the form that looks along size random directions, or all
 // if there are fewer weights. Each Linearize draws new ones from the seed that key returns.
 func NewSketched(e engine.Engine, system engine.System, weights, size int, key func() uint64) Form {
 	size = min(size, weights)
-	return &sketched{
-		damped: newDamped(e, size), system: system, random: newKeyedRandom(key),
-		sketch:   engine.Sketch{Size: size, Buckets: make([]int32, weights), Factors: make([]float64, weights)},
-		gradient: make([]float64, weights), reduced: make([]float64, size),
+	s := &sketched{
+		refined: refined{damped: newDamped(e, size)}, random: newKeyedRandom(key), reduced: make([]float64, size),
+		sketch: engine.Sketch{Size: size, Buckets: make([]int32, weights), Factors: make([]float64, weights)},
 	}
+	s.conjugate = newConjugate(system, weights, func(vector []float64) {
+		s.matrix.Solve(s.reduce(vector))
+		s.expand(vector)
+	})
+	return s
 }
 
 // SketchedBytes returns about the memory that the result of NewSketched needs, with what the engine holds for it.
 func SketchedBytes(weights, size int) int64 {
-	const bytesPerWeight = 4 + 3*8
+	const bytesPerWeight = 4 + 8*(conjugateVectors+2)
 	return normalBytes(min(size, weights)) + bytesPerWeight*int64(weights)
 }
 
@@ -65,17 +66,20 @@ func (s *sketched) deal() {
 	}
 }
 
-func (s *sketched) Solve(step, rows []float64) float64 {
-	s.system.Pullback(s.weights, rows, s.gradient)
+// reduce finds a vector's coordinates along the directions.
+func (s *sketched) reduce(vector []float64) []float64 {
 	clear(s.reduced)
 	for i, bucket := range s.sketch.Buckets {
-		s.reduced[bucket] -= s.sketch.Factors[i] * s.gradient[i]
+		s.reduced[bucket] += s.sketch.Factors[i] * vector[i]
 	}
-	s.matrix.Solve(s.reduced)
+	return s.reduced
+}
+
+// expand stores the vector that has those coordinates.
+func (s *sketched) expand(vector []float64) {
 	for i, bucket := range s.sketch.Buckets {
-		step[i] = s.sketch.Factors[i] * s.reduced[bucket]
+		vector[i] = s.sketch.Factors[i] * s.reduced[bucket]
 	}
-	return -floats.Dot(step, s.gradient)
 }
 
 // keyedRandom is a stream of random numbers that starts anew from each key.

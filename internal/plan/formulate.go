@@ -26,6 +26,8 @@ type Formulation struct {
 	Fields []*expr.Node
 	// Attention is the weight, from 0 to 1, of a point in the error estimate.
 	Attention *expr.Node
+	// Directions is the size of the normal equations in the automatic recipe and the error estimate: the weights, or the sketch.
+	Directions int
 	// Growth is nil unless all data lie at one end of an axis.
 	Growth *Growth
 	// Exact names the places whose conditions are built into the ansatz.

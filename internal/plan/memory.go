@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
-	"github.com/gridless-pde/gridless/internal/kernel"
 	"github.com/gridless-pde/gridless/internal/optimize"
 )
 
@@ -15,10 +14,7 @@ import (
 func (pl *Plan) memory(f *Formulation) int64 {
 	const program, workers, weightCopies, bookkeeping = 30 << 20, 4, 16, 12
 	weights := f.Ansatz.Weights
-	bytes, estimates := program+8*weightCopies*int64(weights), weights <= MostDenseWeights
-	if estimates {
-		bytes += kernel.SymmetricBytes(weights) + kernel.PanelBytes[float64](weights)
-	}
+	bytes := program + 8*weightCopies*int64(weights) + optimize.SketchedBytes(weights, f.Directions)
 	if pl.hasStage("gauss-newton") {
 		bytes += optimize.FormBytes(weights, f.Rows())
 	}
@@ -32,9 +28,7 @@ func (pl *Plan) memory(f *Formulation) int64 {
 		if sampling := pl.Problem.Train.Sampling; sampling == "" || sampling == "adaptive" {
 			points *= 1 + CandidatesPerPoint
 		}
-		if estimates {
-			points = max(points, (1+CandidatesPerPoint)*int64(term.JudgingPoints))
-		}
+		points = max(points, (1+CandidatesPerPoint)*int64(term.JudgingPoints))
 		bytes += points * 8 * int64(3*len(f.Axes)+len(interior.Draw.Outputs)+len(term.Rows)+bookkeeping)
 	}
 	return bytes

@@ -11,7 +11,7 @@ import (
 const (
 	defaultTolerance = 1e-3
 	defaultSeconds   = 600
-	// MostDenseWeights is the largest network for the automatic Gauss-Newton recipe and the error estimate, which factor JᵀJ whole.
+	// MostDenseWeights is the largest network whose JᵀJ is factored whole, and the most directions in a sketch of a larger one.
 	MostDenseWeights = 5000
 )
 
@@ -43,8 +43,10 @@ type Plan struct {
 // Setting holds the choices that training may revise.
 type Setting struct {
 	Layers, Width int
-	Scales        Scales
-	Window        Window
+	// Sketch is the number of random directions that stand for the weights of a much larger network.
+	Sketch int
+	Scales Scales
+	Window Window
 	// Viscous adds a vanishing viscosity to the equations.
 	Viscous bool
 }
@@ -69,7 +71,7 @@ func New(p *problem.Problem) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl.Single = p.Train.Precision == "float32" || p.Train.Precision == "" && pl.isFirstOrder(f.Ansatz.Weights) && pl.Tolerance >= 1e-4
+	pl.Single = p.Train.Precision == "float32" || p.Train.Precision == "" && pl.isFirstOrder() && pl.Tolerance >= 1e-4
 	return pl, pl.summarize(f)
 }
 
@@ -79,12 +81,13 @@ func (pl *Plan) Automatic() bool { return len(pl.Problem.Train.Stages) == 0 }
 // adapts reports whether the plan may reshape the loss. A file that gives its own stages or equal weights gets the loss as typed.
 func (pl *Plan) adapts() bool { return pl.Automatic() && !pl.Problem.Train.EqualWeights }
 
-// UsesGaussNewton reports whether a network of the given size is trained by Gauss-Newton at some time.
-func (pl *Plan) UsesGaussNewton(weights int) bool {
-	if pl.Automatic() {
-		return weights <= MostDenseWeights
+// directions returns the size of the normal equations in the automatic recipe and the error estimate.
+func (pl *Plan) directions(weights, sketch int) int {
+	const leastSaving = 3
+	if weights <= MostDenseWeights && (pl.MayGrow() || weights <= leastSaving*sketch) {
+		return weights
 	}
-	return pl.hasStage("gauss-newton")
+	return sketch
 }
 
 func (pl *Plan) hasStage(optimizer string) bool {
@@ -92,8 +95,8 @@ func (pl *Plan) hasStage(optimizer string) bool {
 }
 
 // isFirstOrder reports whether training uses gradients alone, which float32 is exact enough for.
-func (pl *Plan) isFirstOrder(weights int) bool {
-	return !pl.UsesGaussNewton(weights) && !slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return !s.HasRate() })
+func (pl *Plan) isFirstOrder() bool {
+	return !pl.Automatic() && !slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return !s.HasRate() })
 }
 
 // MayGrow reports whether training may widen the network.
@@ -127,8 +130,9 @@ func (pl *Plan) studyDifficulties(s *survey) {
 func (pl *Plan) chooseNetwork() {
 	p := pl.Problem
 	layers, width := 4, 12
+	pl.Start.Sketch = 512
 	if !pl.Automatic() {
-		layers, width = 3, 24
+		layers, width, pl.Start.Sketch = 3, 24, 2048
 	}
 	if !p.Network.Separate {
 		width += min(len(p.Unknowns)-1, 4)

@@ -22,16 +22,19 @@ func JudgingRows(weights int) int {
 func (f *formulator) countPoints() {
 	const rowsPerWeight, fewest, most, firstOrderPoints, mostCoordinates = 3, 256, 16384, 2048, 1 << 20
 	weights, equations := f.Ansatz.Weights, len(f.Terms[0].Rows)
+	if f.Directions = f.directions(weights, f.Sketch); f.Automatic() {
+		weights = f.Directions
+	}
 	usual := min(max(rowsPerWeight*weights/equations, fewest), most)
-	if !f.UsesGaussNewton(weights) {
+	if !f.Automatic() && !f.hasStage("gauss-newton") {
 		usual = firstOrderPoints * min(len(f.Axes), 2)
 	}
 	usual = min(usual, max(fewest, mostCoordinates/len(f.Axes)))
-	interior, judging := cmp.Or(f.Terms[0].Points, wholeTiles(float64(usual))), wholeTiles(float64(max(JudgingRows(weights)/equations, fewest)))
+	interior, judging := cmp.Or(f.Terms[0].Points, wholeTiles(float64(usual))), wholeTiles(float64(max(JudgingRows(f.Directions)/equations, fewest)))
 	f.Terms[0].Points, f.Terms[0].JudgingPoints = interior, judging
 	for i := 1; i < len(f.Terms); i++ {
 		term := &f.Terms[i]
-		term.Points, term.JudgingPoints = f.placePoints(term.Place, term.Points, interior, !f.isFirstOrder(weights)), f.placePoints(term.Place, 0, judging, true)
+		term.Points, term.JudgingPoints = f.placePoints(term.Place, term.Points, interior, !f.isFirstOrder()), f.placePoints(term.Place, 0, judging, true)
 	}
 }
 

@@ -48,7 +48,7 @@ func (pl *Plan) Summary() Summary { return pl.summary }
 func (pl *Plan) summarize(f *Formulation) error {
 	p := pl.Problem
 	s := Summary{
-		Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && pl.UsesGaussNewton(f.Ansatz.Weights),
+		Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && f.Directions == f.Ansatz.Weights,
 		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance, Exact: f.Exact,
 	}
 	if pl.Single {
@@ -63,8 +63,8 @@ func (pl *Plan) summarize(f *Formulation) error {
 			stages = append(stages, fmt.Sprintf("%s for %d steps", stage.Optimizer, stage.Steps))
 		}
 		s.Optimizer = strings.Join(stages, ", then ")
-	} else if !pl.UsesGaussNewton(s.Weights) {
-		s.Optimizer = "adam"
+	} else if f.Directions < s.Weights {
+		s.Optimizer += fmt.Sprintf(" along %d random directions, and more if progress stalls", f.Directions)
 	}
 	for k, u := range p.Unknowns {
 		s.Scales = append(s.Scales, ScaleSummary{u.Name, f.Scales.Offsets[k], f.Scales.Sizes[k]})
@@ -73,9 +73,6 @@ func (pl *Plan) summarize(f *Formulation) error {
 		s.Points = append(s.Points, PointSummary{term.Name, term.Points})
 	}
 	s.Notes = append(f.Caveats(FinalValues(f.Annealed)), pl.Warnings...)
-	if s.Weights > MostDenseWeights {
-		s.Notes = append(s.Notes, fmt.Sprintf("there is no error estimate above %d weights, so the run cannot converge", MostDenseWeights))
-	}
 	s.Bytes = pl.memory(f)
 	pl.summary = s
 

@@ -4,17 +4,9 @@ import (
 	"math"
 )
 
-// advanceAutomatically takes a step of the default recipe.
+// advanceAutomatically takes a Gauss-Newton step of the default recipe. Each time that the points
+// are new, the step's normal equations first give an error estimate, which steers the run.
 func (t *trainer) advanceAutomatically() ending {
-	if t.plan.UsesGaussNewton(len(t.Weights)) {
-		return t.advanceByNewton()
-	}
-	return t.advanceByAdam()
-}
-
-// advanceByNewton takes a Gauss-Newton step. Each time that the points are new,
-// the step's normal equations first give an error estimate, which steers the run.
-func (t *trainer) advanceByNewton() ending {
 	const settledLifetime = 5
 	lifetime := settledLifetime
 	if t.Walk.Position < 1 {
@@ -63,6 +55,8 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return t.recover(), true
 	case t.Walk.Position < 1 && worst < t.strideTolerance():
 		t.walkOn()
+		return running, true
+	case t.hasOutgrownSketch() && t.widenSketch():
 		return running, true
 	case t.Walk.Position == 1 && worst < t.target():
 		if exponent := t.growth(); math.IsInf(exponent, 1) {

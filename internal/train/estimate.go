@@ -9,7 +9,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/optimize"
-	"github.com/gridless-pde/gridless/internal/plan"
 )
 
 // estimator measures how far one undamped Gauss-Newton step, on points that
@@ -25,8 +24,6 @@ type estimator struct {
 	seen, hidden                       []Tally
 }
 
-func (t *trainer) canEstimate() bool { return len(t.Weights) <= plan.MostDenseWeights }
-
 func (t *trainer) prepareEstimator() *estimator {
 	if t.estimator == nil {
 		n, f := len(t.Weights), t.formulation
@@ -38,7 +35,7 @@ func (t *trainer) prepareEstimator() *estimator {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
 			e.system = t.exact.NewSystem(n, t.programs...)
-			e.newton = optimize.NewGaussNewton(e.system, optimize.NewPrimal(t.exact, e.system, n), n)
+			e.newton = t.estimatingNewton(t.exact, e.system)
 		}
 		t.estimator = e
 	}
@@ -49,7 +46,7 @@ func (t *trainer) prepareEstimator() *estimator {
 // own constants. It includes what earlier windows pass on.
 func (t *trainer) judge() {
 	t.Work = 0
-	if t.Estimate.reset(); !t.canEstimate() || t.halted.Load() {
+	if t.Estimate.reset(); t.halted.Load() {
 		return
 	}
 	e := t.prepareEstimator()
@@ -82,7 +79,12 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
 	}
+	t.Estimate.Explained = explained
 	// What the step leaves of the residual is taken to cause as much error, for its size, as what it removes.
+	// What a sketch leaves can cause more: the network's own error may lie outside it.
+	if t.isSketched() {
+		explained *= explained
+	}
 	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
 
 	// The step is blind to a change that hardly touches the residual, such as one

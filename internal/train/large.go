@@ -1,44 +1,52 @@
 package train
 
 import (
-	"math"
-
+	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/optimize"
+	"github.com/gridless-pde/gridless/internal/plan"
 )
 
 func (t *trainer) gaussNewton() *optimize.GaussNewton {
-	if t.newton == nil {
-		n := len(t.Weights)
-		// The automatic recipe takes its estimates from the same matrix, which must then be whole.
-		var form optimize.Form
-		if t.plan.Automatic() {
-			form = optimize.NewPrimal(t.fast, t.system, n)
-		} else {
-			form = optimize.NewForm(t.fast, t.system, n, t.formulation.Rows(), func() uint64 { return uint64(t.key(sketchStream).Child(t.Step)) })
-		}
-		t.newton = optimize.NewGaussNewton(t.system, form, n)
+	if t.newton != nil {
+		return t.newton
+	}
+	if n := len(t.Weights); t.plan.Automatic() {
+		t.newton = t.estimatingNewton(t.fast, t.system)
+	} else {
+		t.newton = optimize.NewGaussNewton(t.system, optimize.NewForm(t.fast, t.system, n, t.formulation.Rows(), t.sketchKey), n)
 	}
 	return t.newton
 }
 
-// advanceByAdam trains a network that is too large for Gauss-Newton. The rate
-// halves whenever the loss stops falling, and annealed constants walk on then.
-func (t *trainer) advanceByAdam() ending {
-	const firstRate, patience, gain, mostHalvings = 1e-3, 1000, 1.3, 10
-	if end := t.descend("adam", math.Ldexp(firstRate, -t.Stage)); end != running {
-		return end
+// estimatingNewton returns a method whose steps also estimate the error. For that it needs
+// fewer directions than rows, which it would otherwise fit whatever lies between the points.
+func (t *trainer) estimatingNewton(e engine.Engine, system engine.System) *optimize.GaussNewton {
+	n := len(t.Weights)
+	if t.isSketched() {
+		return optimize.NewGaussNewton(system, optimize.NewSketched(e, system, n, t.formulation.Directions, t.sketchKey), n)
 	}
-	if t.Step%firstOrderLifetime != 0 || t.Trend.observe(t.Step, t.Best.Loss, gain) < patience {
-		return running
+	return optimize.NewGaussNewton(system, optimize.NewPrimal(e, system, n), n)
+}
+
+func (t *trainer) isSketched() bool { return t.formulation.Directions < len(t.Weights) }
+
+func (t *trainer) sketchKey() uint64 { return uint64(t.key(sketchStream).Child(t.Step)) }
+
+// hasOutgrownSketch reports whether the sketch misses much of the residual, which slows steps and blurs estimates.
+// Twice the directions cost several times as much, so a sketch first gets its share of steps, unless it would end the run.
+func (t *trainer) hasOutgrownSketch() bool {
+	const enough, directionsPerStep = 0.8, 25
+	worst := t.Estimate.worst()
+	return t.isSketched() && t.Estimate.Explained < enough &&
+		(worst < t.target() || worst < hopeless && directionsPerStep*(t.Step-t.Trend.Start) > t.Setting.Sketch)
+}
+
+// widenSketch does for a large network what more units do for a small one.
+func (t *trainer) widenSketch() bool {
+	if 2*t.Setting.Sketch > plan.MostDenseWeights {
+		return false
 	}
-	switch {
-	case t.hasCollapsed(patience) && t.rollBack():
-	case t.Walk.Position < 1:
-		t.walkOn()
-	case t.Stage == mostHalvings:
-		return stalled
-	default:
-		t.Stage, t.Trend.Mark = t.Stage+1, 0
-	}
-	return running
+	t.Setting.Sketch *= 2
+	t.compile()
+	return true
 }

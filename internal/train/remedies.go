@@ -111,6 +111,9 @@ func (t *trainer) rescale() bool {
 // widen gives the network more units without changing the solution, if it may.
 func (t *trainer) widen() bool {
 	const growth, caution = 1.3, 10
+	if t.isSketched() {
+		return t.widenSketch()
+	}
 	if !t.plan.MayGrow() {
 		return false
 	}

@@ -27,6 +27,8 @@ type Estimate struct {
 	Constant []bool
 	// Insensitive is set where the error is mostly what the solution could change by with hardly a change in the residual.
 	Insensitive bool
+	// Explained is the share of the loss that the estimate traces to an error.
+	Explained float64
 }
 
 func (e *Estimate) worst() float64 {

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
@@ -114,8 +113,6 @@ func (t *trainer) chooseBest() (farWorse bool) {
 func (t *trainer) describeEstimate(againstTolerance bool) string {
 	worst := t.Estimate.worst()
 	switch {
-	case !t.canEstimate():
-		return fmt.Sprintf("there is no error estimate above %d weights", plan.MostDenseWeights)
 	case math.IsNaN(worst) && t.isMarching():
 		return fmt.Sprintf("time was being solved in windows, and the model is wrong beyond t = %.6g", t.Setting.Window.Start)
 	case math.IsNaN(worst):
@@ -154,8 +151,6 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 		return cause, remedy
 	}
 	switch {
-	case !t.canEstimate():
-		remedy = "try a smaller network"
 	case t.Estimate.Insensitive:
 		remedy = "the solution can change this much with hardly a change in the residual, so check that the conditions determine it and that no mode grows fast"
 	case end == outOfTime && t.Trend.Futile > 0:

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gridless-pde/gridless/internal/plan"
 )
 
 func TestEveryEndingHasItsStatusAndReason(t *testing.T) {
@@ -56,10 +58,35 @@ func TestInterruptedRunKeepsItsProgress(t *testing.T) {
 	}
 }
 
-func TestLargeNetworkHasNoEstimateAndCannotConverge(t *testing.T) {
-	o := solve(t, planFor(cubic, "network={layers: 2, width: 70}", "train={steps: 3, points: 64, tolerance: 0.9}"))
-	if o.Weights != 5181 || o.Estimate != nil || o.Status != Unconverged || !strings.Contains(o.Reason, "no error estimate above 5000 weights") {
-		t.Errorf("%s with %d weights and the estimate %v: %s", o.Status, o.Weights, o.Estimate, o.Reason)
+func TestLargeNetworkGetsAnEstimateAndConverges(t *testing.T) {
+	for recipe, want := range map[string]Status{
+		"train={steps: 100, tolerance: 1e-5}":                          Converged,
+		"train={points: 128, stages: [{optimizer: adam, steps: 100}]}": Finished,
+	} {
+		pl := planFor(heat, "network={layers: 2, width: 70}", recipe)
+		o := solve(t, pl)
+		if truth := trueError(pl, o.Model); o.Weights <= plan.MostDenseWeights || o.Status != want || !(truth/3 < o.Estimate[0] && o.Estimate[0] < 3*truth) {
+			t.Errorf("%s: %s with %d weights and the error %.2e: %s", recipe, o.Status, o.Weights, truth, o.Reason)
+		}
+	}
+}
+
+func TestSketchShowsAModeThatTheConditionsLeaveFree(t *testing.T) {
+	for k, free := range map[string]bool{"pi": true, "2": false} {
+		tr := start(t, planFor("constants: {k: "+k+"}\ndomain: {x: [0, 1]}\nequations: [u_xx + k^2*u = 0]\nconditions: {x = 0: u = 1, x = 1: u = -1}", "network={layers: 2, width: 70}"), 1)
+		tr.judge()
+		if hidden := math.Sqrt(tr.estimator.hidden[0].Error); hidden > 1e-3 != free {
+			t.Errorf("with k = %s, a change of %.2g goes unnoticed", k, hidden)
+		}
+	}
+}
+
+func TestSketchWidensBeforeItEndsARunThatItExplainsLittleOf(t *testing.T) {
+	tr := start(t, planFor(heat, "network={layers: 2, width: 70}"), 1)
+	first := tr.formulation.Directions
+	tr.Loss, tr.Estimate = 1e-9, Estimate{Errors: []float64{1e-4}, Explained: 0.5}
+	if end, _ := tr.steer(); end != running || tr.formulation.Directions != 2*first {
+		t.Errorf("the ending is %d, and %d directions became %d", end, first, tr.formulation.Directions)
 	}
 }
 
