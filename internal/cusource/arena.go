@@ -1,6 +1,7 @@
 package cusource
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/compile"
@@ -24,21 +25,81 @@ func (p place) space() string {
 
 // arena gives a place to each tensor that a stage hands to a later one.
 type arena struct {
+	*schedule
 	places    map[compile.Tensor]place
+	lastRead  map[compile.Tensor]int // a stage
 	near, far int
 }
 
-// newArena keeps in shared memory what fits in room. What waits for the reverse
-// steps goes there only if it leaves room for a tile of several groups.
-func newArena(s *schedule, numberBytes, room int) arena {
-	const severalGroups = 8
-	if a := s.allocate(numberBytes, room/severalGroups, true); a.far == 0 {
+// newArena keeps as much in shared memory as leaves room for a tile of the given groups. What waits for the
+// reverse steps is the first to go far. If even one group does not fit, so does whatever comes last.
+func newArena(p *compile.Program, precision Precision, sharedBytes, groups int) *arena {
+	size := int(precision)
+	if a := newSchedule(p).allocate(size, sharedBytes/groups, true); a.far == 0 {
 		return a
 	}
-	return s.allocate(numberBytes, room, false)
+	a := newSchedule(withNearFactors(p, true)).allocate(size, sharedBytes, false)
+	if without := newSchedule(withNearFactors(p, false)).allocate(size, sharedBytes, false); without.tiles(size, sharedBytes, groups) < a.tiles(size, sharedBytes, groups) {
+		return without
+	}
+	return a
 }
 
-func (s *schedule) allocate(numberBytes, room int, keepNear bool) arena {
+// tiles returns how many it takes for some groups.
+func (a *arena) tiles(numberBytes, sharedBytes, groups int) int {
+	return ceilDiv(groups, sharedBytes/max(1, a.near*numberBytes))
+}
+
+// withNearFactors gives products, and sums if asked, short-lived copies of the factors that wait for the reverse
+// steps. Many warps read each factor, so it must be near.
+func withNearFactors(original *compile.Program, forSums bool) *compile.Program {
+	p := *original
+	p.Tensors, p.Forward, p.Reverse = slices.Clone(p.Tensors), slices.Clone(p.Forward), slices.Clone(p.Reverse)
+	waits := map[compile.Tensor]bool{}
+	for _, step := range p.Reverse {
+		if f, ok := step.(*compile.Formula); ok {
+			for _, in := range f.Inputs {
+				waits[in.Tensor] = true
+			}
+		}
+	}
+	// A copy is one more output of the last formula, if that has the tensor at hand.
+	var last *compile.Formula
+	copyOf := func(t compile.Tensor) compile.Tensor {
+		if last == nil || !waits[t] || p.Tensors[t] != p.Tensors[last.Outputs[0].Tensor] {
+			return t
+		}
+		for _, b := range slices.Concat(last.Inputs, last.Outputs) {
+			if b.Tensor == t {
+				p.Tensors = append(p.Tensors, p.Tensors[t])
+				last.Outputs = append(slices.Clip(last.Outputs), compile.Binding{Node: b.Node, Tensor: compile.Tensor(len(p.Tensors) - 1)})
+				return compile.Tensor(len(p.Tensors) - 1)
+			}
+		}
+		return t
+	}
+	for _, steps := range [][]compile.Step{p.Forward, p.Reverse} {
+		for i, step := range steps {
+			switch step := step.(type) {
+			case *compile.Formula:
+				last = new(*step)
+				steps[i] = last
+			case *compile.Product:
+				product := *step
+				product.From, steps[i] = copyOf(step.From), &product
+			case *compile.Sum:
+				sum := compile.Sum{Weights: step.Weights, Left: step.Left, Right: slices.Clone(step.Right)}
+				for k := 0; forSums && k < len(sum.Right); k++ {
+					sum.Right[k] = copyOf(sum.Right[k])
+				}
+				steps[i] = &sum
+			}
+		}
+	}
+	return &p
+}
+
+func (s *schedule) allocate(numberBytes, room int, keepNear bool) *arena {
 	lastRead := map[compile.Tensor]int{}
 	for i, stage := range s.stages {
 		for _, t := range stage.reads {
@@ -55,7 +116,7 @@ func (s *schedule) allocate(numberBytes, room int, keepNear bool) arena {
 		far  bool
 		size int
 	}
-	a, free := arena{places: map[compile.Tensor]place{}}, map[class][]int{}
+	a, free := &arena{schedule: s, places: map[compile.Tensor]place{}, lastRead: maps.Clone(lastRead)}, map[class][]int{}
 	take := func(c class, end *int) place {
 		if last := len(free[c]) - 1; last >= 0 {
 			at := free[c][last]

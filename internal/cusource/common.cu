@@ -3,12 +3,13 @@
 typedef long long Long;
 
 #ifdef __CUDACC__
-#define KERNEL(name, Job) extern "C" __global__ void __launch_bounds__(THREADS, 1) name(const Job job)
+#define KERNEL(name, Job) extern "C" __global__ void __launch_bounds__(THREADS, BLOCKS) name(const Job job)
 extern __shared__ __align__(16) char sharedMemory[];
 #endif
 
 #define THREAD int(threadIdx.x)
 #define BLOCK int(blockIdx.x)
+#define EACH(i, count) _Pragma("unroll") for (int i = 0; i < (count); i++)
 #define INLINE static __forceinline__
 
 // The functions of formulas that C lacks. Unlike C's, least and greatest pass NaN on.

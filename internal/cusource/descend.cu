@@ -5,7 +5,7 @@ struct Descend {
   // The state holds vectors of the size of the weights: the rule's own, the best weights, and those before the last step.
   double *state;
   double *losses; // the lowest so far, and then that of each step
-  Long *bestStep; // a slot for even steps and one for odd, so that no block reads what another is writing
+  Long *bestStep; // whether the last even and odd step had it; no block reads the one that another is writing
   const double *squares;
   Long tasks, step;
   double numbers[4];
@@ -34,7 +34,7 @@ KERNEL(descend, Descend) {
   double slope;
   if (reduceWeight(job.gradient, slope)) {
     const Long pitch = job.gradient.weights;
-    double *state = job.state + REDUCED_WEIGHT, &best = state[VECTORS * pitch], &before = state[(VECTORS + 1) * pitch];
+    double *state = job.state + reducedWeight(job.gradient), &best = state[VECTORS * pitch], &before = state[(VECTORS + 1) * pitch];
     if (job.step > 0 && job.bestStep[(job.step - 1) % 2]) best = before;
     before = state[0];
     applyRule(state, pitch, slope, job.numbers);

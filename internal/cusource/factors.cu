@@ -3,7 +3,7 @@
 //   of the left factor   (row, part), (row + 8, part), (row, part + 4), (row + 8, part + 4)
 //   of the right factor  (part, row), (part + 4, row)
 //   of the product       (row, 2 part), (row, 2 part + 1), (row + 8, 2 part), (row + 8, 2 part + 1)
-// A factor is made from a function that gives any lane's share of it.
+// fetch loads a factor, given a function for any lane's share of it, and factor makes it ready to multiply.
 
 #define LANE (THREAD % 32)
 
@@ -11,56 +11,74 @@ template <int N> struct alignas(N * sizeof(T) < 16 ? N * sizeof(T) : 16) Numbers
 typedef Numbers<2> Pair;
 typedef Numbers<4> Quad;
 
+// A product takes some passes. Each waits for the one before, so callers put other products between them.
 #if !(__CUDA_ARCH__ >= 800)
 
-template <class Share> INLINE Share factor(Share share) { return share; }
+// Without tensor cores, a lane fetches the whole rows and columns that its part of the product needs.
+constexpr int PASSES = 1;
 
-template <class Left, class Right> INLINE void multiply(Quad &sum, Left left, Right right) {
-  for (int part = 0; part < 4; part++) {
-    Quad a = left(LANE / 4 * 4 + part);
-    for (int column = 0; column < 2; column++) {
-      Pair b = right((LANE % 4 * 2 + column) * 4 + part);
-      sum.at[column] += a.at[0] * b.at[0] + a.at[2] * b.at[1];
-      sum.at[2 + column] += a.at[1] * b.at[0] + a.at[3] * b.at[1];
-    }
+template <int N> struct Lines { Numbers<N> shares[16 / N]; };
+
+template <class Share> INLINE auto fetch(Share share) {
+  constexpr int n = sizeof(share(0)) / sizeof(T);
+  Lines<n> lines;
+  EACH(i, 16 / n) lines.shares[i] = share((n == 4 ? LANE / 4 * 4 : LANE % 4 * 8) + i);
+  return lines;
+}
+
+template <int N> INLINE Lines<N> factor(Lines<N> lines) { return lines; }
+
+INLINE void multiply(int, Quad &sum, const Lines<4> &left, const Lines<2> &right) {
+  for (int i = 0; i < 8; i++) {
+    const Quad &a = left.shares[i % 4];
+    const Pair &b = right.shares[i];
+    sum.at[i / 4] += a.at[0] * b.at[0] + a.at[2] * b.at[1];
+    sum.at[2 + i / 4] += a.at[1] * b.at[0] + a.at[3] * b.at[1];
   }
 }
 
 #elif SINGLE
 
-// The tensor cores read only 11 bits of a float. Three products of leading and
-// trailing parts keep about 21 (Ootomo and Yokota, arXiv 2203.03341).
-template <int N> struct Split { unsigned leading[N], trailing[N]; };
+// The tensor cores read only the 11 leading bits of a float. A second product, of twice the depth
+// in bfloat16, adds each factor's trailing bits times the other factor, which makes about 20 bits.
+constexpr int PASSES = 2;
 
-template <int N> INLINE Split<N> split(Numbers<N> x) {
+template <int N> struct Split { unsigned whole[N], halves[N]; };
+
+template <int N> INLINE Split<N> factor(Numbers<N> x) {
   Split<N> s;
 #pragma unroll
   for (int i = 0; i < N; i++) {
-    s.leading[i] = __float_as_uint(x.at[i]) & 0xffffe000u;
-    s.trailing[i] = __float_as_uint(x.at[i] - __uint_as_float(s.leading[i]));
+    s.whole[i] = __float_as_uint(x.at[i]);
+    float trailing = x.at[i] - __uint_as_float(s.whole[i] & 0xffffe000u);
+    asm("cvt.rn.bf16x2.f32 %0, %1, %2;" : "=r"(s.halves[i]) : "f"(N == 4 ? x.at[i] : trailing), "f"(N == 4 ? trailing : x.at[i]));
   }
   return s;
 }
 
-template <class Share> INLINE auto factor(Share share) { return split(share(LANE)); }
+template <class Share> INLINE auto fetch(Share share) { return share(LANE); }
 
-INLINE void mma(Quad &c, const unsigned (&a)[4], const unsigned (&b)[2]) {
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
-      : "+f"(c.at[0]), "+f"(c.at[1]), "+f"(c.at[2]), "+f"(c.at[3])
-      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]));
-}
+#define MMA(shape, type, a, b)                                                                                        \
+  asm("mma.sync.aligned." shape ".row.col.f32." type "." type ".f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};" \
+      : "+f"(c.at[0]), "+f"(c.at[1]), "+f"(c.at[2]), "+f"(c.at[3])                                                    \
+      : "r"(a[0]), "r"(a[1]), "r"(a[2]), "r"(a[3]), "r"(b[0]), "r"(b[1]))
 
-INLINE void multiply(Quad &sum, const Split<4> &a, const Split<2> &b) {
-  mma(sum, a.trailing, b.leading);
-  mma(sum, a.leading, b.trailing);
-  mma(sum, a.leading, b.leading);
+INLINE void multiply(int pass, Quad &c, const Split<4> &a, const Split<2> &b) {
+  if (pass == 0)
+    MMA("m16n8k8", "tf32", a.whole, b.whole);
+  else
+    MMA("m16n8k16", "bf16", a.halves, b.halves);
 }
 
 #else
 
-template <class Share> INLINE auto factor(Share share) { return share(LANE); }
+constexpr int PASSES = 1;
 
-INLINE void multiply(Quad &c, const Quad &a, const Pair &b) {
+template <class Share> INLINE auto fetch(Share share) { return share(LANE); }
+
+template <int N> INLINE Numbers<N> factor(Numbers<N> x) { return x; }
+
+INLINE void multiply(int, Quad &c, const Quad &a, const Pair &b) {
 #if __CUDA_ARCH__ >= 900
   asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, {%0,%1,%2,%3};"
       : "+d"(c.at[0]), "+d"(c.at[1]), "+d"(c.at[2]), "+d"(c.at[3])

@@ -15,31 +15,34 @@ struct Gradient {
   const int *starts;    // in places, for each weight
   const Place *places;
   Long weights;
+  Long team; // the threads that share the tasks of one weight: a power of two, up to the warps of a block
 };
 
-// A block takes 32 weights, and each of its warps some of the tasks.
-#define REDUCED_WEIGHT (Long(BLOCK) * 32 + THREAD % 32)
+INLINE Long reducedWeight(const Gradient &g) {
+  const int each = THREADS / int(g.team);
+  return Long(BLOCK) * each + (THREAD & (each - 1));
+}
 
 // reduceWeight reports whether this thread is the one that gets the slope of its weight.
 INLINE bool reduceWeight(const Gradient &g, double &slope) {
-  constexpr int warps = THREADS / 32;
+  const int team = int(g.team), each = THREADS / team, member = THREAD / each;
+  const Long weight = reducedWeight(g);
   double *sums = (double *)sharedMemory, sum = 0;
-  if (REDUCED_WEIGHT < g.weights)
-    for (int i = g.starts[REDUCED_WEIGHT], end = g.starts[REDUCED_WEIGHT + 1]; i < end; i++) {
+  if (weight < g.weights)
+    for (int i = g.starts[weight], end = g.starts[weight + 1]; i < end; i++) {
       const Shares shares = g.shares[g.places[i].program];
       const T *first = g.partials + shares.first + g.places[i].at;
-      for (int task = THREAD / 32; task < shares.count; task += 16 * warps) {
+      // Programs of few tasks fall to different members.
+      for (int task = (member + 3 * g.places[i].program) & (team - 1); task < shares.count; task += 16 * team) {
         T loaded[16]; // all at once, since each takes long
-#pragma unroll
-        for (int k = 0; k < 16; k++) loaded[k] = task + k * warps < shares.count ? first[(task + k * warps) * shares.pitch] : T(0);
-#pragma unroll
-        for (int k = 0; k < 16; k += 4) sum += (loaded[k] + loaded[k + 1]) + (loaded[k + 2] + loaded[k + 3]);
+        EACH(k, 16) loaded[k] = task + k * team < shares.count ? first[(task + k * team) * shares.pitch] : T(0);
+        EACH(k, 4) sum += (loaded[k] + loaded[k + 4]) + (loaded[k + 8] + loaded[k + 12]);
       }
     }
   sums[THREAD] = sum;
   __syncthreads();
   slope = 0;
-  if (THREAD >= 32 || REDUCED_WEIGHT >= g.weights) return false;
-  for (int warp = 0; warp < warps; warp++) slope += sums[warp * 32 + THREAD];
+  if (member > 0 || weight >= g.weights) return false;
+  for (int i = 0; i < team; i++) slope += sums[i * each + THREAD];
   return true;
 }

@@ -38,10 +38,11 @@ func TestNVRTCCompilesTheExamples(t *testing.T) {
 			pl := must(plan.New(must(problem.Read(path, must(os.ReadFile(path)), filepath.Dir(path), nil))))
 			f := pl.Formulate(pl.Start)
 			var programs []*compile.Program
+			var groups []int
 			for _, term := range f.Terms {
-				programs = append(programs, compile.Differentiable(f.Ansatz, term.Rows))
+				programs, groups = append(programs, compile.Differentiable(f.Ansatz, term.Rows)), append(groups, 1+term.Points/1000)
 			}
-			sources[filepath.Base(path)] = must(precision.Sweep(programs, 160<<10)).Source
+			sources[filepath.Base(path)] = must(precision.Sweep(programs, groups, 160<<10)).Source
 		}
 		for name, source := range sources {
 			capabilities := []int{80, 90}

@@ -12,8 +12,9 @@ import (
 // programPrinter writes the function that takes a tile through one program.
 type programPrinter struct {
 	*sweepPrinter
-	*schedule
-	arena
+	*arena
+	// groups is the size of tile that the code is best for. It is right for any.
+	groups int
 	body   text
 	layout Layout
 }
@@ -138,96 +139,6 @@ func (p *programPrinter) finish(c *call, parameters, args string) {
 	p.missing = cmp.Or(p.missing, c.missing)
 	name := p.function(fmt.Sprintf("(%s%s) {\n%s}", parameters, &signature, c.String()))
 	p.body.line("%s(%s%s);", name, args, &values)
-}
-
-func (p *programPrinter) layer(s *stage) {
-	c, names := &call{}, map[compile.Tensor]string{}
-	declare := func(t compile.Tensor, as string) {
-		names[t] = fmt.Sprint("q", len(names))
-		c.line("Quad %s = %s;", names[t], as)
-	}
-	load := func(t compile.Tensor) {
-		if names[t] == "" && !s.written[t] {
-			declare(t, fmt.Sprintf("patch.load<%d>(%s)", p.Tensors[t].Rows, c.tensor(p.places[t])))
-		}
-	}
-	c.line("typedef T R;")
-	c.line("for (Patch<%[1]d> patch = {WARP}; patch.index < Patch<%[1]d>::bands * arena.groups; patch.index += WARPS) {", s.rows)
-
-	var matrices []compile.Matrix
-	var formulas []*compile.Formula
-	channels := map[compile.Matrix][]string{}
-	for _, step := range s.steps {
-		product, ok := step.(*compile.Product)
-		if !ok {
-			formulas = append(formulas, step.(*compile.Formula))
-			continue
-		}
-		if to := product.To; names[to] == "" && product.Accumulate {
-			declare(to, fmt.Sprintf("patch.load<%d>(%s)", s.rows, c.tensor(p.places[to])))
-		} else if names[to] == "" {
-			declare(to, "{}")
-		}
-		if product.Bias != compile.NoBias {
-			c.line("patch.addBias(%s, packed + %s);", names[product.To], c.parameter(p.packBias(product.Bias, s.rows)))
-		}
-		if channels[product.Weights] == nil {
-			matrices = append(matrices, product.Weights)
-		}
-		channels[product.Weights] = append(channels[product.Weights], fmt.Sprintf("Channel{%s, %s}", names[product.To], c.tensor(p.places[product.From])))
-	}
-	// Loads that come before the products hide behind them, if there are registers to spare.
-	if len(formulas) > 0 && len(formulas[0].Inputs) <= p.mostResults {
-		for _, in := range formulas[0].Inputs {
-			load(in.Tensor)
-		}
-	}
-	for _, m := range matrices {
-		c.line("product<%d>(patch, packed + %s, %s);", m.Columns, c.parameter(p.packMatrix(m)), strings.Join(channels[m], ", "))
-	}
-	for _, f := range formulas {
-		for _, in := range f.Inputs {
-			load(in.Tensor)
-		}
-		for _, out := range f.Outputs {
-			declare(out.Tensor, "{}")
-		}
-		c.line("#pragma unroll\nfor (int i = 0; i < 4; i++) {")
-		for i, name := range c.formula(f, func(t compile.Tensor) string { return names[t] + ".at[i]" }) {
-			c.line("%s.at[i] = %s;", names[f.Outputs[i].Tensor], name)
-		}
-		c.line("}")
-	}
-	for _, t := range s.writes {
-		if at, handedOn := p.places[t]; handedOn {
-			c.line("patch.store(%s, %s);", c.tensor(at), names[t])
-		}
-	}
-	c.line("}")
-	p.finish(c, "Arena arena, const T *packed", "tile.arena, job.packed")
-}
-
-// sums deals the patches of a stage's sums to the warps in turn.
-func (p *programPrinter) sums(s *stage) {
-	warps, dealt := p.Threads/warpThreads, 0
-	for _, step := range s.steps {
-		sum, c := step.(*compile.Sum), &call{}
-		w := sum.Weights
-		patches := func(span int) int { return ceilDiv(w.Rows, 16) * ceilDiv(w.Columns, 8*span) }
-		span := 1 // a wide patch reuses its left factor, but leaves fewer to deal
-		for span < 8 && 8*span < w.Columns && patches(2*span) >= warps {
-			span *= 2
-		}
-		share := Share{Weights: w, At: p.layout.Partial, Pitch: 2 * ceilDiv(w.Columns, 2)}
-		p.layout.Shares, p.layout.Partial = append(p.layout.Shares, share), share.At+GroupPoints*ceilDiv(w.Rows*share.Pitch, GroupPoints)
-		args := []string{c.parameter(share.At), c.parameter(w.Offset), c.parameter(w.RowStride), c.parameter(dealt % warps)}
-		for i := range sum.Left {
-			args = append(args, fmt.Sprintf("Factors{%s, %s}", c.tensor(p.places[sum.Left[i]]), c.tensor(p.places[sum.Right[i]])))
-		}
-		c.line("sum<%d, %d, %d>(arena, target, %s);", w.Rows, w.Columns, span, strings.Join(args, ", "))
-		p.finish(c, "Arena arena, Target target", "tile.arena, tile.target")
-		dealt += patches(span)
-	}
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }

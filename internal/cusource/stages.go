@@ -18,6 +18,7 @@ const (
 
 // stage is the steps between two barriers. A tensor that no other stage uses stays in registers.
 type stage struct {
+	index int
 	kind  stageKind
 	rows  int
 	steps []compile.Step
@@ -33,13 +34,14 @@ type stage struct {
 // schedule groups a program's steps into stages.
 type schedule struct {
 	*compile.Program
-	// mostResults is how many products' results fit in a thread's registers.
-	mostResults int
-	stages      []*stage
+	stages []*stage
 }
 
-func newSchedule(p *compile.Program, mostResults int) *schedule {
-	s := &schedule{Program: p, mostResults: mostResults}
+// mostResults is how many products' results fit in a thread's registers.
+const mostResults = 12
+
+func newSchedule(p *compile.Program) *schedule {
+	s := &schedule{Program: p}
 	first := s.begin(ofPoints, 1)
 	for _, feed := range slices.Concat(p.Coordinates, p.Slots) {
 		first.write(feed.Tensor)
@@ -68,7 +70,7 @@ func newSchedule(p *compile.Program, mostResults int) *schedule {
 }
 
 func (s *schedule) begin(kind stageKind, rows int) *stage {
-	s.stages = append(s.stages, &stage{kind: kind, rows: rows, written: map[compile.Tensor]bool{}})
+	s.stages = append(s.stages, &stage{index: len(s.stages), kind: kind, rows: rows, written: map[compile.Tensor]bool{}})
 	return s.stages[len(s.stages)-1]
 }
 
@@ -105,7 +107,7 @@ func (s *schedule) add(step compile.Step) {
 		}
 	case *compile.Product:
 		in = s.stageFor(ofLayer, step.Weights.Rows)
-		if in.fused || in.written[step.From] || !in.written[step.To] && len(in.writes) == s.mostResults {
+		if in.fused || in.written[step.From] || !in.written[step.To] && len(in.writes) == mostResults {
 			in = s.begin(ofLayer, step.Weights.Rows)
 		}
 		if in.read(step.From); step.Accumulate {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"embed"
 	"fmt"
+	"slices"
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -12,7 +13,12 @@ import (
 //go:embed *.cu
 var files embed.FS
 
-const warpThreads = 32
+const (
+	warpThreads = 32
+	mostGroups  = 16
+	// A block's threads share 65,536 registers, and one thread can have at most 255.
+	manyThreads, fewThreads = 512, 256
+)
 
 // Precision is the size in bytes of the numbers inside the networks.
 type Precision int
@@ -44,12 +50,12 @@ const VectorThreads = 256
 
 // Vectors returns the source of the kernels pack, reduce, fold, shift and diagonal.
 func (p Precision) Vectors() string {
-	return p.begin(VectorThreads, "", "gradient.cu", "vectors.cu").String()
+	return p.begin(VectorThreads, "#define BLOCKS 4", "gradient.cu", "vectors.cu").String()
 }
 
 // Descent returns the source of the kernel descend, for the formulas of an engine.Rule.
 func (p Precision) Descent(rule []*expr.Node) (string, error) {
-	t := p.begin(VectorThreads, fmt.Sprint("#define VECTORS ", len(rule)), "gradient.cu", "descend.cu")
+	t := p.begin(VectorThreads, fmt.Sprint("#define BLOCKS 4\n#define VECTORS ", len(rule)), "gradient.cu", "descend.cu")
 	t.line("INLINE void applyRule(double *state, Long pitch, double slope, const double *numbers) {\ntypedef double R;")
 	names := map[*expr.Node]string{}
 	for _, leaf := range expr.Leaves(expr.Slot, rule...) {
@@ -81,10 +87,15 @@ type Sweep struct {
 type Layout struct {
 	// Near and Far count the numbers that each group of a tile needs in shared memory and in the device's.
 	Near, Far int
+	// MostGroups is the size of the largest tile that fits.
+	MostGroups int
 	// Partial counts the numbers in a task's part of the gradient, which is made of the shares.
 	Partial int
 	Shares  []Share
 }
+
+// TileGroups returns the size of the equal tiles for a task of some groups.
+func (l *Layout) TileGroups(groups int) int { return ceilDiv(groups, ceilDiv(groups, l.MostGroups)) }
 
 // Share says that the slope of weight (i, j) gets the number At + i*Pitch + j of each task's part.
 type Share struct {
@@ -94,6 +105,7 @@ type Share struct {
 
 type sweepPrinter struct {
 	Sweep
+	precision Precision
 	packedAt  map[compile.Matrix]int
 	functions map[string]int // the index of each definition
 	calls     []int
@@ -101,28 +113,26 @@ type sweepPrinter struct {
 	missing   string
 }
 
-// Sweep prints the programs for a device whose blocks can have the given bytes of shared memory.
-func (p Precision) Sweep(programs []*compile.Program, sharedBytes int) (*Sweep, error) {
-	// A block's threads share 65,536 registers, and a product's result takes 4 numbers in each.
-	const mostResults, fewResultBytes = 12, 32
-	s := &sweepPrinter{Sweep: Sweep{Threads: 512}, packedAt: map[compile.Matrix]int{}, functions: map[string]int{}}
+// Sweep prints the programs for a device whose blocks can have the given bytes of
+// shared memory. Each program's code is made for tasks of the given number of groups.
+func (p Precision) Sweep(programs []*compile.Program, groups []int, sharedBytes int) (*Sweep, error) {
+	s := &sweepPrinter{Sweep: Sweep{Threads: manyThreads}, precision: p, packedAt: map[compile.Matrix]int{}, functions: map[string]int{}}
 	printers := make([]*programPrinter, len(programs))
 	for i, program := range programs {
-		plan := newSchedule(program, mostResults)
-		printers[i] = &programPrinter{sweepPrinter: s, schedule: plan, arena: newArena(plan, int(p), sharedBytes)}
-		for _, stage := range plan.stages {
-			if stage.kind == ofLayer && stage.results()*int(p) > fewResultBytes {
-				s.Threads = 256
-			}
+		a := newArena(program, p, sharedBytes, min(groups[i], mostGroups))
+		printers[i] = &programPrinter{sweepPrinter: s, arena: a}
+		printers[i].layout = Layout{Near: a.near, Far: a.far, MostGroups: min(mostGroups, sharedBytes/max(1, a.near*int(p)))}
+		printers[i].groups = printers[i].layout.TileGroups(groups[i])
+		if slices.ContainsFunc(a.stages, printers[i].needsRegisters) {
+			s.Threads = fewThreads
 		}
 	}
 	for _, printer := range printers {
 		printer.print()
-		printer.layout.Near, printer.layout.Far = printer.near, printer.far
 		s.Layouts, s.missing = append(s.Layouts, printer.layout), cmp.Or(s.missing, printer.body.missing)
 	}
 
-	t := p.begin(s.Threads, "constexpr int UNROLL = 4;", "factors.cu", "tile.cu")
+	t := p.begin(s.Threads, "#define BLOCKS 1", "factors.cu", "tile.cu")
 	for i, definition := range s.order {
 		linkage := "INLINE"
 		if s.calls[i] > 1 {

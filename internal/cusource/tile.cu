@@ -58,6 +58,9 @@ struct Tile {
 
 INLINE int lesser(int a, int b) { return a < b ? a : b; }
 
+// No two threads add to one place between barriers. The atomic only spares them the wait for a load.
+template <class R> INLINE void add(R &to, R x) { atomicAdd(&to, x); }
+
 // Stages of points give each point a thread. Spare lanes repeat the last point, and have seeds of zero.
 
 template <int ROWS> INLINE T &element(T *tensor, int row) { return tensor[(THREAD / 8 * ROWS + row) * 8 + THREAD % 8]; }
@@ -75,59 +78,84 @@ INLINE double finishRow(const Sweep &job, const Task &task, const Tile &tile, in
   return value;
 }
 
-// Stages of layers give each warp 16 rows of one group at a time.
+// Stages of layers give a warp 16 rows of up to GROUPS groups at a time, so that it loads each weight once for all of them.
 
-template <int ROWS> struct Patch {
-  int index;
+// passing reads far memory that will not be read again soon, and leaves the first cache to what will.
+template <int N> INLINE Numbers<N> passing(const Numbers<N> *from) {
+#ifdef __CUDACC__
+  Numbers<N> x;
+  if constexpr (sizeof x == 8)
+    *(float2 *)&x = __ldcg((const float2 *)from);
+  else
+    EACH(i, sizeof x / 16) ((float4 *)&x)[i] = __ldcg((const float4 *)from + i);
+  return x;
+#else
+  return *from;
+#endif
+}
+
+template <int ROWS, int GROUPS> struct Patch {
+  int index, groups;
 
   static constexpr int bands = (ROWS + 15) / 16;
   __forceinline__ int band() const { return index % bands; }
-  __forceinline__ int group() const { return index / bands; }
+  __forceinline__ bool has(int i) const { return index / bands * GROUPS + i < groups; }
+  // Past the tile's end, the last group is computed again and dropped.
+  __forceinline__ int group(int i) const { return i == 0 ? index / bands * GROUPS : lesser(index / bands * GROUPS + i, groups - 1); }
   __forceinline__ int row(int half) const { return band() * 16 + half * 8 + LANE / 4; }
 
-  template <int OWN_ROWS> __forceinline__ Pair &pair(T *tensor, int half) const {
-    return ((Pair *)tensor)[(group() * OWN_ROWS + lesser(row(half), OWN_ROWS - 1)) * 4 + LANE % 4];
+  template <int OWN_ROWS> __forceinline__ Pair *pair(T *tensor, int i, int half) const {
+    return (Pair *)tensor + (group(i) * OWN_ROWS + (OWN_ROWS % 16 ? lesser(row(half), OWN_ROWS - 1) : row(half))) * 4 + LANE % 4;
   }
   // A tensor of one row serves all rows.
-  template <int OWN_ROWS> __forceinline__ Quad load(T *tensor) const {
-    Pair upper = pair<OWN_ROWS>(tensor, 0), lower = pair<OWN_ROWS>(tensor, 1);
-    return {{upper.at[0], upper.at[1], lower.at[0], lower.at[1]}};
+  template <int OWN_ROWS, bool PASSING> __forceinline__ void load(Quad (&x)[GROUPS], T *tensor) const {
+    EACH(i, GROUPS) EACH(half, 2) {
+      Pair p = PASSING ? passing(pair<OWN_ROWS>(tensor, i, half)) : *pair<OWN_ROWS>(tensor, i, half);
+      x[i].at[2 * half] = p.at[0], x[i].at[2 * half + 1] = p.at[1];
+    }
   }
-  __forceinline__ void store(T *tensor, const Quad &x) const {
-    if (ROWS % 16 == 0 || row(0) < ROWS) pair<ROWS>(tensor, 0) = {{x.at[0], x.at[1]}};
-    if (ROWS % 16 == 0 || row(1) < ROWS) pair<ROWS>(tensor, 1) = {{x.at[2], x.at[3]}};
+  __forceinline__ void store(T *tensor, int i, const Quad &x) const {
+    EACH(half, 2) if (ROWS % 16 == 0 || row(half) < ROWS) *pair<ROWS>(tensor, i, half) = {{x.at[2 * half], x.at[2 * half + 1]}};
   }
-  __forceinline__ void addBias(Quad &sum, const T *bias) const {
-#pragma unroll
-    for (int i = 0; i < 4; i++) sum.at[i] += __ldg(bias + row(i / 2));
+  __forceinline__ void addBias(Quad (&sums)[GROUPS], const T *bias) const {
+    EACH(i, GROUPS) EACH(k, 4) sums[i].at[k] += __ldg(bias + row(k / 2));
   }
 };
 
 struct Channel {
-  Quad &sum;
+  Quad *sums;
   const T *from;
 };
 
-// product adds a patch of one packed matrix times each channel.
-template <int COLUMNS, int ROWS, class... Channels> INLINE void product(Patch<ROWS> patch, const T *packed, Channels... channels) {
+// product adds a patch of one packed matrix times each channel. The weights come from afar, so they are loaded AHEAD steps early.
+template <int COLUMNS, int AHEAD, int ROWS, int GROUPS, int N> INLINE void product(Patch<ROWS, GROUPS> patch, const T *packed, const Channel (&channels)[N]) {
   constexpr int steps = (COLUMNS + 7) / 8;
   __builtin_assume(__isGlobal(packed));
-#pragma unroll UNROLL
-  for (int step = 0; step < steps; step++) {
-    auto left = factor([=](int lane) { return ((const Quad *)packed)[(patch.band() * steps + step) * 32 + lane]; });
-    auto right = [=](const T *from) {
-      return factor([=](int lane) {
-        Pair b;
-#pragma unroll
-        for (int i = 0; i < 2; i++) {
-          int k = step * 8 + i * 4 + lane % 4;
-          b.at[i] = COLUMNS % 8 == 0 || k < COLUMNS ? from[(patch.group() * COLUMNS + k) * 8 + lane / 4] : T(0);
-        }
-        return b;
-      });
+  auto weights = [=](int step) {
+    const Quad *factor = (const Quad *)packed + (patch.band() * steps + step) * 32;
+    return [=](int lane) { return GROUPS > 1 ? passing(factor + lane) : factor[lane]; };
+  };
+  auto inputs = [=](const T *from, int group, int step) {
+    return [=](int lane) {
+      Pair b;
+      EACH(i, 2) {
+        int k = step * 8 + i * 4 + lane % 4;
+        b.at[i] = COLUMNS % 8 == 0 || k < COLUMNS ? from[(group * COLUMNS + k) * 8 + lane / 4] : T(0);
+      }
+      return b;
     };
-    (multiply(channels.sum, left, right(channels.from)), ...);
-  }
+  };
+  decltype(fetch(weights(0))) early[AHEAD];
+  EACH(i, AHEAD) early[i] = fetch(weights(i));
+  if (steps > 1) __syncwarp(); // or else the compiler puts each load off until its use
+#pragma unroll 1
+  for (int first = 0; first < steps; first += AHEAD)
+    EACH(i, AHEAD) if (steps % AHEAD == 0 || first + i < steps) {
+      auto left = factor(early[i]);
+      if (steps > AHEAD) early[i] = fetch(weights(lesser(first + i + AHEAD, steps - 1)));
+      EACH(group, GROUPS) EACH(pass, PASSES) EACH(c, N)
+        multiply(pass, channels[c].sums[group], left, factor(fetch(inputs(channels[c].from, patch.group(group), first + i))));
+    }
 }
 
 struct Factors {
@@ -135,60 +163,68 @@ struct Factors {
 };
 
 // correlate adds up, over channels and points, the products of each left row with each right row. A warp
-// takes 16 by 8 SPAN of them at a time, and the first warp to work is the given one.
-template <int ROWS, int COLUMNS, int SPAN, class... Channels> INLINE void correlate(int groups, T *partial, bool fresh, int firstWarp, Channels... channels) {
-  constexpr int across = (COLUMNS + 8 * SPAN - 1) / (8 * SPAN), pairs = (COLUMNS + 1) / 2;
-  for (int patch = (WARP + WARPS - firstWarp) % WARPS; patch < (ROWS + 15) / 16 * across; patch += WARPS) {
-    int top = patch / across * 16, first = patch % across * 8 * SPAN;
-    Quad sums[SPAN] = {};
-    for (int group = 0; group < groups; group++) {
-      // A sum may take the points in any order, so a lane's two are neighbours.
-      auto add = [&](Factors channel) {
-        auto left = factor([=](int lane) {
-          const Pair *rows = (const Pair *)channel.left + group * ROWS * 4 + lane % 4;
-          Pair upper = rows[lesser(top + lane / 4, ROWS - 1) * 4], lower = rows[lesser(top + 8 + lane / 4, ROWS - 1) * 4];
-          return Quad{{upper.at[0], lower.at[0], upper.at[1], lower.at[1]}};
-        });
-#pragma unroll
-        for (int i = 0; i < SPAN; i++)
-          multiply(sums[i], left, factor([=](int lane) {
-            return ((const Pair *)channel.right)[(group * COLUMNS + lesser(first + 8 * i + lane / 4, COLUMNS - 1)) * 4 + lane % 4];
-          }));
+// takes 16 DOWN by 8 ACROSS of them at a time, and the first warp to work is the given one.
+template <int ROWS, int COLUMNS, int DOWN, int ACROSS, int N> INLINE void correlate(int groups, T *partial, bool fresh, int firstWarp, const Factors (&channels)[N]) {
+  constexpr int tall = 16 * DOWN, wide = 8 * ACROSS, across = (COLUMNS + wide - 1) / wide, pairs = (COLUMNS + 1) / 2;
+  for (int patch = (WARP + WARPS - firstWarp) % WARPS; patch < (ROWS + tall - 1) / tall * across; patch += WARPS) {
+    int top = patch / across * tall, first = patch % across * wide;
+    // A sum may take the points in any order, so a lane's two are neighbours.
+    auto lefts = [=](const T *tensor, int group, int i) {
+      return [=](int lane) {
+        const Pair *rows = (const Pair *)tensor + group * ROWS * 4 + lane % 4;
+        int row = top + 16 * i + lane / 4;
+        Pair upper = rows[(ROWS % tall ? lesser(row, ROWS - 1) : row) * 4], lower = rows[(ROWS % tall ? lesser(row + 8, ROWS - 1) : row + 8) * 4];
+        return Quad{{upper.at[0], lower.at[0], upper.at[1], lower.at[1]}};
       };
-      (add(channels), ...);
-    }
-#pragma unroll
-    for (int i = 0; i < 2 * SPAN; i++) {
-      int row = top + i % 2 * 8 + LANE / 4, pair = first / 2 + i / 2 * 4 + LANE % 4;
-      if (row < ROWS && pair < pairs) {
-        Pair &to = ((Pair *)partial)[row * pairs + pair], old = fresh ? Pair{} : to;
-        to = {{old.at[0] + sums[i / 2].at[i % 2 * 2], old.at[1] + sums[i / 2].at[i % 2 * 2 + 1]}};
+    };
+    auto rights = [=](const T *tensor, int group, int j) {
+      return [=](int lane) {
+        int row = first + 8 * j + lane / 4;
+        return ((const Pair *)tensor)[(group * COLUMNS + (COLUMNS % wide ? lesser(row, COLUMNS - 1) : row)) * 4 + lane % 4];
+      };
+    };
+    Quad sums[DOWN][ACROSS] = {};
+#pragma unroll 1
+    for (int group = 0; group < groups; group++)
+      EACH(c, N) EACH(pass, PASSES) EACH(j, ACROSS) EACH(i, DOWN)
+        multiply(pass, sums[i][j], factor(fetch(lefts(channels[c].left, group, i))), factor(fetch(rights(channels[c].right, group, j))));
+
+    auto deposit = [&](auto put) {
+      EACH(i, DOWN) EACH(half, 2) EACH(j, ACROSS) {
+        int row = top + 16 * i + 8 * half + LANE / 4, pair = first / 2 + 4 * j + LANE % 4;
+        if ((ROWS % tall == 0 || row < ROWS) && (COLUMNS % wide == 0 || pair < pairs))
+          put(((Pair *)partial)[row * pairs + pair], Pair{{sums[i][j].at[2 * half], sums[i][j].at[2 * half + 1]}});
       }
-    }
+    };
+    if (fresh)
+      deposit([](Pair &to, Pair x) { to = x; });
+    else
+      deposit([](Pair &to, Pair x) { add(to.at[0], x.at[0]), add(to.at[1], x.at[1]); });
   }
 }
 
 // outer is correlate with the points kept apart.
-template <int ROWS, int COLUMNS, class... Channels> INLINE void outer(double *jacobian, Long pitch, int count, int rowStride, Channels... channels) {
+template <int ROWS, int COLUMNS, int N> INLINE void outer(double *jacobian, Long pitch, int count, int rowStride, const Factors (&channels)[N]) {
   const int point = THREAD % count, together = THREADS / count;
   const int left = point / 8 * ROWS * 8 + point % 8, right = point / 8 * COLUMNS * 8 + point % 8;
   if (THREAD < together * count)
-#pragma unroll 4
+#pragma unroll 1
     for (int at = THREAD / count; at < ROWS * COLUMNS; at += together) {
       int i = at / COLUMNS, j = at % COLUMNS;
-      // No other thread is at this place. The atomic only spares it the wait for a load.
-      atomicAdd(jacobian + (i * rowStride + j) * pitch + point, double((... + (channels.left[left + 8 * i] * channels.right[right + 8 * j]))));
+      T sum = 0;
+      EACH(c, N) sum += channels[c].left[left + 8 * i] * channels[c].right[right + 8 * j];
+      add(jacobian[(i * rowStride + j) * pitch + point], double(sum));
     }
   __syncthreads(); // the next sum may be for the same weights
 }
 
-template <int ROWS, int COLUMNS, int SPAN, class... Channels>
-INLINE void sum(Arena arena, Target target, int partial, int weight, int rowStride, int firstWarp, Channels... channels) {
+template <int ROWS, int COLUMNS, int DOWN, int ACROSS, int N>
+INLINE void sum(Arena arena, Target target, int partial, int weight, int rowStride, int firstWarp, const Factors (&channels)[N]) {
   __builtin_assume(__isGlobal(target.to));
   if (target.pitch == 0)
-    correlate<ROWS, COLUMNS, SPAN>(arena.groups, (T *)target.to + partial, target.fresh, firstWarp, channels...);
+    correlate<ROWS, COLUMNS, DOWN, ACROSS>(arena.groups, (T *)target.to + partial, target.fresh, firstWarp, channels);
   else
-    outer<ROWS, COLUMNS>((double *)target.to + weight * target.pitch, target.pitch, target.count, rowStride, channels...);
+    outer<ROWS, COLUMNS>((double *)target.to + weight * target.pitch, target.pitch, target.count, rowStride, channels);
 }
 
 INLINE void runProgram(const Sweep &job, const Task &task, const Tile &tile, double &squares);

@@ -7,10 +7,15 @@ struct Pack {
   const int *sources; // the weight at each place, or -1
   T *packed;
   Long count;
+  const double *incoming; // in the host's memory
+  double *inputs;
+  Long inputCount;
 };
 
-// pack puts the weights in the order in which the tensor cores take them.
+// pack puts the weights in the order in which the tensor cores take them. It also
+// fetches new points, since a separate copy between two kernels takes longer than both.
 KERNEL(pack, Pack) {
+  if (INDEX < job.inputCount) job.inputs[INDEX] = job.incoming[INDEX];
   if (INDEX < job.count) job.packed[INDEX] = job.sources[INDEX] < 0 ? T(0) : T(job.weights[job.sources[INDEX]]);
 }
 
@@ -21,7 +26,7 @@ struct Reduce {
 
 KERNEL(reduce, Reduce) {
   double slope;
-  if (reduceWeight(job.gradient, slope)) job.result[REDUCED_WEIGHT] = slope;
+  if (reduceWeight(job.gradient, slope)) job.result[reducedWeight(job.gradient)] = slope;
 }
 
 struct Fold {

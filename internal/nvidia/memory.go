@@ -61,11 +61,7 @@ func (a *Array[T]) Reserve(d *Device, count int) {
 
 // Set makes the array hold the runs of values, end to end.
 func (a *Array[T]) Set(d *Device, runs ...[]T) {
-	count := 0
-	for _, run := range runs {
-		count += len(run)
-	}
-	a.Reserve(d, count)
+	a.Reserve(d, lengthOf(runs))
 	// Runs that lie together in the staging memory go as one copy.
 	to, first := a.At(0), d.staged
 	flush := func() {
@@ -86,6 +82,34 @@ func (a *Array[T]) Set(d *Device, runs ...[]T) {
 		}
 	}
 	flush()
+}
+
+// Offer is Set for a kernel to finish, by copying count elements from an address in
+// the host's memory. It must be the next one queued. Large arrays are simply set, and the count is 0.
+func (a *Array[T]) Offer(d *Device, runs ...[]T) (from Address, count int) {
+	const mostBytes = 1 << 20
+	count = lengthOf(runs)
+	a.Reserve(d, count)
+	size := count * sizeOf[T]()
+	if d.staged += -d.staged & 127; size <= mostBytes && d.staged+size >= len(d.staging) {
+		d.resetStaging()
+	}
+	if size > mostBytes || d.err != nil {
+		a.Set(d, runs...)
+		return 0, 0
+	}
+	from = Address(uintptr(unsafe.Pointer(&d.staging[d.staged])))
+	for _, run := range runs {
+		d.staged += copy(d.staging[d.staged:], bytesOf(run))
+	}
+	return from, count
+}
+
+func lengthOf[T any](runs [][]T) (count int) {
+	for _, run := range runs {
+		count += len(run)
+	}
+	return count
 }
 
 func (d *Device) resetStaging() {

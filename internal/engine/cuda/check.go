@@ -8,7 +8,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/cusource"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/nvidia"
@@ -26,18 +25,14 @@ const (
 // checkedPoints of each program fill several groups and part of another.
 const checkedPoints = 27
 
-// check compares a kind of work with the CPU's, on the first points, unless it
-// has been compared before. A mismatch is a failure of the device.
+// check prepares for a kind of work. It compares that with the CPU's, on the first
+// points, unless it has done so before. A mismatch is a failure of the device.
 func (s *system) check(kind checks, weights []float64) {
-	if s.checked&kind != 0 || s.stopped() {
+	if s.compile(); s.checked&kind != 0 || s.stopped() {
 		return
 	}
 	s.checked |= kind
-	var programs []*compile.Program
-	for _, b := range s.batches {
-		programs = append(programs, b.Program)
-	}
-	host, bound := s.Engine.Engine.NewSystem(s.size, programs...), slices.Clone(s.batches)
+	host, bound := s.Engine.Engine.NewSystem(s.size, s.programs...), slices.Clone(s.batches)
 	for i, b := range bound {
 		few := b.points[:min(b.count, checkedPoints)*b.stride]
 		s.Bind(i, few, b.stride)

@@ -38,7 +38,7 @@ func (s *system) Descend(d *engine.Descent, next func(step int) engine.Numbers) 
 			Gradient: s.gradientJob(), State: s.state.At(0), Losses: s.losses.At(0), BestStep: s.bestStep.At(0),
 			Squares: s.squares.At(0), Tasks: len(s.whole.tasks), Step: step, Numbers: numbers,
 		}
-		s.descend.Launch(ceilDiv(s.size, reducedWeights)+1, cusource.VectorThreads, reductionBytes)
+		s.descend.Launch(s.descend.Argument.Gradient.blocks()+1, cusource.VectorThreads, reductionBytes)
 	}
 	if s.stopped() {
 		for i := range d.Losses {

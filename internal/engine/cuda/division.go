@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"math"
 	"sort"
 
 	"github.com/gridless-pde/gridless/internal/cusource"
@@ -14,44 +15,28 @@ type division struct {
 	sharedBytes, far, partials int
 }
 
-const (
-	mostGroups = 16
-	// mostPartialBytes bounds the parts of a gradient, which limits the tasks of a huge network.
-	mostPartialBytes = 4 << 30
-)
-
 func groupsOf(points int) int { return ceilDiv(points, cusource.GroupPoints) }
 
-// tileGroups returns the size of the largest tile that fits in shared memory.
-func (s *system) tileGroups(b *batch) int {
-	return min(mostGroups, s.device.SharedBytes/max(1, b.Near*int(s.precision)))
-}
-
-// divideEvenly gives each multiprocessor one task, all of about equal work.
-func (s *system) divideEvenly() {
-	// Loading and storing a tensor costs about as much as this many multiplications.
-	const tensorWork = 100
-	work := func(b *batch) int { return b.Work + tensorWork*len(b.Tensors) }
-	total, largest := 0, 1
-	for i := range s.batches {
-		b := &s.batches[i]
-		total, largest = total+groupsOf(b.count)*work(b), max(largest, b.Partial*int(s.precision))
-	}
-	blocks := min(s.device.Multiprocessors, mostPartialBytes/largest)
-	groupsWithin := func(budget int, b *batch) int { return max(1, budget/work(b)) }
-	budget := sort.Search(total, func(budget int) bool {
+// evenGroups returns for each batch the groups of a task, such that each multiprocessor gets one task and all have about equal work.
+func (s *system) evenGroups() []int {
+	// Loading and storing a tensor costs about as much as tensorWork multiplications. Each task of a gradient has its own copy of that.
+	const tensorWork, mostPartialBytes = 100, 4 << 30
+	blocks := max(len(s.batches), min(s.device.Multiprocessors, mostPartialBytes/max(1, s.size*int(s.precision))))
+	groups := make([]int, len(s.batches))
+	fits := func(budget int) bool {
 		tasks := 0
-		for i := range s.batches {
-			tasks += ceilDiv(groupsOf(s.batches[i].count), groupsWithin(budget, &s.batches[i]))
+		for i, b := range s.batches {
+			groups[i] = max(1, min(groupsOf(b.count), budget/(b.Work+tensorWork*len(b.Tensors))))
+			tasks += ceilDiv(groupsOf(b.count), groups[i])
 		}
-		return tasks <= max(blocks, len(s.batches))
-	})
-	s.divide(&s.whole, false, func(b *batch) int { return groupsWithin(budget, b) })
-	s.sharesSent = false
+		return tasks <= blocks
+	}
+	fits(sort.Search(math.MaxInt, fits))
+	return groups
 }
 
 // divide gives each task the number of groups that its batch is due, and for a Jacobian one formula. Tasks come in the order of the rows.
-func (s *system) divide(d *division, byFormula bool, due func(*batch) int) {
+func (s *system) divide(d *division, byFormula bool, due []int) {
 	*d = division{tasks: d.tasks[:0], onDevice: d.onDevice}
 	point, row := len(s.slots), 0
 	for i := range s.batches {
@@ -59,8 +44,8 @@ func (s *system) divide(d *division, byFormula bool, due func(*batch) int) {
 		if byFormula {
 			formulas = len(b.Rows)
 		}
-		groups := max(1, min(due(b), groupsOf(b.count)))
-		tile := ceilDiv(groups, ceilDiv(groups, s.tileGroups(b)))
+		groups := due[i]
+		tile := b.TileGroups(groups)
 		count, lanes := groups*cusource.GroupPoints, tile*cusource.GroupPoints
 		for formula := range formulas {
 			for first := 0; first < b.count; first += count {

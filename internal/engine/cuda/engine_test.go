@@ -209,7 +209,7 @@ func TestEveryFunctionAgreesWithTheCPUOrIsRefused(t *testing.T) {
 	for _, f := range expr.Functions() {
 		args := []*expr.Node{g.Axis(0), g.Axis(1), g.Axis(2), g.Axis(0), g.Axis(1), g.Axis(2), g.Axis(0), g.Axis(1)}[:f.Arity]
 		call := g.Apply(f, args...)
-		_, err := cusource.Double.Sweep([]*compile.Program{compile.Forward(c.Ansatz, []*expr.Node{call})}, 1<<16)
+		_, err := cusource.Double.Sweep([]*compile.Program{compile.Forward(c.Ansatz, []*expr.Node{call})}, []int{1}, 1<<16)
 		if refused := f.Name == "polygamma" || strings.HasPrefix(f.Name, "riemann"); refused != (err != nil) {
 			t.Errorf("%s gives the error %v", f.Name, err)
 		} else if !refused {

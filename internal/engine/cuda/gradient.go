@@ -15,8 +15,10 @@ type gradients struct {
 	placesSent, sharesSent bool
 }
 
-// A block that adds up slopes takes this many weights, and needs a float64 for each thread.
-const reducedWeights, reductionBytes = 32, 8 * cusource.VectorThreads
+// reductionBytes is a float64 for each thread of a block that adds up slopes.
+const reductionBytes = 8 * cusource.VectorThreads
+
+func (g gradientJob) blocks() int { return ceilDiv(g.Weights*g.Team, cusource.VectorThreads) }
 
 func (s *system) Gradient(weights, gradient []float64) float64 {
 	s.check(checkGradient, weights)
@@ -37,7 +39,7 @@ func (s *system) Pullback(weights, seeds, result []float64) {
 func (s *system) collect(gradient []float64) {
 	s.result.Reserve(s.device, s.size)
 	s.reduce.Argument = reduceJob{Gradient: s.gradientJob(), Result: s.result.At(0)}
-	s.reduce.Launch(ceilDiv(s.size, reducedWeights), cusource.VectorThreads, reductionBytes)
+	s.reduce.Launch(s.reduce.Argument.Gradient.blocks(), cusource.VectorThreads, reductionBytes)
 	s.result.Get(s.device, gradient, 0)
 }
 
@@ -68,7 +70,13 @@ func (s *system) gradientJob() gradientJob {
 		s.shares.Set(s.device, list)
 		s.sharesSent = true
 	}
-	return gradientJob{Partials: s.partials.At(0), Shares: s.shares.At(0), Starts: s.starts.At(0), Places: s.places.At(0), Weights: s.size}
+	// Few weights would leave the device idle with a thread for each.
+	const residentThreads = 1024
+	team := cusource.VectorThreads / 32
+	for team > 1 && s.size*team > 2*residentThreads*s.device.Multiprocessors {
+		team /= 2
+	}
+	return gradientJob{Partials: s.partials.At(0), Shares: s.shares.At(0), Starts: s.starts.At(0), Places: s.places.At(0), Weights: s.size, Team: team}
 }
 
 // grouped sorts values by their keys. Those of key k run from starts[k] to starts[k+1].

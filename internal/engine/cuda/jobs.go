@@ -35,6 +35,8 @@ type sweepJob struct {
 type packJob struct {
 	Weights, Sources, Packed nvidia.Address
 	Count                    int
+	Incoming, Inputs         nvidia.Address
+	InputCount               int
 }
 
 type shares struct{ First, Pitch, Count int }
@@ -43,7 +45,7 @@ type place struct{ Program, At int32 }
 
 type gradientJob struct {
 	Partials, Shares, Starts, Places nvidia.Address
-	Weights                          int
+	Weights, Team                    int
 }
 
 type reduceJob struct {

@@ -64,7 +64,11 @@ func (s *system) DualNormal(weights []float64) engine.Matrix {
 func (s *system) eachPanel(weights []float64, mostRows int, use func(nvidia.Matrix)) {
 	s.setWeights(weights)
 	busy := ceilDiv(groupsOf(min(mostRows, s.Len())), s.device.Multiprocessors) // larger tiles would leave some idle
-	s.divide(&s.byFormula, true, func(b *batch) int { return min(busy, s.tileGroups(b)) })
+	due := make([]int, len(s.batches))
+	for i, b := range s.batches {
+		due[i] = max(1, min(busy, b.MostGroups))
+	}
+	s.divide(&s.byFormula, true, due)
 	tasks := s.byFormula.tasks
 	for first, row := 0, 0; first < len(tasks) && !s.stopped(); {
 		end, rows := first+1, tasks[first].Count

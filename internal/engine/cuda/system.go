@@ -22,11 +22,12 @@ type batch struct {
 type system struct {
 	*Engine
 	engine.Tangent
-	size    int // of the weights
-	batches []batch
-	source  *cusource.Sweep
-	kernel  *nvidia.Kernel[sweepJob]
-	sources nvidia.Array[int32]
+	size                 int // of the weights
+	batches              []batch
+	programs             []*compile.Program
+	threads, packedCount int
+	kernel               *nvidia.Kernel[sweepJob]
+	sources              nvidia.Array[int32]
 
 	// The inputs are the slots and all points, as of sentAt changes of the slots.
 	inputs nvidia.Array[float64]
@@ -46,13 +47,25 @@ const never = -1
 
 // NewSystem implements engine.Engine.
 func (e *Engine) NewSystem(weights int, programs ...*compile.Program) engine.System {
-	source, err := e.precision.Sweep(programs, e.device.SharedBytes)
-	e.device.Fail(err)
-	s := &system{Engine: e, Tangent: engine.NewTangent(e, programs), size: weights, source: source, sentAt: never, dividedSlots: never}
-	for i, p := range programs {
-		s.batches = append(s.batches, batch{Program: p, Layout: source.Layouts[i], stride: 1})
+	s := &system{Engine: e, Tangent: engine.NewTangent(e, programs), programs: programs, size: weights, sentAt: never, dividedSlots: never}
+	for _, p := range programs {
+		s.batches = append(s.batches, batch{Program: p, stride: 1})
 	}
 	return s
+}
+
+// compile makes the kernel, for about as many points as are bound now, unless there is one.
+func (s *system) compile() {
+	if s.kernel != nil {
+		return
+	}
+	source, err := s.precision.Sweep(s.programs, s.evenGroups(), s.device.SharedBytes)
+	s.device.Fail(err)
+	for i := range s.batches {
+		s.batches[i].Layout = source.Layouts[i]
+	}
+	s.kernel, s.threads, s.packedCount = nvidia.NewKernel[sweepJob](s.device, source.Source, "sweep"), source.Threads, len(source.Packed)
+	s.sources.Set(s.device, source.Packed)
 }
 
 func (s *system) Bind(program int, points []float64, stride int) {
@@ -98,22 +111,27 @@ func (s *system) setWeights(weights []float64) {
 	s.packFrom(s.weights.At(0))
 }
 
+// packFrom makes the weights at an address, and the present points and slots, those of the next launches.
 func (s *system) packFrom(weights nvidia.Address) {
-	if s.kernel == nil {
-		s.kernel = nvidia.NewKernel[sweepJob](s.device, s.source.Source, "sweep")
-		s.sources.Set(s.device, s.source.Packed)
+	job := packJob{Weights: weights, Sources: s.sources.At(0), Count: s.packedCount}
+	s.packed.Reserve(s.device, job.Count*int(s.precision))
+	if s.sentAt != s.slotChanges {
+		s.runs, s.sentAt = append(s.runs[:0], s.slots), s.slotChanges
+		for _, b := range s.batches {
+			s.runs = append(s.runs, b.points)
+		}
+		job.Incoming, job.InputCount = s.inputs.Offer(s.device, s.runs...)
 	}
-	count := len(s.source.Packed)
-	s.packed.Reserve(s.device, count*int(s.precision))
-	s.pack.Argument = packJob{Weights: weights, Sources: s.sources.At(0), Packed: s.packed.At(0), Count: count}
-	launchOver(s.pack, count)
+	job.Packed, job.Inputs = s.packed.At(0), s.inputs.At(0)
+	s.pack.Argument = job
+	launchOver(s.pack, max(job.Count, job.InputCount))
 }
 
 // sweep queues all points, at the weights that were packed last.
 func (s *system) sweep(m mode, rows nvidia.Address) {
 	if s.dividedSlots != len(s.slots) {
-		s.divideEvenly()
-		s.dividedSlots = len(s.slots)
+		s.divide(&s.whole, false, s.evenGroups())
+		s.dividedSlots, s.sharesSent = len(s.slots), false
 	}
 	if m != rowsMode {
 		s.partials.Reserve(s.device, s.whole.partials*int(s.precision))
@@ -127,18 +145,10 @@ func (s *system) launch(d *division, first, end int, job sweepJob) {
 	if s.interrupted.Load() {
 		return
 	}
-	if s.sentAt != s.slotChanges {
-		s.runs = append(s.runs[:0], s.slots)
-		for _, b := range s.batches {
-			s.runs = append(s.runs, b.points)
-		}
-		s.inputs.Set(s.device, s.runs...)
-		s.sentAt = s.slotChanges
-	}
 	blocks := min(end-first, s.device.Multiprocessors)
 	s.far.Reserve(s.device, blocks*d.far*int(s.precision))
 	job.Count, job.Tasks, job.Inputs = end-first, d.onDevice.At(first), s.inputs.At(0)
 	job.Packed, job.Far, job.FarPitch = s.packed.At(0), s.far.At(0), d.far
 	s.kernel.Argument = job
-	s.kernel.Launch(blocks, s.source.Threads, d.sharedBytes)
+	s.kernel.Launch(blocks, s.threads, d.sharedBytes)
 }

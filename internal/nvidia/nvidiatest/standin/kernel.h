@@ -14,9 +14,10 @@ extern "C" void __syncthreads();
 #define __forceinline__ inline
 #define __noinline__
 #define __builtin_assume(fact)
+#define __syncwarp()
 #define __ldg(address) (*(address))
 
-inline void atomicAdd(double *to, double x) { *to += x; }
+template <class R> void atomicAdd(R *to, R x) { *to += x; }
 
 inline double __longlong_as_double(long long bits) {
   double x;
