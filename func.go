@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // Func is a scalar expression over a solution. It is safe for concurrent use.
@@ -40,35 +41,42 @@ func (f *Func) Eval(dst, points []float64) error { return f.columns.Eval(dst, po
 
 // Columns is several expressions that share one pass through the network. It is safe for concurrent use.
 type Columns struct {
-	model  *model.Model
+	model *model.Model
+	// A network's columns have inner, and a classical method's have cells.
 	inner  *model.Func
+	cells  *cellColumns
 	axes   int
 	labels []string
 }
 
 // Columns compiles expressions, or the unknowns if there are none. A vector or matrix gives a column for each component.
 func (m *Model) Columns(expressions ...string) (*Columns, error) {
-	c := &Columns{model: m.inner, axes: len(m.inner.Names.Axes)}
-	var formulas []*expr.Node
-	if len(expressions) == 0 {
-		g := expr.NewGraph()
-		c.labels = m.Unknowns()
-		for i := range c.labels {
-			formulas = append(formulas, g.Field(i, ""))
-		}
+	formulas, labels, err := readColumns(m.inner.Names, expressions)
+	if err != nil {
+		return nil, err
 	}
-	for _, text := range expressions {
-		components, labels, err := m.inner.Names.Expression(text)
-		if err != nil {
-			return nil, err
-		}
-		formulas, c.labels = append(formulas, components...), append(c.labels, labels...)
-	}
-	var err error
+	c := &Columns{model: m.inner, axes: len(m.inner.Names.Axes), labels: labels}
 	if c.inner, err = m.inner.Compile(formulas...); err != nil {
 		return nil, inputError{err}
 	}
 	return c, nil
+}
+
+func readColumns(names problem.Names, expressions []string) (formulas []*expr.Node, labels []string, err error) {
+	if len(expressions) == 0 {
+		g := expr.NewGraph()
+		for i, name := range names.Unknowns {
+			formulas, labels = append(formulas, g.Field(i, "")), append(labels, name)
+		}
+	}
+	for _, text := range expressions {
+		components, named, err := names.Expression(text)
+		if err != nil {
+			return nil, nil, err
+		}
+		formulas, labels = append(formulas, components...), append(labels, named...)
+	}
+	return formulas, labels, nil
 }
 
 // Labels returns each column's expression as typed, with the index of its component if it has several.
@@ -82,6 +90,18 @@ func (c *Columns) Eval(dst, points []float64) error {
 	if wanted := len(points) / c.axes * len(c.labels); len(dst) != wanted {
 		return mistake("dst has room for %d values, but the points give %d", len(dst), wanted)
 	}
-	c.inner.Eval(dst, points)
+	if c.cells != nil {
+		c.evalSerial(dst, points)
+	} else {
+		c.inner.Eval(dst, points)
+	}
 	return nil
+}
+
+func (c *Columns) evalSerial(dst, points []float64) {
+	if c.cells != nil {
+		c.cells.eval(c.model, dst, points)
+	} else {
+		c.inner.EvalSerial(dst, points)
+	}
 }

@@ -17,7 +17,7 @@ var layers = [][]string{
 	{"internal/problem", "internal/compile"},
 	{"internal/engine", "internal/cusource"},
 	{"internal/engine/cpu", "internal/engine/cuda", "internal/optimize", "internal/sample"},
-	{"internal/model", "internal/plan"},
+	{"internal/model", "internal/plan", "internal/classic"},
 	{"internal/train", "internal/runfolder"},
 	{""},
 	{"report", "bench/internal"},

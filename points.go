@@ -22,6 +22,16 @@ type coordinates struct {
 	column []float64
 	count  int
 	fixed  float64
+	// centred puts the grid's values at the middles of count equal parts.
+	centred bool
+}
+
+// onGrid returns the i-th value of the grid.
+func (c *coordinates) onGrid(a Axis, i int) float64 {
+	if c.centred {
+		return model.Coordinate(a, float64(i)+0.5, float64(c.count))
+	}
+	return model.Coordinate(a, float64(i), float64(c.count-1))
 }
 
 // Len returns the number of points.
@@ -37,7 +47,7 @@ func (p *Points) Append(dst []float64, first, end int) []float64 {
 			case c.column != nil:
 				point[axis] = c.column[i]
 			case c.count > 0:
-				point[axis], rest = model.Coordinate(p.axes[axis], float64(rest%c.count), float64(c.count-1)), rest/c.count
+				point[axis], rest = c.onGrid(p.axes[axis], rest%c.count), rest/c.count
 			default:
 				point[axis] = c.fixed
 			}

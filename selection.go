@@ -29,10 +29,14 @@ func (m *Model) Points(s Selection) (*Points, error) {
 	if s.At == "" && s.Grid == "" && s.Table == nil {
 		return m.DefaultPoints(), nil
 	}
+	return s.points(m.inner.Names, nil)
+}
+
+// points takes the axes that the selection leaves out from the defaults, by name.
+func (s Selection) points(names problem.Names, defaults map[string]coordinates) (*Points, error) {
 	if s.Grid != "" && s.Table != nil {
 		return nil, mistake("--grid and --points cannot be combined; use one of them, with --at for the other axes")
 	}
-	names := m.inner.Names
 	c := chooser{names, map[string]coordinates{}, map[string][]coordinates{}}
 	if err := cmp.Or(c.read("--at", s.At, c.fixed), c.read("--grid", s.Grid, c.even)); err != nil {
 		return nil, err
@@ -51,6 +55,9 @@ func (m *Model) Points(s Selection) (*Points, error) {
 			if c.byVector[a.Vector] = parts[1:]; !ok {
 				along, ok = parts[0], true
 			}
+		}
+		if !ok {
+			along, ok = defaults[a.Name]
 		}
 		if !ok {
 			missing = append(missing, a.Name)

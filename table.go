@@ -106,7 +106,7 @@ func (c *Columns) writeRows(w io.Writer, points *Points, style rowStyle) (outsid
 func (c *Columns) format(b *batch, style rowStyle, first bool) {
 	rows, width := len(b.points)/c.axes, len(c.labels)
 	b.values = slices.Grow(b.values[:0], rows*width)[:rows*width]
-	c.inner.EvalSerial(b.values, b.points)
+	c.evalSerial(b.values, b.points)
 	text := b.text[:0]
 	b.outside = 0
 	cell := func(value float64, missing bool) {

@@ -19,6 +19,7 @@ const (
 	linePoints  = 601
 	profiles    = 4
 	legendWidth = 72
+	mostRings   = 60
 )
 
 // lineColours stay apart for readers with the common kinds of colour blindness.
@@ -33,8 +34,7 @@ func (v *view) linePanel(unknown string) (panel, error) {
 		return nil, err
 	}
 	p := newPlot(v.title(unknown, v.across, v.levels))
-	legend := p.Legend
-	legend.Top, legend.Left, legend.YOffs, legend.ThumbnailWidth = true, true, -18, 16
+	legend := sideLegend(p)
 
 	var shown []float64
 	var references [][]gridless.Known
@@ -69,13 +69,29 @@ func (v *view) linePanel(unknown string) (panel, error) {
 		legend.Add("reference", sample)
 	}
 
+	v.frame(p, shown)
+	return func(area draw.Canvas, _ *image.RGBA) {
+		p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
+		drawLegend(legend, area, legendWidth)
+	}, nil
+}
+
+// frame fits a plot of lines to the values shown.
+func (v *view) frame(p *plot.Plot, shown []float64) {
 	spanAxis(&p.X, v.axes[v.across])
 	lo, hi := extent(shown)
 	p.Y.Min, p.Y.Max = lo-(hi-lo)/25, hi+(hi-lo)/25
-	return func(area draw.Canvas, _ *image.RGBA) {
-		p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
-		legend.Draw(draw.Crop(area, area.Size().X-legendWidth+6, 0, 0, 0))
-	}, nil
+}
+
+// sideLegend returns an empty legend in a plot's style, to be drawn beside it.
+func sideLegend(p *plot.Plot) plot.Legend {
+	legend := p.Legend
+	legend.Top, legend.Left, legend.YOffs, legend.ThumbnailWidth = true, true, -18, 16
+	return legend
+}
+
+func drawLegend(legend plot.Legend, area draw.Canvas, width vg.Length) {
+	legend.Draw(draw.Crop(area, area.Size().X-width+6, 0, 0, 0))
 }
 
 // addCurve leaves gaps where the values cannot be drawn.
@@ -94,7 +110,6 @@ func (v *view) addCurve(p *plot.Plot, values []float64, style draw.LineStyle) {
 
 // addReference draws many values as a dashed line, and few as rings.
 func addReference(p *plot.Plot, known []gridless.Known) plot.Thumbnailer {
-	const mostRings = 60
 	var points plotter.XYs
 	for i := 0; i < len(known); i += 1 + len(known)/(2*linePoints) {
 		if drawable(known[i].Value) {

@@ -35,13 +35,18 @@ func WritePNG(w io.Writer, r *gridless.Result) error {
 	if err != nil {
 		return err
 	}
+	return writePage(w, r.Model.Title(), v.caption(r), panels, columns)
+}
+
+// writePage lays out panels, row by row, below a title and a caption.
+func writePage(w io.Writer, title, caption string, panels []panel, columns int) error {
 	rows := (len(panels) + columns - 1) / columns
 	size := image.Rect(0, 0, pixels(vg.Length(columns*panelWidth)), pixels(vg.Length(rows*panelHeight+headingHeight)))
 	canvas := vgimg.NewWith(vgimg.UseImage(image.NewRGBA(size)), vgimg.UseDPI(dotsPerInch))
 	page, picture := draw.New(canvas), canvas.Image().(*image.RGBA)
 
-	heading(page, 0, 14, r.Model.Title())
-	heading(page, 20, 10, v.caption(r))
+	heading(page, 0, 14, title)
+	heading(page, 20, 10, caption)
 	page = draw.Crop(page, 0, 0, 0, -headingHeight)
 	for i, p := range panels {
 		p(draw.Crop(draw.Tiles{Rows: rows, Cols: columns}.At(page, i%columns, i/columns), margin, -margin, margin, -margin/2), picture)

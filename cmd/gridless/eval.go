@@ -11,56 +11,81 @@ import (
 	"github.com/gridless-pde/gridless"
 )
 
-type evalFlags struct {
+// pointFlags are what eval and classic share.
+type pointFlags struct {
 	at, grid []string
 	points   string
 	json     bool
 }
 
 func evalCommand() *cobra.Command {
-	var f evalFlags
+	var f pointFlags
 	command := &cobra.Command{
 		Use:   "eval RUN [EXPR...]",
 		Short: "Print a solution, or expressions of it, as CSV",
 		Long: "Print the axes and each expression (default: the unknowns) as CSV.\n" +
 			"RUN is a run folder or a model file. Without points, the grid is that of solution.csv.",
 		Example: "  gridless eval sod.out --at x=0.1,t=0.2\n  gridless eval sod.out 'rho*u' u_x --grid x=201 --at t=0.2",
-		RunE:    action(f.run),
+		RunE:    action(f.eval),
 	}
+	f.declare(command)
+	return command
+}
+
+func (f *pointFlags) declare(command *cobra.Command) {
 	flags := command.Flags()
 	flags.StringArrayVar(&f.at, "at", nil, "fix axes, as in x=0.5,t=0.1 (`AXIS=VALUE`)")
 	flags.StringArrayVar(&f.grid, "grid", nil, "spread points over axes, ends included, as in x=201,t=11 (`AXIS=COUNT`)")
 	flags.StringVar(&f.points, "points", "", "read points from a CSV `FILE` with a column for each axis")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
-	return command
 }
 
-func (f *evalFlags) run(command *cobra.Command, args []string) error {
+// checkArguments takes the shields off the expressions, which follow the input.
+func (f *pointFlags) checkArguments(command *cobra.Command, args []string, input, wanted string) error {
 	for i := range args {
 		args[i] = strings.TrimPrefix(args[i], shield)
 	}
 	switch {
 	case len(args) == 0:
-		return misuse("name a run folder or a model file, as in: gridless eval sod.out")
+		return misuse("name %s", wanted)
 	case args[0] == "-" && f.points == "-":
-		return misuse("standard input cannot hold both the model and the points")
+		return misuse("standard input cannot hold both the %s and the points", input)
 	case slices.Contains(f.at, "") || slices.Contains(f.grid, "") || f.points == "" && command.Flags().Changed("points"):
 		return misuse("--at, --grid and --points cannot be empty")
+	}
+	return nil
+}
+
+// explainOutputFlag replaces the mistake that -o makes as an expression.
+func explainOutputFlag(command *cobra.Command, args []string, err error) error {
+	if slices.Contains(args, "-o") {
+		return misuse("%s has no flag -o; send its output to a file with >", command.Name())
+	}
+	return err
+}
+
+func (f *pointFlags) eval(command *cobra.Command, args []string) error {
+	if err := f.checkArguments(command, args, "model", "a run folder or a model file, as in: gridless eval sod.out"); err != nil {
+		return err
 	}
 	model, err := openModel(args[0])
 	if err != nil {
 		return err
 	}
 	columns, err := model.Columns(args[1:]...)
-	if err != nil && slices.Contains(args, "-o") {
-		return misuse("eval has no flag -o; send its output to a file with >")
-	} else if err != nil {
-		return err
-	}
-	points, err := f.choosePoints(model)
 	if err != nil {
-		return err
+		return explainOutputFlag(command, args, err)
 	}
+	return f.withSelection(func(s gridless.Selection) error {
+		points, err := model.Points(s)
+		if err != nil {
+			return err
+		}
+		return f.print(columns, points)
+	})
+}
+
+func (f *pointFlags) print(columns *gridless.Columns, points *gridless.Points) error {
 	write := columns.WriteCSV
 	if f.json {
 		write = columns.WriteJSON
@@ -79,34 +104,35 @@ func openModel(path string) (*gridless.Model, error) {
 	return gridless.Open(path)
 }
 
-func (f *evalFlags) choosePoints(model *gridless.Model) (*gridless.Points, error) {
+// withSelection keeps the file of points open while it is used.
+func (f *pointFlags) withSelection(use func(gridless.Selection) error) error {
 	s := gridless.Selection{At: strings.Join(f.at, ","), Grid: strings.Join(f.grid, ","), TableName: f.points}
 	if f.points == "-" {
 		s.Table, s.TableName = os.Stdin, "stdin"
 	} else if f.points != "" {
 		file, err := os.Open(f.points)
 		if err != nil {
-			return nil, misuse("cannot read the points: %w", err)
+			return misuse("cannot read the points: %w", err)
 		}
 		defer file.Close()
 		s.Table = file
 	}
-	return model.Points(s)
+	return use(s)
 }
 
 // shield goes before an argument that is not a flag. No real argument can hold it.
 const shield = "\x00"
 
-// shieldExpressions keeps the expression -u_x from being read as flags: the only short flag of eval is -h.
+// shieldExpressions keeps the expression -u_x from being read as flags: the only short flag of eval and classic is -h.
 func shieldExpressions(args []string) []string {
-	if len(args) == 0 || args[0] != "eval" {
+	if len(args) == 0 || args[0] != "eval" && args[0] != "classic" {
 		return args
 	}
 	args = slices.Clone(args)
 	for i := 1; i < len(args); i++ {
 		switch arg := args[i]; {
-		case arg == "--at" || arg == "--grid" || arg == "--points":
-			i++
+		case strings.HasPrefix(arg, "--") && !strings.Contains(arg, "=") && !slices.Contains([]string{"--", "--json", "--help"}, arg):
+			i++ // the flag's value
 		case len(arg) > 1 && arg[0] == '-' && arg[1] != '-' && arg != "-h":
 			args[i] = shield + arg
 		}

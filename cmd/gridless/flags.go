@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -22,7 +21,7 @@ type problemFlags struct {
 func (f *problemFlags) declare(command *cobra.Command) {
 	flags, o := command.Flags(), &f.options
 	flags.SortFlags = false
-	flags.StringArrayVar(&f.overrides, "set", nil, "set any key of the file, as in constants.nu=0.1 (`KEY=VALUE`, repeatable)")
+	declareOverrides(command, &f.overrides)
 	flags.Func("tolerance", "stop at this estimated relative `error` (default: the file's, or 1e-3)", positive(&o.Tolerance))
 	flags.Func("seconds", "stop after this `time` (default: the file's, or 600)", positive(&o.Seconds))
 	flags.Func("steps", "stop after this `count` of steps", whole(&o.Steps, 1, math.MaxInt32))
@@ -58,8 +57,5 @@ func (f *problemFlags) load(command *cobra.Command, path string) (*gridless.Prob
 	if command.Flags().Changed("seed") && f.options.Seed == 0 {
 		f.overrides = append(f.overrides, "train.seed=0")
 	}
-	if path == "-" {
-		return gridless.Read("stdin", os.Stdin, f.overrides...)
-	}
-	return gridless.Load(path, f.overrides...)
+	return loadProblem(path, f.overrides)
 }

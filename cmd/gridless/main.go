@@ -44,7 +44,7 @@ func run(args []string) int {
 		SilenceUsage:  true,
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
-	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), exampleCommand())
+	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), classicCommand(), compareCommand(), exampleCommand())
 	root.AddCommand(unbuiltCommands()...)
 	root.SetArgs(shieldExpressions(args))
 	command, err := root.ExecuteC()

@@ -22,16 +22,9 @@ type Score struct {
 
 // Score compares the model with known answers, and returns a score for each unknown that has some.
 func (m *Model) Score(references []problem.Reference) (map[string]Score, error) {
-	const formulaPoints = 20_001
 	scores := map[string]Score{}
 	for unknown, name := range m.Names.Unknowns {
-		var points, known []float64
-		for _, r := range references {
-			if r.Unknown == unknown {
-				at, values := Tabulate(m.Names.Axes, r, formulaPoints)
-				points, known = append(points, at...), append(known, values...)
-			}
-		}
+		points, known := Known(m.Names.Axes, references, unknown)
 		if len(known) == 0 {
 			continue
 		}
@@ -41,12 +34,25 @@ func (m *Model) Score(references []problem.Reference) (map[string]Score, error) 
 		}
 		found := make([]float64, len(known))
 		f.Eval(found, points)
-		scores[name] = compare(found, known)
+		scores[name] = Compare(found, known)
 	}
 	return scores, nil
 }
 
-func compare(found, known []float64) Score {
+// Known returns the points at which an unknown is scored, and its values there.
+func Known(axes []problem.Axis, references []problem.Reference, unknown int) (points, known []float64) {
+	const formulaPoints = 20_001
+	for _, r := range references {
+		if r.Unknown == unknown {
+			at, values := Tabulate(axes, r, formulaPoints)
+			points, known = append(points, at...), append(known, values...)
+		}
+	}
+	return points, known
+}
+
+// Compare scores values against known ones.
+func Compare(found, known []float64) Score {
 	defined := func(value float64) *float64 {
 		if !finite(value) {
 			return nil

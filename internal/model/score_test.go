@@ -21,7 +21,7 @@ func TestCompare(t *testing.T) {
 		{[]float64{3e200, 5e200}, []float64{3e200, 4e200}, [4]float64{0.2, math.Sqrt2, undefined, 1e200}},
 		{[]float64{1, undefined}, []float64{1, 2}, [4]float64{undefined, undefined, undefined, undefined}},
 	} {
-		s := compare(c.found, c.known)
+		s := Compare(c.found, c.known)
 		for i, got := range []*float64{s.RelativeL2, s.RelativeToVariation, s.MSE, s.Max} {
 			if (got == nil) != math.IsNaN(c.want[i]) || got != nil && math.Abs(*got/c.want[i]-1) > 1e-12 {
 				t.Errorf("figure %d of %v against %v is not %v", i, c.found, c.known, c.want[i])

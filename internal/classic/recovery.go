@@ -1,0 +1,72 @@
+package classic
+
+import (
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+// recovery gives the unknowns from the values of the conserved quantities.
+type recovery struct {
+	// amounts are the leaves that stand for those values.
+	amounts   []*expr.Node
+	recovered []*expr.Node
+	// iterative marks that recovered is one step of Newton's method from the unknowns' last values.
+	iterative bool
+}
+
+func (l *Laws) findRecovery() error {
+	n := len(l.w)
+	l.amounts = each(n, func(i int) *expr.Node { return l.g.Field(n+i, "") })
+	excess := each(n, func(i int) *expr.Node { return l.g.Sub(l.conserved[i], l.amounts[i]) })
+	l.mass = l.jacobian(l.conserved, l.w)
+	if l.recovered = l.isolate(excess); !slices.Contains(l.recovered, nil) {
+		return nil
+	}
+	step := l.solveMass(excess)
+	if step == nil {
+		return l.refuseSystem("the quantities under dt do not determine all unknowns", "give each unknown an equation with its derivative in time, or "+useSolve)
+	}
+	l.recovered, l.iterative = each(n, func(j int) *expr.Node { return l.g.Sub(l.w[j], step[j]) }), true
+	return nil
+}
+
+// solveMass returns the change of the unknowns that changes the conserved quantities by so much, or nil.
+func (l *Laws) solveMass(changes []*expr.Node) []*expr.Node {
+	inverse := l.overMass(l.jacobian(l.w, l.w))
+	if inverse == nil {
+		return nil
+	}
+	return each(len(l.w), func(j int) *expr.Node {
+		return l.g.Sum(each(len(l.w), func(i int) *expr.Node { return l.g.Mul(l.formula(inverse[j][i]), changes[i]) })...)
+	})
+}
+
+// isolate solves equations one after another, each for the one unknown that it adds, in which it must be linear.
+// The unknowns that it does not reach are nil.
+func (l *Laws) isolate(residuals []*expr.Node) []*expr.Node {
+	values := make([]*expr.Node, len(l.w))
+	var solved, solutions []*expr.Node
+	for range l.w {
+		for _, residual := range residuals {
+			open := slices.DeleteFunc(expr.Leaves(expr.Field, residual), func(leaf *expr.Node) bool {
+				return leaf.Index >= len(l.w) || values[leaf.Index] != nil
+			})
+			if len(open) != 1 {
+				continue
+			}
+			slope, rest, linear := l.expand(residual).linear(open[0])
+			if !linear || len(slope) == 0 {
+				continue
+			}
+			offset := l.formula(rest)
+			if !slices.ContainsFunc(solved, func(leaf *expr.Node) bool { return holds(residual, leaf) }) {
+				// Data keep the form that they were typed in: expanding (x - 1000)^8 would lose its digits.
+				offset = l.substitute([]*expr.Node{residual}, open, []*expr.Node{l.g.Const(0)})[0]
+			}
+			value := l.substitute([]*expr.Node{l.g.Div(l.g.Neg(offset), l.formula(slope))}, solved, solutions)[0]
+			values[open[0].Index], solved, solutions = value, append(solved, open[0]), append(solutions, value)
+		}
+	}
+	return values
+}

@@ -1,0 +1,133 @@
+package classic
+
+import (
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+// volumes is the finite volume method: Godunov's with Euler's steps, or MUSCL on the unknowns with Heun's.
+type volumes struct {
+	*mesh
+	centre state
+	// stages holds the cell averages at the start of a step, and after each stage but the last.
+	stages      [][]*expr.Node
+	reconstruct *cpu.Pass
+	updates     []*cpu.Pass
+	// Each update is followed by its recoverer, unless it is fused with it.
+	fused      bool
+	recoverers []recoverer
+}
+
+// halfSlopes give half the limited change across a cell, from the changes to its neighbours.
+var halfSlopes = map[string]func(g *expr.Graph, a, b *expr.Node) *expr.Node{
+	"none":   func(g *expr.Graph, a, b *expr.Node) *expr.Node { return g.Scale(0.25, g.Add(a, b)) },
+	"minmod": func(g *expr.Graph, a, b *expr.Node) *expr.Node { return g.Scale(0.5, minmod(g, a, b)) },
+	"mc": func(g *expr.Graph, a, b *expr.Node) *expr.Node {
+		lo, hi := monotoneRange(g, a, b)
+		return clamp(g, g.Scale(0.25, g.Add(a, b)), lo, hi)
+	},
+	"vanleer": func(g *expr.Graph, a, b *expr.Node) *expr.Node {
+		product := g.Mul(a, b)
+		return g.If(g.Less(g.Const(0), product), g.Div(product, g.Add(a, b)), g.Const(0))
+	},
+}
+
+func clamp(g *expr.Graph, n, lo, hi *expr.Node) *expr.Node {
+	return g.Call("min", g.Call("max", n, lo), hi)
+}
+
+// monotoneRange returns the range from 0 to the smaller of a and b, which is empty if they differ in sign.
+func monotoneRange(g *expr.Graph, a, b *expr.Node) (lo, hi *expr.Node) {
+	zero := g.Const(0)
+	return g.Call("min", g.Call("max", a, b), zero), g.Call("max", g.Call("min", a, b), zero)
+}
+
+// minmod returns the median of a, b and 0.
+func minmod(g *expr.Graph, a, b *expr.Node) *expr.Node {
+	return clamp(g, g.Const(0), g.Call("min", a, b), g.Call("max", a, b))
+}
+
+func newVolumes(m *mesh) (*volumes, error) {
+	g, n := m.g, len(m.w)
+	v := &volumes{mesh: m, centre: state{x: m.place(0), w: m.columns(n)}}
+	// An update runs at the stage's own time, and a recovery at the next.
+	v.fused = !m.iterative && !slices.Contains(expr.Leaves(expr.Axis, m.conserved...), m.t)
+	w := v.centre.w
+	m.sites, m.penalty = []state{v.centre}, 1
+	if m.Method == "fv1" {
+		flat := rim{w: m.columns(n), traces: w}
+		m.rims, v.reconstruct = [2]rim{flat, flat}, m.sheet.Compile(flat.w, w)
+	} else {
+		m.rims = [2]rim{{w: m.columns(n), traces: w}, {w: m.columns(n), traces: w}}
+		before, after := m.sheet.Shift(w, -1), m.sheet.Shift(w, 1)
+		var columns, formulas []*expr.Node
+		for j := range n {
+			half := halfSlopes[m.Limiter](g, g.Sub(w[j], before[j]), g.Sub(after[j], w[j]))
+			columns, formulas = append(columns, m.rims[0].w[j], m.rims[1].w[j]), append(formulas, g.Sub(w[j], half), g.Add(w[j], half))
+		}
+		v.reconstruct = m.sheet.Compile(columns, formulas)
+	}
+	m.compileFaces(1, 2)
+
+	v.stages = each(methods[m.Method].stages, func(int) []*expr.Node { return m.columns(n) })
+	next, sources := m.sheet.Shift(m.through, 1), m.at(v.centre, m.source...)
+	for k, from := range v.stages {
+		to := v.stages[(k+1)%len(v.stages)]
+		averages := each(n, func(i int) *expr.Node {
+			change := g.Mul(m.step, g.Add(g.Scale(1/m.dx, g.Sub(m.through[i], next[i])), sources[i]))
+			if k == 0 {
+				return g.Add(from[i], change)
+			}
+			return g.Scale(0.5, g.Add(to[i], g.Add(from[i], change)))
+		})
+		v.recoverers = append(v.recoverers, m.newRecoverer([][]*expr.Node{to}))
+		if v.fused {
+			to, averages = slices.Concat(to, w), append(averages, m.unknownsFrom(v.centre, averages)...)
+		}
+		v.updates = append(v.updates, m.sheet.Compile(to, averages))
+	}
+	start := m.sheet.Compile(v.stages[0], m.project(0))
+	if err := m.allocate(); err != nil {
+		return nil, err
+	}
+	start.Run()
+	v.recoverers[len(v.stages)-1].run()
+	return v, nil
+}
+
+func (v *volumes) memory() []*expr.Node { return slices.Concat(v.stages[0], v.centre.w) }
+
+func (v *volumes) prepare(t float64) error {
+	if err := v.setTraces(t); err != nil {
+		return err
+	}
+	v.reconstruct.Run()
+	v.setWaves()
+	return nil
+}
+
+func (v *volumes) advance(t, dt float64) error {
+	v.sheet.Set(v.step, dt)
+	for k, update := range v.updates {
+		if k > 0 {
+			if err := v.prepare(t + dt); err != nil {
+				return err
+			}
+			v.fluxPass.Run()
+		}
+		update.Run()
+		if v.sheet.Set(v.now, t+dt); !v.fused {
+			v.recoverers[k].run()
+		}
+	}
+	return nil
+}
+
+// snapshot holds each unknown's values from the ghost cell on the left to that on the right.
+func (v *volumes) snapshot() [][]float64 {
+	return each(len(v.w), func(j int) []float64 {
+		return slices.Clone(v.sheet.Values(v.sheet.Shift(v.centre.w[j:j+1], -1)[0], v.Cells+2))
+	})
+}
