@@ -1,0 +1,67 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/bench/internal/harness"
+	"github.com/gridless-pde/gridless/internal/table"
+)
+
+// matchExperiment scores all rows, and again without those at the first time, one of which lies on the jump.
+func matchExperiment(path string, sizes []int, threads int) error {
+	fields := []string{"rho", "rho1", "rho2", "u", "v", "w", "p", "T", "E", "By", "Bz"}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	wanted := append([]string{"x", "t"}, fields...)
+	measured, err := table.Read(path, bytes.NewReader(text), wanted)
+	if err != nil {
+		return err
+	}
+	for _, name := range wanted {
+		if measured.Columns[name] == nil {
+			return fmt.Errorf("%s has no column %s", path, name)
+		}
+	}
+	problem, err := example("mhd")
+	if err != nil {
+		return err
+	}
+	if sizes == nil {
+		sizes = []int{1000, 2000, 4000}
+	}
+	harness.Header(os.Stdout, slices.Concat([]string{"Cells", "Seconds", "Rows"}, fields)...)
+	for _, cells := range sizes {
+		r, err := gridless.Classic(context.Background(), problem, gridless.ClassicOptions{
+			Scheme: gridless.Scheme{Method: "fv2", Cells: cells}, Expressions: fields, Points: gridless.Selection{Table: bytes.NewReader(text)}, Threads: threads,
+		})
+		if err != nil {
+			return err
+		}
+		found, err := values(r)
+		if err != nil {
+			return err
+		}
+		for i, after := range []float64{math.Inf(-1), 0} {
+			row := []string{fmt.Sprint(cells), fmt.Sprintf("%.3g", r.Seconds), []string{"all", "t > 0"}[i]}
+			for j, name := range fields {
+				squares, count := 0.0, 0.0
+				for k, value := range measured.Columns[name] {
+					if difference := found[k*len(fields)+j] - value; measured.Columns["t"][k] > after {
+						squares, count = squares+difference*difference, count+1
+					}
+				}
+				row = append(row, fmt.Sprintf("%.1e", math.Sqrt(squares/count)))
+			}
+			harness.Row(os.Stdout, row...)
+		}
+	}
+	return nil
+}
