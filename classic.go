@@ -41,8 +41,9 @@ type ClassicResult struct {
 	Steps  int
 	// Unknowns counts the numbers computed for all fields in all stages of all steps.
 	Unknowns int
-	// Seconds leaves out the work of keeping the solution at the times of Points.
-	Seconds float64
+	// Seconds leaves out the work of keeping the solution at the times of Points. Of them,
+	// SetupSeconds went into deriving and compiling the formulas.
+	Seconds, SetupSeconds float64
 
 	Points *Points
 	// Columns has values anywhere in space at the times of Points, and is NaN at other times.
@@ -149,7 +150,7 @@ func (b *balanceLaws) solve(ctx context.Context, o ClassicOptions, times []float
 	if err != nil {
 		return nil, err
 	}
-	if formulas, err = b.Prepare(formulas); err != nil {
+	if formulas, err = b.Prepare(formulas, o.Scheme); err != nil {
 		return nil, inputError{err}
 	}
 	time := b.domain.Names.Axes[b.domain.TimeAxis()]
@@ -174,7 +175,7 @@ func (b *balanceLaws) solve(ctx context.Context, o ClassicOptions, times []float
 	}
 	s.Interpolate = interpolate
 	columns := &Columns{model: b.domain, cells: &cellColumns{s, formulas}, axes: len(b.domain.Names.Axes), labels: labels}
-	return &ClassicResult{Scheme: s.Scheme, Steps: s.Taken, Unknowns: s.Unknowns(), Seconds: s.Seconds, Columns: columns}, nil
+	return &ClassicResult{Scheme: s.Scheme, Steps: s.Taken, Unknowns: s.Unknowns(), Seconds: s.Seconds, SetupSeconds: s.SetupSeconds, Columns: columns}, nil
 }
 
 // cellColumns is formulas over a classical solution.

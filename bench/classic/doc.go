@@ -3,8 +3,8 @@
 //
 //	go run ./bench/classic -python PATH [-threads N] [CELLS...]
 //
-// Gridless's time runs from the parsed problem to the solution, and so includes deriving and
-// compiling its formulas. JAX's leaves out compiling. Without -python only Gridless is timed.
+// Both times leave out compiling; what Gridless spends on deriving and compiling its formulas
+// has a column of its own. Without -python only Gridless is timed.
 //
 //	go run ./bench/classic -mhd FILE [CELLS...]
 //

@@ -13,7 +13,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/table"
 )
 
-// matchExperiment scores all rows, and again without those at the first time, one of which lies on the jump.
 func matchExperiment(path string, sizes []int, threads int) error {
 	fields := []string{"rho", "rho1", "rho2", "u", "v", "w", "p", "T", "E", "By", "Bz"}
 	text, err := os.ReadFile(path)
@@ -37,7 +36,7 @@ func matchExperiment(path string, sizes []int, threads int) error {
 	if sizes == nil {
 		sizes = []int{1000, 2000, 4000}
 	}
-	harness.Header(os.Stdout, slices.Concat([]string{"Cells", "Seconds", "Rows"}, fields)...)
+	harness.Header(os.Stdout, slices.Concat([]string{"Cells", "Seconds"}, fields)...)
 	for _, cells := range sizes {
 		r, err := gridless.Classic(context.Background(), problem, gridless.ClassicOptions{
 			Scheme: gridless.Scheme{Method: "fv2", Cells: cells}, Expressions: fields, Points: gridless.Selection{Table: bytes.NewReader(text)}, Threads: threads,
@@ -49,19 +48,15 @@ func matchExperiment(path string, sizes []int, threads int) error {
 		if err != nil {
 			return err
 		}
-		for i, after := range []float64{math.Inf(-1), 0} {
-			row := []string{fmt.Sprint(cells), fmt.Sprintf("%.3g", r.Seconds), []string{"all", "t > 0"}[i]}
-			for j, name := range fields {
-				squares, count := 0.0, 0.0
-				for k, value := range measured.Columns[name] {
-					if difference := found[k*len(fields)+j] - value; measured.Columns["t"][k] > after {
-						squares, count = squares+difference*difference, count+1
-					}
-				}
-				row = append(row, fmt.Sprintf("%.1e", math.Sqrt(squares/count)))
+		row := []string{fmt.Sprint(cells), fmt.Sprintf("%.3g", r.Seconds)}
+		for j, name := range fields {
+			squares := 0.0
+			for k, value := range measured.Columns[name] {
+				squares += math.Pow(found[k*len(fields)+j]-value, 2)
 			}
-			harness.Row(os.Stdout, row...)
+			row = append(row, fmt.Sprintf("%.1e", math.Sqrt(squares/float64(measured.Rows))))
 		}
+		harness.Row(os.Stdout, row...)
 	}
 	return nil
 }

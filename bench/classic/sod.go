@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"time"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -20,8 +19,9 @@ var peerScript string
 
 // timing is the median time of a solve, and what it found.
 type timing struct {
-	Seconds float64
-	Variant string
+	// Seconds leaves out compiling, and Setup is what Gridless spends on that.
+	Seconds, Setup float64
+	Variant        string
 	// Values holds rho, u and p, cell after cell.
 	Values []float64
 }
@@ -34,7 +34,7 @@ func timeSod(python string, sizes []int, threads int) error {
 	if sizes == nil {
 		sizes = []int{350, 2000, 16000}
 	}
-	harness.Header(os.Stdout, "Cells", "Steps", "Gridless, ms", "JAX, ms", "Ratio", "JAX's best variant", "Largest difference")
+	harness.Header(os.Stdout, "Cells", "Steps", "Gridless, ms", "JAX, ms", "Ratio", "Gridless's setup, ms", "Ratio with it", "JAX's best variant", "Largest difference")
 	for _, cells := range sizes {
 		// As many steps as cells make a CFL number of about 0.23.
 		own, err := timeGridless(problem, gridless.ClassicOptions{Scheme: gridless.Scheme{Method: "fv2", Cells: cells, Steps: cells}, Threads: threads})
@@ -52,23 +52,24 @@ func timeSod(python string, sizes []int, threads int) error {
 			difference = floats.Distance(own.Values, peer.Values, math.Inf(1))
 		}
 		harness.Row(os.Stdout, fmt.Sprint(cells), fmt.Sprint(cells), harness.Figure("%.4g", 1e3*own.Seconds), harness.Figure("%.4g", 1e3*peer.Seconds),
-			harness.Figure("%.2f", peer.Seconds/own.Seconds), peer.Variant, harness.Figure("%.0e", difference))
+			harness.Figure("%.2f", peer.Seconds/own.Seconds), harness.Figure("%.2g", 1e3*own.Setup), harness.Figure("%.2f", peer.Seconds/(own.Seconds+own.Setup)),
+			peer.Variant, harness.Figure("%.0e", difference))
 	}
 	return nil
 }
 
 // timeGridless repeats a solve at least three times, and for a second, as the peer does.
 func timeGridless(problem *gridless.Problem, o gridless.ClassicOptions) (timing, error) {
-	var seconds []float64
+	var seconds, setups []float64
 	for {
-		start := time.Now()
 		r, err := gridless.Classic(context.Background(), problem, o)
 		if err != nil {
 			return timing{}, err
 		}
-		if seconds = append(seconds, time.Since(start).Seconds()); len(seconds) >= 3 && floats.Sum(seconds) >= 1 {
+		seconds, setups = append(seconds, r.Seconds-r.SetupSeconds), append(setups, r.SetupSeconds)
+		if len(seconds) >= 3 && floats.Sum(seconds) >= 1 {
 			found, err := values(r)
-			return timing{Seconds: harness.Median(seconds), Values: found}, err
+			return timing{Seconds: harness.Median(seconds), Setup: harness.Median(setups), Values: found}, err
 		}
 	}
 }

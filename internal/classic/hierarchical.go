@@ -18,10 +18,10 @@ func (d *galerkin) limited() []*expr.Node {
 		smooth := g.Const(0)
 		for k := d.Degree*n + i; k >= n; k -= n {
 			own, below := d.unlimited[k], d.unlimited[k-n]
-			lo, hi := monotoneRange(g, g.Sub(below, before[k-n]), g.Sub(after[k-n], below))
-			limited[k] = g.If(smooth, own, clamp(g, own, lo, hi))
-			// A mode that is zero by symmetry says nothing of those below, so only the inside of the range counts.
-			smooth = g.Add(smooth, g.Mul(g.Less(lo, own), g.Less(own, hi)))
+			least := g.Apply(cpu.Minmod, own, g.Sub(below, before[k-n]), g.Sub(after[k-n], below))
+			limited[k] = g.If(smooth, own, least)
+			// A mode that is zero by symmetry says nothing of those below.
+			smooth = g.Add(smooth, g.If(own, g.Equal(own, least), g.Const(0)))
 		}
 	}
 	return limited

@@ -3,6 +3,7 @@ package classic
 import (
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -38,17 +39,22 @@ type Laws struct {
 	waves
 	// These bound the eigenvalues of the diffusion and of the sources' derivative.
 	diffusivity, stiffness *expr.Node
+
+	// reading is how long all this took to find.
+	reading time.Duration
 }
 
 // Read finds the balance laws in a problem, or returns problem.Mistakes that say why there are none.
 // The point has a coordinate for each axis, of which those of the parameters count.
 func Read(p *problem.Problem, point []float64) (*Laws, error) {
+	began := time.Now()
 	l := &Laws{algebra: algebra{expr.NewGraph(), map[*expr.Node]polynomial{}}, problem: p, point: point}
 	for _, step := range []func() error{l.readAxes, l.readEquations, l.readConditions, l.findRecovery, l.findWaves} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	l.reading = time.Since(began)
 	return l, nil
 }
 

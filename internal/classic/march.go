@@ -68,12 +68,13 @@ func (l *Laws) Solve(ctx context.Context, scheme Scheme, times []float64, thread
 		r.stepper, err = newVolumes(m)
 	}
 	if err == nil {
+		r.solution.SetupSeconds = (l.reading + time.Since(began)).Seconds()
 		err = r.run(ctx)
 	}
 	if err != nil {
 		return nil, err
 	}
-	r.solution.Seconds = (time.Since(began) - r.aside).Seconds()
+	r.solution.Seconds = (l.reading + time.Since(began) - r.aside).Seconds()
 	return r.solution, nil
 }
 

@@ -143,15 +143,12 @@ func (m *mesh) allocate() error {
 
 // highestRate returns the inverse of the longest stable step, which is NaN if that of any face is.
 func (m *mesh) highestRate() float64 {
-	highest := 0.0
+	// Without their signs, floats are ordered as their bits are, with NaN last.
+	var highest uint64
 	for _, rate := range m.sheet.Values(m.rate, m.Cells+1) {
-		if !(rate <= highest) {
-			if highest = rate; math.IsNaN(rate) {
-				break
-			}
-		}
+		highest = max(highest, math.Float64bits(rate)<<1)
 	}
-	return highest
+	return math.Float64frombits(highest >> 1)
 }
 
 // unknownsFrom returns the formulas of a site's unknowns, given those of its conserved quantities.

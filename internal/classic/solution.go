@@ -14,8 +14,8 @@ type Solution struct {
 	Scheme
 	// Taken counts the steps.
 	Taken int
-	// Seconds leaves out the steps aside to the times asked for.
-	Seconds float64
+	// Seconds leaves out the steps aside to the times asked for. Of them, SetupSeconds came before the first step.
+	Seconds, SetupSeconds float64
 	// Interpolate makes values between the kept times linear, where they would be NaN.
 	Interpolate bool
 
@@ -30,7 +30,7 @@ func (s *Solution) Unknowns() int {
 }
 
 // Prepare copies formulas of the problem's axes and unknowns for Eval. It takes derivatives in time from the equations.
-func (l *Laws) Prepare(formulas []*expr.Node) ([]*expr.Node, error) {
+func (l *Laws) Prepare(formulas []*expr.Node, s Scheme) ([]*expr.Node, error) {
 	g, x, t := l.g, l.x.Index, l.t.Index
 	var rates []*expr.Node
 	prepared := g.Rewrite(each(len(formulas), func(i int) *expr.Node { return l.adopt(formulas[i]) }), func(n *expr.Node) *expr.Node {
@@ -48,14 +48,17 @@ func (l *Laws) Prepare(formulas []*expr.Node) ([]*expr.Node, error) {
 	for _, leaf := range expr.Leaves(expr.Field, prepared...) {
 		if leaf.Order.Count(x) < leaf.Order.Len() || leaf.Order.Len() > 2 {
 			return nil, fmt.Errorf("a classical solution has no %s; use up to two derivatives in %s, or one in %s", l.problem.Print(leaf), l.space.Name, l.time.Name)
+		} else if s.Degree == 1 && leaf.Order.Len() == 2 {
+			return nil, fmt.Errorf("the expressions need %s, which polynomials of degree 1 do not have; use a higher --degree", l.problem.Print(leaf))
 		}
 	}
 	return prepared, nil
 }
 
 // Eval stores the value of each prepared formula, point after point. A point beyond the domain is moved onto it.
+// At the first time the unknowns are the initial values themselves, and not their averages.
 func (s *Solution) Eval(formulas []*expr.Node, values, points []float64) {
-	l, tape := s.laws, expr.NewTape(formulas...)
+	l, tape, initial := s.laws, expr.NewTape(formulas...), expr.NewTape(s.laws.initial...)
 	for axes := len(l.problem.Axes); len(points) > 0; points, values = points[axes:], values[len(formulas):] {
 		x, t := min(max(points[l.x.Index], l.space.Lo), l.space.Hi), min(max(points[l.t.Index], l.time.Lo), l.time.Hi)
 		later, kept := slices.BinarySearch(s.times, t)
@@ -67,6 +70,8 @@ func (s *Solution) Eval(formulas []*expr.Node, values, points []float64) {
 			case leaf == l.t:
 				return t
 			case math.IsNaN(x + t):
+			case t == l.time.Lo && leaf.Order == "":
+				return initial.Eval(func(*expr.Node) float64 { return x })[leaf.Index]
 			case kept:
 				return at(later)
 			case s.Interpolate && 0 < later && later < len(s.times):

@@ -23,30 +23,14 @@ type volumes struct {
 // halfSlopes give half the limited change across a cell, from the changes to its neighbours.
 var halfSlopes = map[string]func(g *expr.Graph, a, b *expr.Node) *expr.Node{
 	"none":   func(g *expr.Graph, a, b *expr.Node) *expr.Node { return g.Scale(0.25, g.Add(a, b)) },
-	"minmod": func(g *expr.Graph, a, b *expr.Node) *expr.Node { return g.Scale(0.5, minmod(g, a, b)) },
+	"minmod": func(g *expr.Graph, a, b *expr.Node) *expr.Node { return g.Scale(0.5, g.Apply(cpu.Minmod, a, b, b)) },
 	"mc": func(g *expr.Graph, a, b *expr.Node) *expr.Node {
-		lo, hi := monotoneRange(g, a, b)
-		return clamp(g, g.Scale(0.25, g.Add(a, b)), lo, hi)
+		return g.Apply(cpu.Minmod, a, b, g.Scale(0.25, g.Add(a, b)))
 	},
 	"vanleer": func(g *expr.Graph, a, b *expr.Node) *expr.Node {
 		product := g.Mul(a, b)
 		return g.If(g.Less(g.Const(0), product), g.Div(product, g.Add(a, b)), g.Const(0))
 	},
-}
-
-func clamp(g *expr.Graph, n, lo, hi *expr.Node) *expr.Node {
-	return g.Call("min", g.Call("max", n, lo), hi)
-}
-
-// monotoneRange returns the range from 0 to the smaller of a and b, which is empty if they differ in sign.
-func monotoneRange(g *expr.Graph, a, b *expr.Node) (lo, hi *expr.Node) {
-	zero := g.Const(0)
-	return g.Call("min", g.Call("max", a, b), zero), g.Call("max", g.Call("min", a, b), zero)
-}
-
-// minmod returns the median of a, b and 0.
-func minmod(g *expr.Graph, a, b *expr.Node) *expr.Node {
-	return clamp(g, g.Const(0), g.Call("min", a, b), g.Call("max", a, b))
 }
 
 func newVolumes(m *mesh) (*volumes, error) {
@@ -80,7 +64,7 @@ func newVolumes(m *mesh) (*volumes, error) {
 			if k == 0 {
 				return g.Add(from[i], change)
 			}
-			return g.Scale(0.5, g.Add(to[i], g.Add(from[i], change)))
+			return g.Add(g.Scale(0.5, change), g.Scale(0.5, g.Add(to[i], from[i])))
 		})
 		v.recoverers = append(v.recoverers, m.newRecoverer([][]*expr.Node{to}))
 		if v.fused {

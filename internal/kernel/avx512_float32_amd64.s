@@ -5467,6 +5467,72 @@ repeat199:
 	MOVQ 0(CX)(SI*8), SI
 	JMP SI
 
+TEXT handleMinmod<>(SB), NOSPLIT|NOFRAME, $0-0
+	MOVQ (step_args+0)(AX), DI
+	LEAQ 0(BX)(DI*4), DI
+	MOVWQZX (step_strides+0)(AX), R8
+	MOVQ (step_args+8)(AX), R9
+	LEAQ 0(BX)(R9*4), R9
+	MOVWQZX (step_strides+2)(AX), R10
+	MOVQ (step_args+16)(AX), R11
+	LEAQ 0(BX)(R11*4), R11
+	MOVWQZX (step_strides+4)(AX), R12
+	MOVQ (step_dst+0)(AX), DX
+	LEAQ 0(BX)(DX*4), DX
+	MOVBQZX (step_rows+0)(AX), SI
+repeat200:
+	VMOVUPS 0(DI), Z4
+	VMOVUPS 64(DI), Z5
+	VMOVUPS 128(DI), Z6
+	VMOVUPS 192(DI), Z7
+	VMOVUPS 0(R9), Z8
+	VMOVUPS 64(R9), Z9
+	VMOVUPS 128(R9), Z10
+	VMOVUPS 192(R9), Z11
+	VMAXPS Z8, Z4, Z12
+	VMAXPS Z9, Z5, Z13
+	VMAXPS Z10, Z6, Z14
+	VMAXPS Z11, Z7, Z15
+	VMINPS Z8, Z4, Z4
+	VMINPS Z9, Z5, Z5
+	VMINPS Z10, Z6, Z6
+	VMINPS Z11, Z7, Z7
+	VMOVUPS 0(R11), Z8
+	VMOVUPS 64(R11), Z9
+	VMOVUPS 128(R11), Z10
+	VMOVUPS 192(R11), Z11
+	VMAXPS Z8, Z12, Z12
+	VMAXPS Z9, Z13, Z13
+	VMAXPS Z10, Z14, Z14
+	VMAXPS Z11, Z15, Z15
+	VMINPS Z8, Z4, Z4
+	VMINPS Z9, Z5, Z5
+	VMINPS Z10, Z6, Z6
+	VMINPS Z11, Z7, Z7
+	VBROADCASTSS constants<>+4(SB), Z1
+	VMINPS Z1, Z12, Z12
+	VMINPS Z1, Z13, Z13
+	VMINPS Z1, Z14, Z14
+	VMINPS Z1, Z15, Z15
+	VMAXPS Z12, Z4, Z4
+	VMAXPS Z13, Z5, Z5
+	VMAXPS Z14, Z6, Z6
+	VMAXPS Z15, Z7, Z7
+	VMOVUPS Z4, 0(DX)
+	VMOVUPS Z5, 64(DX)
+	VMOVUPS Z6, 128(DX)
+	VMOVUPS Z7, 192(DX)
+	LEAQ 0(DI)(R8*4), DI
+	LEAQ 0(R9)(R10*4), R9
+	LEAQ 0(R11)(R12*4), R11
+	ADDQ $256, DX
+	DECQ SI
+	JNE repeat200
+	ADDQ $step__size, AX
+	MOVBQZX step_op(AX), SI
+	MOVQ 0(CX)(SI*8), SI
+	JMP SI
+
 TEXT handleCall<>(SB), NOSPLIT|NOFRAME, $0-0
 	RET
 
@@ -5490,8 +5556,9 @@ DATA handlers<>+(8*const_Log)(SB)/8, $handleLog<>(SB)
 DATA handlers<>+(8*const_Sin)(SB)/8, $handleSin<>(SB)
 DATA handlers<>+(8*const_Cos)(SB)/8, $handleCos<>(SB)
 DATA handlers<>+(8*const_Tanh)(SB)/8, $handleTanh<>(SB)
+DATA handlers<>+(8*const_Minmod)(SB)/8, $handleMinmod<>(SB)
 DATA handlers<>+(8*const_Call)(SB)/8, $handleCall<>(SB)
-GLOBL handlers<>(SB), RODATA|NOPTR, $168
+GLOBL handlers<>(SB), RODATA|NOPTR, $176
 
 DATA constants<>+0(SB)/4, $0x3f800000
 DATA constants<>+4(SB)/4, $0x0

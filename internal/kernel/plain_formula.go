@@ -91,6 +91,10 @@ func plainRow[T Float](op Op, alpha, beta T, dst, a, b, c, d []T) {
 		for p := range dst {
 			dst[p] = pick(a[p] != 0, b[p], c[p])
 		}
+	case Minmod:
+		for p := range dst {
+			dst[p] = max(min(a[p], b[p], c[p]), min(max(a[p], b[p], c[p]), 0))
+		}
 	case Abs:
 		for p := range dst {
 			dst[p] = T(math.Abs(float64(a[p])))

@@ -20,7 +20,7 @@ func TestSheetAgainstTheTape(t *testing.T) {
 			a, b, c, d, k := s.Column(), s.Column(), s.Column(), s.Column(), s.Number()
 			before, after := s.Shift([]*expr.Node{c}, -1)[0], s.Shift([]*expr.Node{c}, 1)[0]
 			formulas := []*expr.Node{
-				g.Add(g.Mul(k, b), g.Sub(after, before)),
+				g.Add(g.Mul(k, b), g.Apply(Minmod, g.Sub(after, c), g.Sub(c, before), g.Sub(a, b))),
 				g.Call("max", g.Call("erf", a), g.Const(0.5)),
 				g.Div(g.Pow(a, g.Const(1.5)), g.Add(b, g.Const(1))),
 			}

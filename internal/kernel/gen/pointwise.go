@@ -57,6 +57,17 @@ var pointwise = []operation{
 	{name: "Sin", arity: 1, periodic: true, compute: func(b *bundle) any { return sine(b, 0) }},
 	{name: "Cos", arity: 1, periodic: true, compute: func(b *bundle) any { return sine(b, 1) }},
 	{name: "Tanh", arity: 1, compute: hyperbolicTangent},
+	{name: "Minmod", arity: 3, compute: func(b *bundle) any {
+		low, other := b.load(0), b.load(1)
+		high := b.apply("max", low, other)
+		b.do("min", low, low, other)
+		b.do("load", other, b.addresses(b.args[2]))
+		b.do("max", high, high, other)
+		b.do("min", low, low, other)
+		b.do("min", high, high, b.number(0))
+		b.do("max", low, low, high)
+		return low
+	}},
 }
 
 // times returns a new value that holds factor times an argument of the step.
