@@ -115,9 +115,12 @@ func Compare(ctx context.Context, p *Problem, o CompareOptions) (*Comparison, er
 	}
 	system, refusal := p.balanceLaws(selected)
 	switch referenced := len(slices.Concat(c.known...)) > 0; {
-	case refusal != nil && (len(o.Runs) == 0 || !referenced):
+	case refusal != nil && len(o.Runs) == 0:
 		return nil, refusal
 	case refusal != nil:
+		if !referenced {
+			c.Reference = "nothing, as the problem has no reference"
+		}
 		c.Warnings, o.Schemes = append(c.Warnings, "the classical methods are left out: "+refusal.Error()), nil
 	case !referenced:
 		if err := c.solveReference(ctx, system, o.Schemes); err != nil {

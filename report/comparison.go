@@ -128,6 +128,8 @@ func (c *comparison) errorPanel(unknown int) (panel, error) {
 	return func(area draw.Canvas, _ *image.RGBA) {
 		if len(known) > 0 {
 			p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
+		} else {
+			heading(area, area.Size().Y/3, 10, c.Unknowns[unknown]+" has no reference along this line")
 		}
 		drawLegend(legend, area, legendWidth)
 	}, nil

@@ -27,6 +27,7 @@ func classicCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			warn(problem.Warnings()...)
 			return points.withSelection(func(s gridless.Selection) error {
 				o.Expressions, o.Points = args[1:], s
 				result, err := gridless.Classic(command.Context(), problem, o)

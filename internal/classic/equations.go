@@ -134,7 +134,14 @@ func (b *balance) integrate(leaf *expr.Node) bool {
 
 // jumpsAlong reports whether n may jump along an axis, where its derivative would drop a delta.
 func jumpsAlong(n *expr.Node, axis int) bool {
-	return slices.ContainsFunc(expr.Sorted([]*expr.Node{n}, nil), func(n *expr.Node) bool {
-		return n.Kind == expr.Call && n.Func.Jumps && n.Args[0].MayVaryAlong(axis)
-	})
+	var switches, kinks, divides bool
+	for _, part := range expr.Sorted([]*expr.Node{n}, nil) {
+		if !part.IsLeaf() && part.MayVaryAlong(axis) {
+			call := part.Kind == expr.Call
+			switches = switches || call && part.Func.Jumps && part.Func.Name != "if" // an if jumps where its test does
+			kinks = kinks || call && part.Func.Name == "abs" && !part.Uses(expr.Field)
+			divides = divides || part.Kind == expr.Div
+		}
+	}
+	return switches || kinks && divides // as in x/abs(x)
 }

@@ -63,7 +63,7 @@ func (m *mesh) unrealWaves(t float64) error {
 		return err
 	}
 	face := slices.IndexFunc(m.sheet.Values(m.rate, m.Cells+1), notFinite)
-	return m.describe(t, min(face, m.Cells-1), "the wave speeds are not finite and real, as with a negative pressure or a vacuum")
+	return m.describe(t, min(face, m.Cells-1), "the wave speeds are not finite and real, as with a negative pressure, a vacuum or an infinite coefficient")
 }
 
 func (m *mesh) describe(t float64, cell int, fault string) error {
@@ -72,7 +72,7 @@ func (m *mesh) describe(t float64, cell int, fault string) error {
 	case t == m.time.Lo && m.Limiter == "none" && m.Method != "fv1":
 		remedy = "use a limiter, or check the initial values"
 	case t == m.time.Lo:
-		remedy = "give initial values for every place, with a small density in place of a vacuum"
+		remedy = "check the initial values and the coefficients there, and put a small density in place of a vacuum"
 	case m.Limiter == "none" && m.Method != "fv1":
 		remedy = "use a limiter, or " + remedy
 	}
