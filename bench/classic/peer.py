@@ -15,14 +15,13 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+os.environ["JAX_ENABLE_X64"] = "1"
 os.environ.setdefault("XLA_FLAGS", "--xla_cpu_prefer_vector_width=512")
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
-
-jax.config.update("jax_enable_x64", True)
 
 GAMMA = 5 / 3
 LEFT = (1.0, 0.0, 1.0)
@@ -119,11 +118,11 @@ def program(
 
 
 def median_seconds(solve: Callable[[Fields], Fields], start: Fields, budget: float) -> float:
-    jax.block_until_ready(solve(start))
+    solve(start)[0].block_until_ready()
     times: list[float] = []
     while len(times) < 3 or sum(times) < budget:
         began = time.perf_counter()
-        jax.block_until_ready(solve(start))
+        solve(start)[0].block_until_ready()
         times.append(time.perf_counter() - began)
     return statistics.median(times)
 

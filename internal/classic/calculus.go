@@ -44,7 +44,7 @@ func (a *algebra) integral(p polynomial, leaf *expr.Node) (integral polynomial, 
 		f := append(varying, power{leaf, 0})[0]
 		inner, primitive := a.primitive(f)
 		slope, _, linear := a.expand(inner).linear(leaf)
-		if primitive == nil || !linear {
+		if primitive == nil || !linear || len(slope) == 0 {
 			return nil, false
 		}
 		integral = sum(integral, a.divide(primitive, slope).timesTerm(m.times(monomial{1, varying}, -1)))
