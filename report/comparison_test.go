@@ -27,7 +27,12 @@ reference: {u: sin(6*pi*(x - t))}`)
 	if err != nil {
 		t.Fatal(err)
 	}
-	compared, err := gridless.Compare(t.Context(), problem, gridless.CompareOptions{Schemes: gridless.EqualDensity(36)})
+	// Each grid damps the wave by another amount, so no line hides another.
+	var o gridless.CompareOptions
+	for i := range lineColours {
+		o.Schemes = append(o.Schemes, gridless.Scheme{Method: "fv1", Cells: 20 << i})
+	}
+	compared, err := gridless.Compare(t.Context(), problem, o)
 	if err != nil {
 		t.Fatal(err)
 	}
