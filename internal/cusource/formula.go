@@ -13,9 +13,8 @@ var calls = map[string]string{
 	"abs": "fabs(%s)", "gamma": "tgamma(%s)", "sech": "1 / cosh(%s)", "sign": "signOf(%s)", "^": "pow(%s, %s)",
 	"min": "least(%s, %s)", "max": "greatest(%s, %s)", "clip": "least(greatest(%s, %s), %s)",
 	"if": "%s != 0 ? %s : %s", "<": "R(%s < %s)", "<=": "R(%s <= %s)", "=": "R(%s == %s)",
-	"besselj": "%[1]s != trunc(%[1]s) ? notANumber() : (%[1]s < 0 && int(%[1]s) %% 2 ? -1 : 1) * jn(int(fabs(%[1]s)), double(%[2]s))",
-	"bessely": "%[1]s != trunc(%[1]s) ? notANumber() : (%[1]s < 0 && int(%[1]s) %% 2 ? -1 : 1) * yn(int(fabs(%[1]s)), double(%[2]s))",
-	"atan2":   "atan2(%s, %s)",
+	"besselj": "R(bessel<true>(%s, %s))", "bessely": "R(bessel<false>(%s, %s))",
+	"atan2": "atan2(%s, %s)",
 }
 
 func init() {

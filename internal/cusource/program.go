@@ -31,7 +31,7 @@ func (p *programPrinter) print() {
 		}
 		p.body.line("__syncthreads();")
 		if s.last {
-			p.body.line("if (job.mode == ROWS) return;")
+			p.body.line("if (job.mode == ROWS) return squares;")
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (p *programPrinter) points(s *stage) {
 	run(s.steps[:s.rowsBefore])
 	if s.last {
 		for i, row := range p.Rows {
-			seed := fmt.Sprintf("finishRow(job, task, tile, %d, %s, squares)", i, value(row))
+			seed := fmt.Sprintf("finishRow(job, tile, %d, %s, squares)", i, value(row))
 			if len(p.Seeds) > 0 {
 				define(p.Seeds[i], seed)
 			} else {

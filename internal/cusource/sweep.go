@@ -48,7 +48,7 @@ func (p Precision) begin(threads int, definitions string, names ...string) *text
 // VectorThreads is the size of a block for the kernels of Vectors and Descent.
 const VectorThreads = 256
 
-// Vectors returns the source of the kernels pack, reduce, fold, shift and diagonal.
+// Vectors returns the source of the kernels pack, reduce, fold, shift, identity and diagonal.
 func (p Precision) Vectors() string {
 	return p.begin(VectorThreads, "#define BLOCKS 4", "gradient.cu", "vectors.cu").String()
 }
@@ -140,11 +140,19 @@ func (p Precision) Sweep(programs []*compile.Program, groups []int, sharedBytes 
 		}
 		t.line("%s void stage%d%s", linkage, i, definition)
 	}
-	t.line("INLINE void runProgram(const Sweep &job, const Task &task, const Tile &tile, double &squares) {")
+	// The compiler's time grows faster than a function's size, so only the first program is part of the kernel's own body.
 	for i, printer := range printers {
-		t.line("if (task.program == %d) {\n%sreturn;\n}", i, printer.body.String())
+		linkage := "INLINE"
+		if i > 0 {
+			linkage = "static __noinline__"
+		}
+		t.line("%s double program%d(const Sweep &job, const Tile tile) {\ndouble squares = 0;\n%sreturn squares;\n}", linkage, i, printer.body.String())
 	}
-	t.line("}")
+	t.line("INLINE double runProgram(int program, const Sweep &job, const Tile &tile) {")
+	for i := range printers {
+		t.line("if (program == %[1]d) return program%[1]d(job, tile);", i)
+	}
+	t.line("return 0;\n}")
 	s.Source = t.String()
 	return &s.Sweep, missingError(s.missing)
 }

@@ -54,6 +54,8 @@ struct Tile {
   Target target;
   const double *point; // this thread's
   Long row;            // likewise
+  Long rowStride;
+  int formula;
 };
 
 INLINE int lesser(int a, int b) { return a < b ? a : b; }
@@ -68,11 +70,11 @@ template <int ROWS> INLINE T &element(T *tensor, int row) { return tensor[(THREA
 INLINE double &wide(T *tensor) { return ((double *)tensor)[THREAD]; }
 
 // finishRow counts and stores the value of a formula, and returns its seed.
-INLINE double finishRow(const Sweep &job, const Task &task, const Tile &tile, int formula, double value, double &squares) {
+INLINE double finishRow(const Sweep &job, const Tile &tile, int formula, double value, double &squares) {
   if (THREAD >= tile.target.count) return 0;
   squares += value * value;
-  Long row = tile.row + formula * task.rowStride;
-  if (job.mode == JACOBIAN) return formula == task.formula;
+  Long row = tile.row + formula * tile.rowStride;
+  if (job.mode == JACOBIAN) return formula == tile.formula;
   if (job.mode == PULLBACK) return job.rows[row];
   if (job.rows) job.rows[row] = value;
   return value;
@@ -227,7 +229,8 @@ INLINE void sum(Arena arena, Target target, int partial, int weight, int rowStri
     outer<ROWS, COLUMNS>((double *)target.to + weight * target.pitch, target.pitch, target.count, rowStride, channels);
 }
 
-INLINE void runProgram(const Sweep &job, const Task &task, const Tile &tile, double &squares);
+// runProgram returns the sum of the squared rows at this thread's point.
+INLINE double runProgram(int program, const Sweep &job, const Tile &tile);
 
 KERNEL(sweep, Sweep) {
   for (int index = BLOCK; index < job.count; index += gridDim.x) {
@@ -240,12 +243,14 @@ KERNEL(sweep, Sweep) {
           {job.partials + task.partial, 0, count, done == 0},
           job.inputs + task.point + (done + lesser(THREAD, count - 1)) * task.stride,
           task.row + done + THREAD,
+          task.rowStride,
+          int(task.formula),
       };
       if (job.mode == JACOBIAN) {
         tile.target.to = job.jacobian + (task.row + task.formula * task.rowStride + done - job.jacobianRow);
         tile.target.pitch = job.jacobianPitch;
       }
-      runProgram(job, task, tile, squares);
+      squares += runProgram(int(task.program), job, tile);
     }
     if (job.mode == JACOBIAN) continue;
     double *lanes = (double *)sharedMemory;

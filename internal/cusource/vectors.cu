@@ -59,6 +59,10 @@ KERNEL(shift, Square) {
     job.copy[BLOCK * job.pitch + row] = job.matrix[BLOCK * job.pitch + row] + (row == BLOCK ? job.diagonal[row] : 0);
 }
 
+KERNEL(identity, Square) {
+  for (int row = THREAD; row < job.size; row += THREADS) job.copy[BLOCK * job.pitch + row] = row == BLOCK;
+}
+
 KERNEL(diagonal, Square) {
   if (INDEX < job.size) job.diagonal[INDEX] = job.matrix[INDEX * (job.pitch + 1)];
 }

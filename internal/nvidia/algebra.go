@@ -27,8 +27,8 @@ const (
 	unitIncrement = 1
 )
 
-// LoadAlgebra loads cuBLAS and cuSOLVER now, and reports whether the device still works.
-func (d *Device) LoadAlgebra() bool {
+// loadAlgebra loads cuBLAS and cuSOLVER unless they are loaded, and reports whether the device still works.
+func (d *Device) loadAlgebra() bool {
 	if d.solverHandle == 0 && d.err == nil {
 		var err error
 		d.blas, err = loadToolkit("cuBLAS", d.version, "libcublas.so.13", "libcublas.so.12")
@@ -57,7 +57,7 @@ func (d *Device) AddColumnGram(to, a Matrix) { d.addGram(to, a, transposed, a.Ro
 func (d *Device) AddRowGram(to, a Matrix) { d.addGram(to, a, plain, a.Columns) }
 
 func (d *Device) addGram(to, a Matrix, operation uintptr, depth int) {
-	if one := 1.0; d.LoadAlgebra() {
+	if one := 1.0; d.loadAlgebra() {
 		d.call(d.blas, "cublasDsyrk_v2", d.blasHandle, lowerHalf, operation, uintptr(to.Rows), uintptr(depth),
 			uintptr(unsafe.Pointer(&one)), uintptr(a.Address), uintptr(a.Pitch), uintptr(unsafe.Pointer(&one)), uintptr(to.Address), uintptr(to.Pitch))
 	}
@@ -65,7 +65,7 @@ func (d *Device) addGram(to, a Matrix, operation uintptr, depth int) {
 
 // Cholesky replaces a symmetric matrix by its factor, and reports whether every pivot was positive.
 func (d *Device) Cholesky(m Matrix) bool {
-	if !d.LoadAlgebra() {
+	if !d.loadAlgebra() {
 		return false
 	}
 	var size int32
@@ -86,10 +86,22 @@ func (d *Device) Solve(factor Matrix, x Address) {
 	}
 }
 
-// AddPullback adds Aᵀx to the vector at to.
-func (d *Device) AddPullback(to Address, a Matrix, x Address) {
-	if one := 1.0; d.LoadAlgebra() {
-		d.call(d.blas, "cublasDgemv_v2", d.blasHandle, transposed, uintptr(a.Rows), uintptr(a.Columns), uintptr(unsafe.Pointer(&one)), uintptr(a.Address), uintptr(a.Pitch),
-			uintptr(x), unitIncrement, uintptr(unsafe.Pointer(&one)), uintptr(to), unitIncrement)
+// Divide replaces a matrix by its solution for a lower triangle.
+func (d *Device) Divide(m, triangle Matrix) {
+	const fromLeft = 0
+	one := 1.0
+	d.call(d.blas, "cublasDtrsm_v2", d.blasHandle, fromLeft, lowerHalf, plain, anyDiagonal, uintptr(m.Rows), uintptr(m.Columns), uintptr(unsafe.Pointer(&one)),
+		uintptr(triangle.Address), uintptr(triangle.Pitch), uintptr(m.Address), uintptr(m.Pitch))
+}
+
+// Multiply stores Ax, or Aᵀx, in the vector at to.
+func (d *Device) Multiply(to Address, a Matrix, transpose bool, x Address) {
+	one, zero, operation := 1.0, 0.0, uintptr(plain)
+	if transpose {
+		operation = transposed
+	}
+	if d.loadAlgebra() {
+		d.call(d.blas, "cublasDgemv_v2", d.blasHandle, operation, uintptr(a.Rows), uintptr(a.Columns), uintptr(unsafe.Pointer(&one)), uintptr(a.Address), uintptr(a.Pitch),
+			uintptr(x), unitIncrement, uintptr(unsafe.Pointer(&zero)), uintptr(to), unitIncrement)
 	}
 }

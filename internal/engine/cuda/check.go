@@ -78,9 +78,10 @@ func (s *system) compared(kind checks, host engine.System, weights []float64, ra
 			seeds = append(seeds, random.NormFloat64())
 		}
 		s.rows.Set(s.device, seeds[len(seeds)-panel.Rows:])
-		s.result.Set(s.device, got)
-		s.device.AddPullback(s.result.At(0), panel, s.rows.At(0))
-		s.result.Get(s.device, got, 0)
+		s.result.Reserve(s.device, s.size)
+		s.device.Multiply(s.result.At(0), panel, true, s.rows.At(0))
+		s.result.Get(s.device, want, 0)
+		floats.Add(got, want)
 	})
 	if len(seeds) == host.Len() {
 		host.Pullback(weights, seeds, want)

@@ -20,10 +20,10 @@ type Engine struct {
 	slotChanges int
 	interrupted atomic.Bool
 
-	pack            *nvidia.Kernel[packJob]
-	reduce          *nvidia.Kernel[reduceJob]
-	fold            *nvidia.Kernel[foldJob]
-	shift, diagonal *nvidia.Kernel[squareJob]
+	pack                      *nvidia.Kernel[packJob]
+	reduce                    *nvidia.Kernel[reduceJob]
+	fold                      *nvidia.Kernel[foldJob]
+	shift, identity, diagonal *nvidia.Kernel[squareJob]
 
 	// Work space that all systems share. What is in the engine's precision is held as bytes.
 	weights, rows, squares, result, jacobian, sketched nvidia.Array[float64]
@@ -39,6 +39,7 @@ func New(device *nvidia.Device, precision cusource.Precision, host engine.Engine
 		pack: nvidia.NewKernel[packJob](device, source, "pack"), reduce: nvidia.NewKernel[reduceJob](device, source, "reduce"),
 		fold:  nvidia.NewKernel[foldJob](device, source, "fold"),
 		shift: nvidia.NewKernel[squareJob](device, source, "shift"), diagonal: nvidia.NewKernel[squareJob](device, source, "diagonal"),
+		identity: nvidia.NewKernel[squareJob](device, source, "identity"),
 	}
 }
 

@@ -93,18 +93,23 @@ func (s twins) compareSweeps(t *testing.T) {
 	})
 }
 
-// compareMatrix checks a matrix's diagonal, and a solution that depends on all its other elements.
+// compareMatrix checks a matrix's diagonal, and solutions that depend on all its other elements.
 func (s twins) compareMatrix(t *testing.T, what string, size int, form func(engine.Engine, engine.System) engine.Matrix) {
 	t.Helper()
 	s.compare(t, what, func(e engine.Engine, system engine.System) []float64 {
-		m, diagonal, x := form(e, system), make([]float64, size), random(3, size, 1)
+		m, diagonal := form(e, system), make([]float64, size)
 		m.Diagonal(diagonal)
 		largest := floats.Max(diagonal)
 		if m.Factor(slices.Repeat([]float64{-2 * largest}, size)) || !m.Factor(slices.Repeat([]float64{largest}, size)) {
 			t.Fatalf("%s is wrongly taken to be definite, or not to be: %v", what, s.device.Err())
 		}
-		m.Solve(x)
-		return append(floats.ScaleTo(diagonal, 1/largest, diagonal), floats.ScaleTo(x, largest, x)...)
+		results := floats.ScaleTo(diagonal, 1/largest, diagonal)
+		for seed := range uint64(patientSolves + 2) {
+			x := random(seed, size, largest)
+			m.Solve(x)
+			results = append(results, x...)
+		}
+		return results
 	})
 }
 

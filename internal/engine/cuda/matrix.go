@@ -15,7 +15,10 @@ type matrix struct {
 	*Engine
 	size                     int
 	elements, factor, vector nvidia.Array[float64]
-	pivots                   []float64
+	// inverse is that of the factor, once that has been solved with more than patientSolves times.
+	inverse nvidia.Array[float64]
+	solves  int
+	pivots  []float64
 }
 
 // NewMatrix implements engine.Engine.
@@ -28,7 +31,7 @@ func (e *Engine) NewMatrix(size int) engine.Matrix {
 func (m *matrix) zero(size int) {
 	m.size = size
 	m.elements.Zero(m.device, size*aligned(size))
-	m.vector.Reserve(m.device, size)
+	m.vector.Reserve(m.device, 2*size)
 }
 
 func (m *matrix) view(a *nvidia.Array[float64]) nvidia.Matrix {
@@ -47,6 +50,7 @@ func (m *matrix) Factor(shift []float64) bool {
 	if m.stopped() {
 		return false
 	}
+	m.solves = 0
 	m.vector.Set(m.device, shift)
 	m.factor.Reserve(m.device, m.size*aligned(m.size))
 	m.shift.Argument = squareJob{Matrix: m.elements.At(0), Copy: m.factor.At(0), Diagonal: m.vector.At(0), Size: m.size, Pitch: aligned(m.size)}
@@ -60,8 +64,21 @@ func (m *matrix) Factor(shift []float64) bool {
 	return floats.Sum(m.pivots) < math.Inf(1)
 }
 
+// patientSolves take about as long as inverting the factor, after which a solve is two quick products.
+const patientSolves = 3
+
 func (m *matrix) Solve(x []float64) {
-	m.vector.Set(m.device, x)
-	m.device.Solve(m.view(&m.factor), m.vector.At(0))
+	if m.solves++; m.solves == patientSolves+1 {
+		m.inverse.Reserve(m.device, m.size*aligned(m.size))
+		m.identity.Argument = squareJob{Copy: m.inverse.At(0), Size: m.size, Pitch: aligned(m.size)}
+		m.identity.Launch(m.size, cusource.VectorThreads, 0)
+		m.device.Divide(m.view(&m.inverse), m.view(&m.factor))
+	}
+	if m.vector.Set(m.device, x); m.solves <= patientSolves {
+		m.device.Solve(m.view(&m.factor), m.vector.At(0))
+	} else {
+		m.device.Multiply(m.vector.At(m.size), m.view(&m.inverse), false, m.vector.At(0))
+		m.device.Multiply(m.vector.At(0), m.view(&m.inverse), true, m.vector.At(m.size))
+	}
 	m.vector.Get(m.device, x, 0)
 }

@@ -138,11 +138,10 @@ int cublasDsyrk_v2(void *, int upper, int transposed, int n, int depth, double *
 }
 
 int cublasDgemv_v2(void *, int transposed, int rows, int columns, double *alpha, double *a, int lda, double *x, int, double *beta, double *y, int) {
-  for (int j = 0; j < columns; j++) {
-    y[j] *= *beta;
-    for (int i = 0; i < rows; i++) y[j] += *alpha * a[i + size_t(j) * lda] * x[i];
-  }
-  return !transposed;
+  memset(y, 0, (transposed ? columns : rows) * sizeof *y);
+  for (int j = 0; j < columns; j++)
+    for (int i = 0; i < rows; i++) y[transposed ? j : i] += *alpha * a[i + size_t(j) * lda] * x[transposed ? i : j];
+  return *beta != 0;
 }
 
 int cublasDtrsv_v2(void *, int upper, int transposed, int unit, int n, double *a, int lda, double *x, int) {
@@ -155,6 +154,11 @@ int cublasDtrsv_v2(void *, int upper, int transposed, int unit, int n, double *a
       for (int k = i + 1; k < n; k++) x[k] -= a[k + i * lda] * x[i];
   }
   return upper || unit;
+}
+
+int cublasDtrsm_v2(void *handle, int right, int upper, int transposed, int unit, int rows, int columns, double *alpha, double *a, int lda, double *b, int ldb) {
+  for (int j = 0; j < columns; j++) cublasDtrsv_v2(handle, upper, transposed, unit, rows, a, lda, b + j * ldb, 1);
+  return right || upper || unit || *alpha != 1;
 }
 
 int cusolverDnDpotrf_bufferSize(void *, int, int, double *, int, int *size) { return *size = 1, SUCCESS; }
