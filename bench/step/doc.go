@@ -6,4 +6,5 @@
 //
 // A step's time is that of a long run minus that of a short one, which cancels
 // start-up and the writing of results. Without -peers only Gridless is timed.
+// With -isa cuda all solvers run on the GPU, the peers through gpu_peer.py.
 package main

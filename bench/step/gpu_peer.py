@@ -8,6 +8,7 @@ products, which keeps 11 bits. Prints the milliseconds a step of each way, and t
 """
 
 import importlib
+import itertools
 import json
 import sys
 from collections.abc import Callable
@@ -88,7 +89,7 @@ def main() -> None:
     random = np.random.default_rng(0)
     layers = [
         ((random.uniform(-1, 1, (a, b)) * np.sqrt(6 / (a + b))).astype(dtype), np.zeros(b, dtype))
-        for a, b in zip(sizes, sizes[1:])
+        for a, b in itertools.pairwise(sizes)
     ]
     x = random.uniform(-1, 1, (count, sizes[0])).astype(dtype)
 

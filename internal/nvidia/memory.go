@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"unsafe"
 	"weak"
 )
@@ -29,6 +30,7 @@ type memory struct {
 	// staging is pinned memory through which uploads go without waiting for the queue. Its first staged bytes are in use.
 	staging []byte
 	staged  int
+	copies  [][2][]byte // to and from
 }
 
 const stagingBytes = 32 << 20
@@ -84,10 +86,10 @@ func (a *Array[T]) Set(d *Device, runs ...[]T) {
 	flush()
 }
 
-// Offer is Set for a kernel to finish, by copying count elements from an address in
-// the host's memory. It must be the next one queued. Large arrays are simply set, and the count is 0.
-func (a *Array[T]) Offer(d *Device, runs ...[]T) (from Address, count int) {
-	const mostBytes = 1 << 20
+// Offer is Set for a kernel to finish, by copying count elements from an address in the host's memory. It
+// must be the next one queued. Large arrays are simply set, and the count is 0. Share spreads the copying over threads.
+func (a *Array[T]) Offer(d *Device, share func(tasks int, do func(worker, task int)), runs ...[]T) (from Address, count int) {
+	const mostBytes, taskBytes = 1 << 20, 16 << 10
 	count = lengthOf(runs)
 	a.Reserve(d, count)
 	size := count * sizeOf[T]()
@@ -98,10 +100,14 @@ func (a *Array[T]) Offer(d *Device, runs ...[]T) (from Address, count int) {
 		a.Set(d, runs...)
 		return 0, 0
 	}
-	from = Address(uintptr(unsafe.Pointer(&d.staging[d.staged])))
+	from, d.copies = Address(uintptr(unsafe.Pointer(&d.staging[d.staged]))), d.copies[:0]
 	for _, run := range runs {
-		d.staged += copy(d.staging[d.staged:], bytesOf(run))
+		for piece := range slices.Chunk(bytesOf(run), taskBytes) {
+			d.copies = append(d.copies, [2][]byte{d.staging[d.staged:], piece})
+			d.staged += len(piece)
+		}
 	}
+	share(len(d.copies), func(_, task int) { copy(d.copies[task][0], d.copies[task][1]) })
 	return from, count
 }
 

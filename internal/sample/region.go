@@ -57,11 +57,16 @@ func (r *Region) Map(point, unit []float64) bool {
 			point[axis] = lo + (hi-lo)*unit[i]
 		}
 	}
-	if n := len(r.faces); n > 0 {
-		face := r.faces[min(n-1, int(unit[len(r.Free)]*float64(n)))]
-		point[face.Axis] = face.Lo
+	if len(r.faces) > 0 {
+		r.pin(point, unit[len(r.Free)])
 	}
 	return r.test == nil || r.test.At(point, r.slots)[0] != 0
+}
+
+// pin moves a point onto the face that a number from 0 to 1 chooses.
+func (r *Region) pin(point []float64, choice float64) {
+	face := r.faces[min(len(r.faces)-1, int(choice*float64(len(r.faces))))]
+	point[face.Axis] = face.Lo
 }
 
 // Uniform sets the coordinates of points, each a run of stride numbers, to
@@ -73,11 +78,14 @@ func (r *Region) Uniform(points []float64, stride int, key Key) {
 			points[at] = lo + length*stream.Uniform(i)
 		}
 	}
+	for i, stream := 0, key.Child(len(r.Lo)); len(r.faces) > 0 && i*stride < len(points); i++ {
+		r.pin(points[i*stride:], stream.Uniform(i))
+	}
 }
 
-// IsBox reports whether the place is a plain box, with no faces to choose from, no test and no logarithmic axis.
+// IsBox reports whether the place is a plain box or some of its faces, with no test and no logarithmic axis.
 func (r *Region) IsBox() bool {
-	return r.test == nil && len(r.faces) == 0 && !slices.Contains(r.log, true)
+	return r.test == nil && !slices.Contains(r.log, true)
 }
 
 // Spread returns up to count well-spread points of the place.

@@ -119,7 +119,8 @@ func (s *termSampler) drawEvenly(points []float64, key sample.Key, sobol bool) [
 
 // drawInBox is drawEvenly for uniform points in a box. They are drawn every step, so all workers share the job.
 func (s *termSampler) drawInBox(points []float64, key sample.Key, workers *team.Team) []float64 {
-	const blockPoints = 512
+	const blockNumbers = 1024
+	blockPoints := 1 + blockNumbers/s.axes
 	if s.drawBlock == nil {
 		s.drawBlock = func(_, block int) {
 			points := s.drawing[block*blockPoints*s.stride : min(s.Points, (block+1)*blockPoints)*s.stride]

@@ -120,7 +120,7 @@ func (s *system) packFrom(weights nvidia.Address) {
 		for _, b := range s.batches {
 			s.runs = append(s.runs, b.points)
 		}
-		job.Incoming, job.InputCount = s.inputs.Offer(s.device, s.runs...)
+		job.Incoming, job.InputCount = s.inputs.Offer(s.device, s.Share, s.runs...)
 	}
 	job.Packed, job.Inputs = s.packed.At(0), s.inputs.At(0)
 	s.pack.Argument = job
