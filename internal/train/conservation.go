@@ -4,62 +4,101 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
-// A shock sits where conservation puts it. A network cannot shift a thin shock
-// without large residuals on the way, so the linearized estimate overlooks a
-// misplaced one. The mass that the residual creates shows it.
+// A front sits where conservation puts it. A network cannot shift a thin front
+// without large residuals on the way, so the correction overlooks a misplaced
+// one. The mass that the residual still creates after the correction shows it.
 
-// leakage returns the most mass that any of the term's leaks creates in
-// control volumes: a few slices of space, from the start of time to a few moments.
-func (s *termSampler) leakage(leaks []float64, axes []problem.Axis) float64 {
-	const parts, moments = 3, 8 // an odd number keeps a shock at rest in the middle within one slice
-	if len(s.Leaks) == 0 {
+// moments is the number of parts into which time is divided.
+const moments = 8
+
+// frontError returns the mean square error, relative to the solution's size, if that mass has all gone into moving fronts.
+func (t *trainer) frontError() float64 {
+	const slopeSign = 1
+	e, terms := t.estimator, t.sampler.terms
+	if len(terms[0].Leaks) == 0 {
 		return 0
 	}
-	bin := func(role problem.Role, bins int) func(point []float64) int {
-		a := slices.IndexFunc(axes, func(axis problem.Axis) bool { return axis.Role == role })
-		return func(point []float64) int {
-			return min(bins-1, int(float64(bins)*(point[a]-axes[a].Lo)/(axes[a].Hi-axes[a].Lo)))
+	if e.leaks == nil {
+		var programs []*compile.Program
+		for _, term := range terms {
+			programs = append(programs, compile.Forward(t.formulation.Ansatz, append(slices.Clone(term.Leaks), term.Signs[slopeSign])))
 		}
+		e.leaks = t.exact.NewSystem(len(t.Weights), programs...)
 	}
-	part, moment := bin(problem.Space, parts), bin(problem.Time, moments)
-	most := 0.0
-	for leak := range slices.Chunk(leaks[:len(s.Leaks)*len(s.inside)], len(s.inside)) {
-		var created [moments][parts]float64
-		for p, value := range leak {
-			if point := s.candidates[p*s.stride:]; s.inside[p] {
-				created[moment(point)][part(point)] += s.cloud.Volumes[p] * value
+	t.bind(e.leaks)
+	values, slopes := t.differ(e.leaks, e.correction)
+	var masses, sharpness [moments]float64
+	for i := range terms {
+		term, points := &terms[i], t.Points[i]
+		count := len(points) / term.stride
+		var most [moments]float64
+		for range term.Leaks {
+			for moment, mass := range term.leakage(points, values, slopes, t.formulation.Axes) {
+				most[moment] = max(most[moment], mass)
 			}
+			values, slopes = values[count:], slopes[count:]
 		}
-		var held [parts]float64
-		square := 0.0
-		for _, during := range created {
-			total := 0.0
-			for i, mass := range during {
-				held[i] += mass
-				total += math.Abs(held[i])
-			}
-			square += total * total / moments
+		if i == 0 {
+			sharpness = term.sharpness(points, values[:count], t.formulation.Axes)
 		}
-		most = max(most, math.Sqrt(square))
-	}
-	return most
-}
-
-// shockError returns the mean square error, relative to the solution's size, if the
-// mass leaked in the last adaptive draw has all gone into moving sharp fronts.
-func (s *sampler) shockError() float64 {
-	// A front takes up mass by its jump, which in a system can be several times smaller than the field's range.
-	const leastSharpness, weakness, jump = 20, 4, 2
-	mass, sharpness := 0.0, s.terms[0].sharpness
-	if !(sharpness > leastSharpness) {
-		return 0
-	}
-	for i := range s.terms {
-		mass += weakness * s.terms[i].leaked
+		floats.Add(masses[:], most[:])
+		values, slopes = values[count:], slopes[count:]
 	}
 	// The error grows with the shift itself while that is within the front's width, and then with its root.
-	return min(mass*mass*sharpness, jump*mass)
+	const largestJump = 2
+	square := 0.0
+	for moment, mass := range masses {
+		square += min(mass*mass*sharpness[moment], largestJump*mass) / moments
+	}
+	return square
+}
+
+// binOf returns in which of some equal parts of the first axis of a role a point lies.
+func binOf(point []float64, axes []problem.Axis, role problem.Role, bins int) int {
+	a := slices.IndexFunc(axes, func(axis problem.Axis) bool { return axis.Role == role })
+	return min(bins-1, int(float64(bins)*(point[a]-axes[a].Lo)/(axes[a].Hi-axes[a].Lo)))
+}
+
+// leakage returns the mass that a leak and its change create in control
+// volumes: a few slices of space, from the start of time to each moment.
+func (s *termSampler) leakage(points, leak, change []float64, axes []problem.Axis) (masses [moments]float64) {
+	const parts = 3 // an odd number keeps a shock at rest in the middle within one slice
+	var created [moments][parts]float64
+	for p := range len(points) / s.stride {
+		point := points[p*s.stride:]
+		created[binOf(point, axes, problem.Time, moments)][binOf(point, axes, problem.Space, parts)] += point[s.axes] * point[s.axes] * (leak[p] + change[p])
+	}
+	var held [parts]float64
+	for moment, during := range created {
+		for i, mass := range during {
+			held[i] += mass
+			masses[moment] += math.Abs(held[i])
+		}
+	}
+	return masses
+}
+
+// sharpness returns, for each moment, the mean square error that a unit of mass causes if the steepest fronts take it up.
+// A front of slope s and width w has the jump sw, so it shifts by 1/(sw), which changes the solution by 1/w over the width w.
+func (s *termSampler) sharpness(points, squaredSlopes []float64, axes []problem.Axis) (sharpness [moments]float64) {
+	var second, third [moments]float64 // s²w and s³w, in which gentle slopes hardly count
+	for p, square := range squaredSlopes {
+		point := points[p*s.stride:]
+		moment, weight := binOf(point, axes, problem.Time, moments), moments*point[s.axes]*point[s.axes]
+		second[moment] += weight * square
+		third[moment] += weight * square * math.Sqrt(square)
+	}
+	for moment, square := range second {
+		if square > 1e-100 {
+			sharpness[moment] = third[moment] * third[moment] / (square * square * square)
+		}
+	}
+	sharpness[0] = sharpness[1] // a jump in the data is steepest for too short a time to matter
+	return sharpness
 }

@@ -17,7 +17,7 @@ import (
 type estimator struct {
 	system               engine.System
 	newton               *optimize.GaussNewton
-	fields, coefficients engine.System
+	fields, coefficients, leaks engine.System
 	// correction is the change of weights that would remove the error, to first order.
 	correction                         []float64
 	random, unresolved, values, slopes []float64
@@ -71,7 +71,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	}
 	// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
 	const leastGain, leastExplained = 1e-3, 1e-30
-	floor := max(t.sampler.shockError(), leastGain*leastGain*loss*(1-explained))
+	floor := max(t.frontError(), leastGain*leastGain*loss*(1-explained))
 	amplified := 0.0
 	if careful {
 		floor, amplified = max(floor, t.inconsistency()), t.amplifiedError(loss)
@@ -100,14 +100,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	for k, size := range t.Setting.Scales.Sizes {
 		tally, hidden := e.seen[k], amplified*size*size
 		if !slices.Contains(t.plan.Floating, k) {
-			// Rounding damps the step more than was asked, and then leaves a change that the residual would show.
-			// Only the share that it would not show counts, unless the change is so large that it must be free.
-			const unnoticed, free = 1e-3, 1e-2
-			share := e.hidden[k].Error / (free * free * size * size)
-			if effect > 0 {
-				share = max(share, unnoticed*loss/effect)
-			}
-			hidden += min(share, 1) * e.hidden[k].Error
+			hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), effect, loss, t.Estimate.Explained)
 		}
 		tally.Error = max(tally.Error+hidden, floor*size*size)
 		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
@@ -116,6 +109,20 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	if !(t.Estimate.worst() < math.Inf(1)) || t.halted.Load() {
 		t.Estimate.reset()
 	}
+}
+
+// probeShare returns how much counts of the random change that the step leaves,
+// given its mean square relative to the solution's size and its effect on the loss.
+func probeShare(square, effect, loss, explained float64) float64 {
+	const unnoticed, free = 1e-3, 1e-2
+	if effect == 0 {
+		return 1
+	}
+	// Rounding damps the step more than was asked, and then leaves a change that the residual would show.
+	// Only as much as it would not show counts, unless the change is so large that it must be free.
+	share := min(1, max(unnoticed*loss/effect, square/(free*free)))
+	// The change lies at the edge of what the step resolves, so it also tells what error the residual beyond causes.
+	return share + max(0, 1-explained)*loss/effect
 }
 
 // tally appends a tally for each unknown, whose error is what a change of the weights does to it, to first order.

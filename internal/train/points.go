@@ -35,8 +35,6 @@ type termSampler struct {
 	drawKey   sample.Key
 	// steepest is the largest scaled slope of the solution among the last candidates.
 	steepest float64
-	// sharpness is about the domain's length over the width in which the solution changes, and leaked the result of leakage.
-	sharpness, leaked float64
 }
 
 func (t *trainer) newSampler() *sampler {
@@ -69,7 +67,6 @@ func (t *trainer) redraw() float64 {
 	loss := math.NaN()
 	if sampling := t.plan.Problem.Train.Sampling; sampling == "uniform" || sampling == "sobol" {
 		key := t.nextDraw()
-		t.sampler.terms[0].sharpness = 0 // only an adaptive draw measures it
 		for i := range t.Points {
 			if term := &t.sampler.terms[i]; sampling == "uniform" && term.region.IsBox() {
 				t.Points[i] = term.drawInBox(t.Points[i], key.Child(i), t.workers)
@@ -150,7 +147,7 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 	if s.scout == nil {
 		var programs []*compile.Program
 		for _, term := range s.terms {
-			programs = append(programs, compile.Forward(t.formulation.Ansatz, slices.Concat(term.Signs, term.Leaks)))
+			programs = append(programs, compile.Forward(t.formulation.Ansatz, term.Signs))
 		}
 		s.scout = t.exact.NewSystem(len(t.Weights), programs...)
 	}
@@ -173,8 +170,6 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 		term := &s.terms[i]
 		loss += term.weigh(signs)
 		signs = signs[len(term.Signs)*len(term.inside):]
-		term.leaked = term.leakage(signs, t.formulation.Axes)
-		signs = signs[len(term.Leaks)*len(term.inside):]
 		t.Points[i] = term.pick(t.Points[i], count(term), key.Child(i).Child(-1))
 		s.refiner.Refine(&t.Cells[i], &term.cloud, term.density, term.Foci)
 	}
@@ -219,9 +214,6 @@ func (s *termSampler) weigh(signs []float64) (loss float64) {
 				mean += s.cloud.Volumes[p] * sign[p]
 				meanRoot += s.cloud.Volumes[p] * math.Sqrt(sign[p])
 			}
-		}
-		if k == 1 {
-			s.sharpness = mean * volume / (meanRoot * meanRoot)
 		}
 		if k == 0 {
 			loss = mean / volume
