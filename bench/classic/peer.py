@@ -1,6 +1,6 @@
 """Time Gridless's fv2 scheme on Sod's problem under jax.jit, and print one JSON object.
 
-Usage: peer.py CELLS STEPS
+Usage: peer.py CELLS STEPS (the Go program runs it under each of two settings of XLA_FLAGS)
 
 The scheme is MUSCL on (rho, u, p) with the MC limiter, HLLC and Heun's steps, in float64.
 How XLA fuses it decides the speed, so several equivalent programs are tried and the best is timed.
@@ -16,7 +16,6 @@ from collections.abc import Callable
 from typing import Any
 
 os.environ["JAX_ENABLE_X64"] = "1"
-os.environ.setdefault("XLA_FLAGS", "--xla_cpu_prefer_vector_width=512")
 
 import jax
 import jax.numpy as jnp
@@ -30,6 +29,9 @@ END = 0.2
 
 # Three fields: a tuple of vectors, or an array with three rows.
 Fields = Any
+
+# Keeps XLA from repeating the division for each neighbour.
+BARRIER: Callable[[Fields], Fields] = lax.optimization_barrier
 
 
 def conserved(w: Fields) -> Fields:
@@ -90,7 +92,7 @@ def program(
     pack: Callable[[Any], Fields] = jnp.stack if stacked else tuple
 
     def fluxes(q: Fields) -> Fields:
-        sides = [reconstruct(*field) for field in zip(primitive(q), LEFT, RIGHT, strict=True)]
+        sides = [reconstruct(*field) for field in zip(BARRIER(primitive(q)), LEFT, RIGHT, strict=True)]
         return pack(hllc(*zip(*sides, strict=True)))
 
     def stage(start: Fields, q: Fields, flux: Fields, keep: Any) -> Fields:
@@ -134,7 +136,7 @@ def main() -> None:
     start = primitive([jnp.asarray(share_left * a + (1 - share_left) * b) for a, b in pairs])
 
     def trial(variant: tuple[bool, bool]) -> float:
-        return median_seconds(program(cells, min(steps, 400), END / steps, *variant), start, 0.2)
+        return median_seconds(program(cells, 20 + 100_000 // cells, END / steps, *variant), start, 0.2)
 
     stacked, stored = min(itertools.product((False, True), (False, True)), key=trial)
     solve = program(cells, steps, END / steps, stacked, stored)

@@ -32,7 +32,7 @@ func timeSod(python string, sizes []int, threads int) error {
 		return err
 	}
 	if sizes == nil {
-		sizes = []int{350, 2000, 16000}
+		sizes = []int{350, 2000, 10000}
 	}
 	harness.Header(os.Stdout, "Cells", "Steps", "Gridless, ms", "JAX, ms", "Ratio", "Gridless's setup, ms", "Ratio with it", "JAX's best variant", "Largest difference")
 	for _, cells := range sizes {
@@ -43,11 +43,8 @@ func timeSod(python string, sizes []int, threads int) error {
 		}
 		peer, difference := timing{Seconds: math.NaN()}, math.NaN()
 		if python != "" {
-			output, err := harness.Python(python, "-c", peerScript, fmt.Sprint(cells), fmt.Sprint(cells)).Output()
-			if err != nil {
-				return fmt.Errorf("the peer: %w", err)
-			} else if json.Unmarshal(output, &peer) != nil || len(peer.Values) != len(own.Values) {
-				return fmt.Errorf("the peer gave no solution on %d cells", cells)
+			if peer, err = timePeer(python, cells); err != nil {
+				return err
 			}
 			difference = floats.Distance(own.Values, peer.Values, math.Inf(1))
 		}
@@ -72,4 +69,25 @@ func timeGridless(problem *gridless.Problem, o gridless.ClassicOptions) (timing,
 			return timing{Seconds: harness.Median(seconds), Setup: harness.Median(setups), Values: found}, err
 		}
 	}
+}
+
+// timePeer returns the better time of two ways of compiling: a call for each fused operation, or one for the whole loop.
+func timePeer(python string, cells int) (timing, error) {
+	best := timing{Seconds: math.Inf(1)}
+	for name, flag := range map[string]string{"": "", ", one function": " --xla_backend_extra_options=xla_cpu_small_while_loop_byte_threshold=1000000000"} {
+		process := harness.Python(python, "-c", peerScript, fmt.Sprint(cells), fmt.Sprint(cells))
+		process.Env = append(process.Env, "XLA_FLAGS=--xla_cpu_prefer_vector_width=512"+flag)
+		output, err := process.Output()
+		if err != nil {
+			return best, fmt.Errorf("the peer: %w", err)
+		}
+		var found timing
+		if json.Unmarshal(output, &found) != nil || len(found.Values) != 3*cells {
+			return best, fmt.Errorf("the peer gave no solution on %d cells", cells)
+		}
+		if found.Variant += name; found.Seconds < best.Seconds {
+			best = found
+		}
+	}
+	return best, nil
 }

@@ -80,10 +80,10 @@ func (f fan) hllc() []*expr.Node {
 	upwind := state{x: f.left.x, w: each(len(f.w), func(j int) *expr.Node { return g.If(fromRight, f.right.w[j], f.left.w[j]) })}
 	slowest, fastest := f.outward()
 	wave := g.If(fromRight, fastest, slowest)
-	rho, u, p := parts(upwind)
+	_, u, p := parts(upwind)
 	// Where the wave has passed the face its speed is about 0, and these give the upwind flux.
 	relative, inverse := g.Sub(wave, u), g.Div(g.Const(1), g.Sub(wave, contact))
-	starPressure := g.Add(p, g.Mul(g.Mul(rho, relative), g.Sub(contact, u)))
+	starPressure := g.Add(pL, g.Mul(massL, g.Sub(contact, uL)))
 	carrier := g.Mul(contact, inverse)
 	transport := g.Mul(carrier, relative)
 

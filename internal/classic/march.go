@@ -101,8 +101,15 @@ func (r *march) run(ctx context.Context) error {
 		if t == r.time.Hi {
 			return nil
 		}
-		r.fluxRatePass.Run()
-		next, err := r.nextTime(t, r.highestRate())
+		rate := 0.0
+		// Equal steps need the rate only as a check, and it changes fast only at the start.
+		if r.Steps > 0 && s.Taken > checkEvery && s.Taken%checkEvery != 0 {
+			r.fluxPass.Run()
+		} else {
+			r.fluxRatePass.Run()
+			rate = r.highestRate()
+		}
+		next, err := r.nextTime(t, rate)
 		for err == nil && r.nextSnapshot() < next {
 			err = r.stepAside(t)
 		}

@@ -213,6 +213,15 @@ func (a *algebra) longDivision(m monomial) polynomial {
 	return nil
 }
 
+// quotient is formula, but writes a single term as one division, which is faster where it shares none.
+func (a *algebra) quotient(p polynomial) *expr.Node {
+	if len(p) != 1 {
+		return a.formula(p)
+	}
+	below := monomial{1, slices.DeleteFunc(slices.Clone(p[0].powers), func(f power) bool { return f.exponent > 0 })}
+	return a.g.Div(a.formula(polynomial{p[0].times(below, -1)}), a.formula(polynomial{monomial{factor: 1}.times(below, -1)}))
+}
+
 func (a *algebra) formula(p polynomial) *expr.Node {
 	g := a.g
 	var terms []*expr.Node

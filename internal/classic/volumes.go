@@ -20,17 +20,20 @@ type volumes struct {
 	recoverers []recoverer
 }
 
-// halfSlopes give half the limited change across a cell, from the changes to its neighbours.
-var halfSlopes = map[string]func(g *expr.Graph, a, b *expr.Node) *expr.Node{
-	"none":   func(g *expr.Graph, a, b *expr.Node) *expr.Node { return g.Scale(0.25, g.Add(a, b)) },
-	"minmod": func(g *expr.Graph, a, b *expr.Node) *expr.Node { return g.Scale(0.5, g.Apply(cpu.Minmod, a, b, b)) },
-	"mc": func(g *expr.Graph, a, b *expr.Node) *expr.Node {
-		return g.Apply(cpu.Minmod, a, b, g.Scale(0.25, g.Add(a, b)))
-	},
-	"vanleer": func(g *expr.Graph, a, b *expr.Node) *expr.Node {
+// halfSlope returns half the limited change across the middle one of three cells.
+func (v *volumes) halfSlope(before, middle, after *expr.Node) *expr.Node {
+	g := v.g
+	a, b := g.Sub(middle, before), g.Sub(after, middle)
+	switch v.Limiter {
+	case "mc":
+		return g.Apply(cpu.HalfSlope, before, middle, after)
+	case "minmod":
+		return g.Scale(0.5, g.Apply(cpu.Minmod, a, b, b))
+	case "vanleer":
 		product := g.Mul(a, b)
 		return g.If(g.Less(g.Const(0), product), g.Div(product, g.Add(a, b)), g.Const(0))
-	},
+	}
+	return g.Scale(0.25, g.Sub(after, before))
 }
 
 func newVolumes(m *mesh) (*volumes, error) {
@@ -44,11 +47,12 @@ func newVolumes(m *mesh) (*volumes, error) {
 		flat := rim{w: m.columns(n), traces: w}
 		m.rims, v.reconstruct = [2]rim{flat, flat}, m.sheet.Compile(flat.w, w)
 	} else {
-		m.rims = [2]rim{{w: m.columns(n), traces: w}, {w: m.columns(n), traces: w}}
+		// The right rims are stored a place further on, so that the fluxes, which read them often, find them aligned.
+		m.rims = [2]rim{{w: m.columns(n), traces: w}, {w: m.sheet.Shift(m.columns(n), 1), traces: w}}
 		before, after := m.sheet.Shift(w, -1), m.sheet.Shift(w, 1)
 		var columns, formulas []*expr.Node
 		for j := range n {
-			half := halfSlopes[m.Limiter](g, g.Sub(w[j], before[j]), g.Sub(after[j], w[j]))
+			half := v.halfSlope(before[j], w[j], after[j])
 			columns, formulas = append(columns, m.rims[0].w[j], m.rims[1].w[j]), append(formulas, g.Sub(w[j], half), g.Add(w[j], half))
 		}
 		v.reconstruct = m.sheet.Compile(columns, formulas)

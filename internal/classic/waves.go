@@ -104,7 +104,7 @@ func (l *Laws) boundSpeeds(m matrix) {
 	var reach *expr.Node
 	switch {
 	case onePair || n == 2:
-		square := l.formula(squares.scaled(0.5))
+		square := l.quotient(squares.scaled(0.5))
 		if len(squares) > 1 { // where the speeds meet, rounding must not make them complex
 			square = g.Add(square, g.Scale(alikeEigenvalues*alikeEigenvalues, g.Square(middle)))
 		}

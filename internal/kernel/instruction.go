@@ -26,15 +26,16 @@ const (
 	Sin
 	Cos
 	Tanh
-	Minmod // the one of A, B and C nearest to 0 if all have one sign, else 0; any value if one is NaN
-	Call   // Func of up to eight arguments, in Go, an element at a time
+	Minmod    // the one of A, B and C nearest to 0 if all have one sign, else 0; any value if one is NaN
+	HalfSlope // Minmod of B - A, C - B and (C - A)/4
+	Call      // Func of up to eight arguments, in Go, an element at a time
 )
 
 // arity is the number of arguments of each operation but Call.
 var arity = [Call]int{
 	Affine: 1, Add: 2, Mul: 2, MulAdd: 3, MulMulAdd: 4, Div: 2, Fill: 0,
 	Min: 2, Max: 2, Less: 2, LessEqual: 2, Equal: 2, Select: 3,
-	Abs: 1, Sqrt: 1, Exp: 1, Log: 1, Sin: 1, Cos: 1, Tanh: 1, Minmod: 3,
+	Abs: 1, Sqrt: 1, Exp: 1, Log: 1, Sin: 1, Cos: 1, Tanh: 1, Minmod: 3, HalfSlope: 3,
 }
 
 // Storage says how an operand's memory relates to the rows of a formula.

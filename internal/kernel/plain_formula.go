@@ -93,7 +93,11 @@ func plainRow[T Float](op Op, alpha, beta T, dst, a, b, c, d []T) {
 		}
 	case Minmod:
 		for p := range dst {
-			dst[p] = max(min(a[p], b[p], c[p]), min(max(a[p], b[p], c[p]), 0))
+			dst[p] = minmod(a[p], b[p], c[p])
+		}
+	case HalfSlope:
+		for p := range dst {
+			dst[p] = minmod(b[p]-a[p], c[p]-b[p], (c[p]-a[p])/4)
 		}
 	case Abs:
 		for p := range dst {
@@ -110,6 +114,8 @@ func plainRow[T Float](op Op, alpha, beta T, dst, a, b, c, d []T) {
 		}
 	}
 }
+
+func minmod[T Float](a, b, c T) T { return max(min(a, b, c), min(max(a, b, c), 0)) }
 
 func pick[V any](condition bool, yes, no V) V {
 	if condition {

@@ -2,6 +2,9 @@ package kernel
 
 import "slices"
 
+// SweepRows is the most rows in a strip of a Sweep, and so the size of its Scratch operands.
+const SweepRows = 12
+
 // A Sweep is straight-line pointwise code for tensors of any length. It holds the
 // steps of one strip and moves them along, so it serves one goroutine at a time.
 //
@@ -30,7 +33,7 @@ func (s *Set[T]) NewSweep(code []Instruction) *Sweep[T] {
 		}
 	}
 	w := &Sweep[T]{formula: s.Compile(aligned, StripRows), rows: StripRows}
-	w.fixedEnd = w.formula.extent
+	w.fixedEnd = w.formula.extent + (SweepRows-StripRows)*Lanes[T]()
 	for i := range code {
 		for k, operand := range code[i].operands() {
 			if operand.Storage == Tensor {
@@ -67,14 +70,19 @@ func (s *step) offsetOf(k int) *int {
 func (w *Sweep[T]) Run(arena []T, first, end int) {
 	lanes := Lanes[T]()
 	require(first >= 0 && w.fixedEnd <= len(arena) && w.farthest+end*lanes <= len(arena))
-	for ; first < end; first += StripRows {
+	if first >= end {
+		return
+	}
+	// Strips of one length keep the interpreter's loops predictable.
+	strip := groups(end-first, groups(end-first, SweepRows))
+	for ; first < end; first += strip {
 		if shift := (first - w.first) * lanes; shift != 0 {
 			for _, offset := range w.moving {
 				*offset += shift
 			}
 			w.first = first
 		}
-		if rows := min(StripRows, end-first); rows != w.rows {
+		if rows := min(strip, end-first); rows != w.rows {
 			for i := range w.formula.steps {
 				w.formula.steps[i].rows = uint8(rows)
 			}

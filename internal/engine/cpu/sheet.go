@@ -64,7 +64,7 @@ func (s *Sheet) Bytes() int { return 8 * s.size }
 
 // Allocate makes the memory, with zeros in all columns and numbers.
 func (s *Sheet) Allocate() {
-	s.memory = kernel.Aligned[float64](s.size + kernel.StripRows*sheetLanes)
+	s.memory = kernel.Aligned[float64](s.size + kernel.SweepRows*sheetLanes)
 	for value, offset := range s.literals {
 		s.fill(offset, value)
 	}
@@ -171,7 +171,7 @@ func (s *Sheet) place(code []instruction, operands []kernel.Operand, worker int)
 		}
 		if to := &operands[in.to]; to.Storage == kernel.Scratch && !slices.Contains(in.args, in.to) {
 			if len(free) == 0 {
-				free = append(free, s.reserve(kernel.StripRows))
+				free = append(free, s.reserve(kernel.SweepRows))
 				s.scratch[worker] = append(s.scratch[worker], free[0])
 			}
 			to.Offset, free = free[len(free)-1], free[:len(free)-1]

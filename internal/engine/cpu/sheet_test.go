@@ -21,7 +21,7 @@ func TestSheetAgainstTheTape(t *testing.T) {
 			before, after := s.Shift([]*expr.Node{c}, -1)[0], s.Shift([]*expr.Node{c}, 1)[0]
 			formulas := []*expr.Node{
 				g.Add(g.Mul(k, b), g.Apply(Minmod, g.Sub(after, c), g.Sub(c, before), g.Sub(a, b))),
-				g.Call("max", g.Call("erf", a), g.Const(0.5)),
+				g.Add(g.Call("max", g.Call("erf", a), g.Const(0.5)), g.Apply(HalfSlope, before, c, after)),
 				g.Div(g.Pow(a, g.Const(1.5)), g.Add(b, g.Const(1))),
 			}
 			pass := s.Compile([]*expr.Node{a, b, d}, formulas)

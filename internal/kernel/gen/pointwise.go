@@ -57,17 +57,26 @@ var pointwise = []operation{
 	{name: "Sin", arity: 1, periodic: true, compute: func(b *bundle) any { return sine(b, 0) }},
 	{name: "Cos", arity: 1, periodic: true, compute: func(b *bundle) any { return sine(b, 1) }},
 	{name: "Tanh", arity: 1, compute: hyperbolicTangent},
-	{name: "Minmod", arity: 3, compute: func(b *bundle) any {
-		low, other := b.load(0), b.load(1)
-		high := b.apply("max", low, other)
-		b.do("min", low, low, other)
-		b.do("load", other, b.addresses(b.args[2]))
-		b.do("max", high, high, other)
-		b.do("min", low, low, other)
-		b.do("min", high, high, b.number(0))
-		b.do("max", low, low, high)
-		return low
+	{name: "Minmod", arity: 3, compute: func(b *bundle) any { return b.minmod(b.load(0), b.load(1), b.load(2)) }},
+	{name: "HalfSlope", arity: 3, compute: func(b *bundle) any {
+		before, middle, after := b.load(0), b.load(1), b.load(2)
+		central := b.apply("sub", after, before)
+		b.do("mul", central, central, b.number(0.25))
+		b.do("sub", before, middle, before)
+		b.do("sub", after, after, middle)
+		return b.minmod(before, after, central)
 	}},
+}
+
+// minmod overwrites x.
+func (b *bundle) minmod(x, y, z value) value {
+	high := b.apply("max", x, y)
+	b.do("max", high, high, z)
+	b.do("min", high, high, b.number(0))
+	b.do("min", x, x, y)
+	b.do("min", x, x, z)
+	b.do("max", x, x, high)
+	return x
 }
 
 // times returns a new value that holds factor times an argument of the step.
