@@ -75,6 +75,19 @@ unknowns: [c]
 equations: [c_t + c_x = 0.2*c_xx]
 conditions: {t = 0: c = exp(5*x - 5), boundary: c = 0.2*c_x}`,
 			"c - exp(5*x - 5)", 1e-4},
+		"a source far from the origin": {`
+domain: {x: [1000, 1001], t: [0, 1]}
+unknowns: [u]
+equations: [u_t = (x - 1000)^8]
+conditions: {t = 0: u = 0}`,
+			"u - t*(x - 1000)^8", 1e-4},
+		"a relativistic gas, which strains Newton's method, keeps its entropy in a fan": {`
+domain: {x: [0, 1], t: [0, 0.3]}
+unknowns: [rho > 0, v, p > 0]
+define: {W: 1/sqrt(1 - v^2), h: rho + 2.5*p, D: rho*W, S: h*W^2*v}
+equations: [dt(D) + dx(D*v) = 0, dt(S) + dx(S*v + p) = 0, dt(h*W^2 - p - D) + dx(S - D*v) = 0]
+conditions: {t = 0: ["rho = if(x < 0.5, 10, 1)", v = 0, "p = if(x < 0.5, 13, 0.1)"]}`,
+			"if(x < 0.6, p/13/(rho/10)^(5/3) - 1, 0)", 1e-2},
 		"a stiff source": {`
 domain: {x: {range: [0, 1], periodic: true}, t: [0, 1]}
 unknowns: [u]

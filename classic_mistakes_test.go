@@ -3,7 +3,10 @@ package gridless
 import (
 	"context"
 	"errors"
+	"fmt"
 	"math"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,7 +40,7 @@ func TestClassicRefusesOtherForms(t *testing.T) {
 		{line, "u", "u_t = u_xx", "{t = 0: u = x, x = 1: u^2 = 0.5 - t}", "gives no value of u at t = 0.5"},
 		{line, "u", "u_t = u^2", "{t = 0: u = 2}", "blows up"},
 		{line, "u > 0", "u_t = -2", "{t = 0: u = 1}", "below its bound of 0"},
-		{line, "u", "u_t = -1/sqrt(u)", "{t = 0: u = 0.1}", "u is not finite"},
+		{line, "u", "u_t = sqrt(u - 2*t)", "{t = 0: u = 0.1}", "not finite"},
 		{line, "u", "u_t = 1e9*u_xx", "", "the limit is 1e+08"},
 		{line, "h, u", "h_t + dx(h*u) = 0, dt(h*u) + dx(h*u^2 + h^2) = 0", `{t = 0: ["h = if(x < 0.5, 1, 0)", u = 0]}`, "small density in place of a vacuum"},
 	} {
@@ -97,5 +100,43 @@ func TestClassicRefusesBadOptions(t *testing.T) {
 	cancel()
 	if _, err := Classic(ctx, sod, ClassicOptions{Scheme: small}); !errors.Is(err, context.Canceled) || IsMistake(err) {
 		t.Errorf("after cancelling: %v", err)
+	}
+}
+
+// Whatever the terms, conditions and scheme, a run gives finite values or a mistake.
+func TestClassicOnRandomEquations(t *testing.T) {
+	random := rand.New(rand.NewPCG(9, 9))
+	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
+	factor := func() string {
+		return pick("u", "v", "u*v", "2", "x", "t", "1/v", "exp(u)", "sqrt(v)", "(u + v)^2", "u/(u + v)", "sin(x*u)")
+	}
+	term := func() string {
+		return pick(" + ", " - ") + fmt.Sprintf(pick("dx(%s*%s)", "dx(%s*%s)", "%s*%s", "%s*dx(%s)", "0.1*dt(%s*%s)", "0.01*dx(%s*dx(%s))"), factor(), factor())
+	}
+	solved := 0
+	for range 300 {
+		text := fmt.Sprintf("domain: {x: [0, 1], t: [0, 0.1]}\nunknowns: [u, v > 0]\nequations: [u_t%s%s = 0, v_t%s = 0]\nconditions: {t = 0: [u = %s, v = %s], boundary: %s}",
+			term(), term(), term(), pick("0", "1", "sign(x - 0.3)"), pick("1", "x", "2 + cos(9*x)"), pick("u = 0", "[u = t, v = 1]", "[u_x = v, v_x = 0]", "u*v = 1"))
+		p, err := Parse(text)
+		if err != nil {
+			continue
+		}
+		s := []Scheme{{Method: "fv1", Steps: 200}, {Steps: 200}, {Method: "dg", Steps: 200}}[random.IntN(3)]
+		s.Cells = 4 + random.IntN(12)
+		r, err := Classic(t.Context(), p, ClassicOptions{Scheme: s, Points: Selection{Grid: "x=11,t=3"}})
+		if err != nil {
+			if !IsMistake(err) {
+				t.Errorf("%s\n%v", text, err)
+			}
+			continue
+		}
+		values := make([]float64, 2*r.Points.Len())
+		r.Columns.evalSerial(values, r.Points.Append(nil, 0, r.Points.Len()))
+		if solved++; slices.ContainsFunc(values, notFinite) {
+			t.Errorf("%s\n%+v gives %v", text, s, values)
+		}
+	}
+	if solved < 50 {
+		t.Errorf("only %d were solved", solved)
 	}
 }

@@ -212,7 +212,7 @@ conditions: {t = 0: u = sin(1e4*x^2), %s}`, ends == "", c.end, c.speed, c.nu, en
 
 func TestClassicDependsOnNeitherThreadsNorTimes(t *testing.T) {
 	sod := example(t, "sod", "constants.tau=1e-6", "domain.t=[0,0.002]", "reference={rho: 1}")
-	for _, s := range []Scheme{{Method: "fv2", Cells: 6200}, {Method: "dg", Degree: 1, Cells: 4100}} {
+	for _, s := range []Scheme{{Method: "fv2", Cells: 6200}, {Method: "dg", Degree: 1, Cells: 4100, Steps: 60}} {
 		var results [2][]float64
 		for i, o := range []ClassicOptions{{Scheme: s, Threads: 1}, {Scheme: s, Threads: 3, Points: Selection{Grid: "t=7"}}} {
 			r := must(Classic(t.Context(), sod, o))

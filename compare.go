@@ -163,6 +163,7 @@ func (m *Model) weights() (count int) {
 }
 
 func schemeName(s Scheme) string {
+	s.Method = cmp.Or(s.Method, "fv2")
 	if s.Degree > 0 {
 		return fmt.Sprintf("%s %d, %d cells", s.Method, s.Degree, s.Cells)
 	}

@@ -114,6 +114,9 @@ func (l *Laws) readInitial(terms []problem.Term) error {
 	return nil
 }
 
+// sample gives each leaf a value.
+type sample map[*expr.Node]float64
+
 // drawSamples picks states near the initial ones, at which to test the structure of formulas.
 // They are random, so that what holds at all of them is no accident of a gas at rest.
 func (l *Laws) drawSamples() {
@@ -123,9 +126,9 @@ func (l *Laws) drawSamples() {
 	l.size = make([]float64, len(l.w))
 	for i := range count {
 		x := l.space.Lo + length*(float64(i)+random.Float64())/count
-		sample := map[*expr.Node]float64{l.x: x, l.t: l.time.Lo + (l.time.Hi-l.time.Lo)*random.Float64()}
+		start, sample := sample{l.x: x, l.t: l.time.Lo}, sample{l.x: x, l.t: l.time.Lo + (l.time.Hi-l.time.Lo)*random.Float64()}
 		for j, value := range tape.Eval(func(*expr.Node) float64 { return x }) {
-			if value == 0 {
+			if start[l.w[j]] = value; value == 0 {
 				value = 0.1
 			}
 			bounds := l.problem.Unknowns[j]
@@ -135,14 +138,14 @@ func (l *Laws) drawSamples() {
 				l.size[j] = max(l.size[j], math.Abs(value))
 			}
 		}
-		l.samples = append(l.samples, sample)
+		l.starts, l.samples = append(l.starts, start), append(l.samples, sample)
 	}
 }
 
 // sampled returns the values of the formulas at each sample where all are finite.
-func (l *Laws) sampled(formulas ...*expr.Node) (rows [][]float64) {
+func sampled(samples []sample, formulas ...*expr.Node) (rows [][]float64) {
 	tape := expr.NewTape(formulas...)
-	for _, sample := range l.samples {
+	for _, sample := range samples {
 		if row := tape.Eval(func(leaf *expr.Node) float64 { return sample[leaf] }); !slices.ContainsFunc(row, notFinite) {
 			rows = append(rows, slices.Clone(row))
 		}
@@ -152,7 +155,7 @@ func (l *Laws) sampled(formulas ...*expr.Node) (rows [][]float64) {
 
 // alike reports whether two formulas agree at all samples, up to rounding.
 func (l *Laws) alike(a, b *expr.Node) bool {
-	rows := l.sampled(a, b)
+	rows := sampled(l.samples, a, b)
 	return len(rows) > 0 && !slices.ContainsFunc(rows, func(v []float64) bool { return math.Abs(v[0]-v[1]) > 1e-9*math.Abs(v[0]) })
 }
 

@@ -8,13 +8,15 @@ import (
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
-// balance is an equation on its way to the form dt(under[t]) + dx(under[x]) + rest = 0.
+// balance is an equation on its way to the form dt(under[t]) + dx(under[x]) + rest + plain = 0.
 type balance struct {
 	*Laws
 	// typed finds the derivation that gave a node, less its literal factor.
 	typed map[*expr.Node]expr.Derivation
 	under map[int]*expr.Node
 	rest  polynomial
+	// plain holds terms with no derivative as they were typed, since expanding them can lose digits.
+	plain *expr.Node
 }
 
 func (l *Laws) readEquations() error {
@@ -27,7 +29,7 @@ func (l *Laws) readEquations() error {
 	var mistakes problem.Mistakes
 	for _, e := range l.equations() {
 		zero := l.g.Const(0)
-		b := balance{Laws: l, typed: typed, under: map[int]*expr.Node{l.x.Index: zero, l.t.Index: zero}}
+		b := balance{Laws: l, typed: typed, plain: zero, under: map[int]*expr.Node{l.x.Index: zero, l.t.Index: zero}}
 		if cause, remedy := b.read(e.Residual); cause != "" {
 			mistakes = append(mistakes, l.problem.MistakeAt(e.Position, "this is not a balance law dt(U) + dx(F) = S: "+cause, remedy))
 			continue
@@ -36,7 +38,7 @@ func (l *Laws) readEquations() error {
 		flux := l.substitute([]*expr.Node{whole}, l.slopes, slices.Repeat([]*expr.Node{zero}, len(l.w)))[0]
 		l.conserved, l.flux = append(l.conserved, b.under[l.t.Index]), append(l.flux, flux)
 		l.diffusive = append(l.diffusive, l.formula(l.expand(whole).minus(l.expand(flux))))
-		l.source = append(l.source, l.formula(b.rest.scaled(-1)))
+		l.source = append(l.source, l.g.Neg(l.g.Add(b.plain, l.formula(b.rest))))
 	}
 	if mistakes != nil {
 		return mistakes
@@ -92,13 +94,13 @@ func (b *balance) collect(n, factor *expr.Node) {
 	known := func(n *expr.Node) bool { return !n.Uses(expr.Field) }
 	d, typed := b.typed[rest]
 	switch scaled := g.Scale(literal, factor); {
-	case known(n):
-		b.rest = sum(b.rest, b.expand(g.Mul(factor, b.adopt(n))))
+	case derivativeIn(n) == nil:
+		b.keep(g.Mul(factor, b.adopt(n)))
 	case typed && !jumpsAlong(factor, d.Axis):
 		own, _ := expr.Split(d.Result)
 		inner, outer := b.adopt(d.Of), g.Scale(1/own, scaled)
 		b.under[d.Axis] = g.Add(b.under[d.Axis], g.Mul(outer, inner))
-		b.rest = b.rest.minus(b.expand(g.Mul(g.Derivative(outer, d.Axis), inner)))
+		b.keep(g.Neg(g.Mul(g.Derivative(outer, d.Axis), inner)))
 	case rest.Kind == expr.Add:
 		b.collect(rest.Args[0], scaled)
 		b.collect(rest.Args[1], scaled)
@@ -109,7 +111,15 @@ func (b *balance) collect(n, factor *expr.Node) {
 	case rest.Kind == expr.Div && known(rest.Args[1]):
 		b.collect(rest.Args[0], g.Div(scaled, b.adopt(rest.Args[1])))
 	default:
-		b.rest = sum(b.rest, b.expand(g.Mul(factor, b.adopt(n))))
+		b.keep(g.Mul(factor, b.adopt(n)))
+	}
+}
+
+func (b *balance) keep(term *expr.Node) {
+	if derivativeIn(term) == nil {
+		b.plain = b.g.Add(b.plain, term)
+	} else {
+		b.rest = sum(b.rest, b.expand(term))
 	}
 }
 

@@ -19,6 +19,8 @@ type galerkin struct {
 	modes, unlimited, start, total []*expr.Node
 	// A stage adds step times its rate to the start, and weight times it to the total, which the last one takes.
 	weight, last *expr.Node
+	// guesses are the last sound unknowns of each element, from which a failed iteration starts again.
+	guesses []*expr.Node
 
 	recoverer                     recoverer
 	trace, update, limit, flatten *cpu.Pass
@@ -48,6 +50,9 @@ func newGalerkin(m *mesh) (*galerkin, error) {
 	m.penalty = p*(p+1) + 1
 	m.compileFaces(math.Pow(p+1, 1.5), 0.75*m.penalty*(p+1)*(p+2))
 
+	if m.iterative {
+		d.guesses = m.columns(n)
+	}
 	if d.unlimited = d.modes; m.Limiter != "none" {
 		d.unlimited = m.columns(n * order)
 		d.limit, d.flatten = m.sheet.Compile(d.modes, d.limited()), d.compileFlatten()
@@ -57,7 +62,7 @@ func newGalerkin(m *mesh) (*galerkin, error) {
 	stages := each(len(rates), func(i int) *expr.Node { return g.If(d.last, totals[i], g.Add(d.start[i], g.Mul(m.step, rates[i]))) })
 	d.update = m.sheet.Compile(slices.Concat(d.unlimited, d.total), append(stages, totals...))
 
-	project := m.sheet.Compile(d.unlimited, slices.Concat(each(order, m.project)...))
+	project := m.sheet.Compile(slices.Concat(d.unlimited, d.guesses), append(slices.Concat(each(order, m.project)...), m.sites[0].w[:len(d.guesses)]...))
 	if err := m.allocate(); err != nil {
 		return nil, err
 	}
@@ -139,7 +144,7 @@ func (d *galerkin) rates() (rates []*expr.Node) {
 }
 
 func (d *galerkin) memory() []*expr.Node {
-	columns := slices.Clone(d.modes)
+	columns := slices.Concat(d.modes, d.guesses)
 	for _, site := range d.sites {
 		columns = append(columns, site.w...)
 	}

@@ -1,7 +1,6 @@
 package classic
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
@@ -28,29 +27,37 @@ func (d *galerkin) limited() []*expr.Node {
 }
 
 // compileFlatten returns the pass that leaves only the means of an element in which an unknown
-// passes its bounds or a wave speed is not real. It is nil if neither can happen.
+// passes its bounds or is not found, or a wave speed is not real. It is nil if none of that can happen.
 func (d *galerkin) compileFlatten() *cpu.Pass {
 	g := d.g
-	tests := []*expr.Node{}
+	var tests []*expr.Node
 	for _, site := range d.sites {
-		for j, w := range site.w {
-			if bounds := d.problem.Unknowns[j]; !math.IsInf(bounds.Min, 0) {
-				tests = append(tests, g.LessEqual(g.Const(bounds.Min), w))
-			}
-			if bounds := d.problem.Unknowns[j]; !math.IsInf(bounds.Max, 0) {
-				tests = append(tests, g.LessEqual(w, g.Const(bounds.Max)))
-			}
-		}
+		tests = append(tests, d.withinBounds(site.w)...)
 		if d.gas != nil {
-			speed := d.at(site, d.fastest)[0]
-			tests = append(tests, g.Equal(speed, speed))
+			tests = append(tests, defined(g, d.at(site, d.fastest)...))
+		}
+		if d.iterative {
+			tests = append(tests, defined(g, site.w...))
 		}
 	}
 	if len(tests) == 0 {
 		return nil
 	}
-	sound, higher := g.Product(tests...), d.modes[len(d.w):]
-	return d.sheet.Compile(higher, each(len(higher), func(i int) *expr.Node { return g.If(sound, higher[i], g.Const(0)) }))
+	sound := g.Product(tests...)
+	var columns, formulas []*expr.Node
+	choose := func(column, ifSound, otherwise *expr.Node) {
+		columns, formulas = append(columns, column), append(formulas, g.If(sound, ifSound, otherwise))
+	}
+	for _, mode := range d.modes[len(d.w):] {
+		choose(mode, mode, g.Const(0))
+	}
+	for j, guess := range d.guesses {
+		choose(guess, d.sites[0].w[j], guess)
+		for _, site := range d.sites {
+			choose(site.w[j], site.w[j], guess)
+		}
+	}
+	return d.sheet.Compile(columns, formulas)
 }
 
 // settle limits the coefficients that a stage has left, and recovers the unknowns.

@@ -30,7 +30,8 @@ type Laws struct {
 	// sides holds the conditions at the lower and the upper end.
 	sides [2][]condition
 
-	samples []map[*expr.Node]float64
+	// starts are some initial states, and samples random states near them.
+	starts, samples []sample
 	// size is each unknown's largest value in the samples.
 	size []float64
 	// mass holds the derivatives of the conserved quantities by the unknowns.

@@ -67,11 +67,16 @@ func (l *Laws) pivot(rows matrix, open []int) (row, column int) {
 		if len(columns) == 1 {
 			return i, columns[0]
 		}
-		samples := l.sampled(entries...)
+		if len(columns) == 0 {
+			return -1, 0
+		}
+		samples := sampled(slices.Concat(l.starts, l.samples), entries...)
 		for k, j := range columns {
 			share := 1.0
 			for _, values := range samples {
-				share = min(share, math.Abs(values[k])/max(slices.Max(values), -slices.Min(values)))
+				if largest := max(slices.Max(values), -slices.Min(values)); largest > 0 {
+					share = min(share, math.Abs(values[k])/largest)
+				}
 			}
 			if share > best {
 				row, column, best = i, j, share

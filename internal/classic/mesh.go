@@ -194,7 +194,11 @@ func (r recoverer) run() {
 	changes, unsettled := r.sheet.Values(r.change, r.Cells), func(change float64) bool { return change > settled }
 	for i := 0; slices.ContainsFunc(changes, unsettled); i++ {
 		if i == mostIterations {
-			*r.sheet.At(r.sites[0].w[0], slices.IndexFunc(changes, unsettled)) = math.NaN()
+			for cell, change := range changes {
+				if unsettled(change) {
+					*r.sheet.At(r.sites[0].w[0], cell) = math.NaN()
+				}
+			}
 			return
 		}
 		r.pass.Run()

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -27,8 +28,42 @@ func (l *Laws) findRecovery() error {
 	if step == nil {
 		return l.refuseSystem("the quantities under dt do not determine all unknowns", "give each unknown an equation with its derivative in time, or "+useSolve)
 	}
-	l.recovered, l.iterative = each(n, func(j int) *expr.Node { return l.g.Sub(l.w[j], step[j]) }), true
+	l.recovered, l.iterative = l.shortened(step), true
 	return nil
+}
+
+// shortened takes the longest of a few shares of Newton's step that leaves the unknowns
+// within their bounds and the conserved quantities defined. If none does, it takes the whole.
+func (l *Laws) shortened(step []*expr.Node) []*expr.Node {
+	g := l.g
+	after := func(share *expr.Node) []*expr.Node {
+		return each(len(l.w), func(j int) *expr.Node { return g.Sub(l.w[j], g.Mul(share, step[j])) })
+	}
+	chosen := g.Const(1)
+	for _, share := range []float64{1.0 / 64, 1.0 / 8, 0.5, 1} {
+		w := after(g.Const(share))
+		chosen = g.If(g.Product(append(l.withinBounds(w), defined(g, l.substitute(l.conserved, l.w, w)...))...), g.Const(share), chosen)
+	}
+	return after(chosen)
+}
+
+// defined tests that no formula is NaN.
+func defined(g *expr.Graph, formulas ...*expr.Node) *expr.Node {
+	total := g.Sum(formulas...)
+	return g.Equal(total, total)
+}
+
+// withinBounds returns a test for each bound of the unknowns.
+func (l *Laws) withinBounds(w []*expr.Node) (tests []*expr.Node) {
+	for j, bounds := range l.problem.Unknowns {
+		if !math.IsInf(bounds.Min, 0) {
+			tests = append(tests, l.g.LessEqual(l.g.Const(bounds.Min), w[j]))
+		}
+		if !math.IsInf(bounds.Max, 0) {
+			tests = append(tests, l.g.LessEqual(w[j], l.g.Const(bounds.Max)))
+		}
+	}
+	return tests
 }
 
 // solveMass returns the change of the unknowns that changes the conserved quantities by so much, or nil.

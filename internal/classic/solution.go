@@ -64,14 +64,18 @@ func (s *Solution) Eval(formulas []*expr.Node, values, points []float64) {
 		later, kept := slices.BinarySearch(s.times, t)
 		copy(values, tape.Eval(func(leaf *expr.Node) float64 {
 			at := func(snapshot int) float64 { return s.value(s.snapshots[snapshot][leaf.Index], leaf.Order.Len(), x) }
+			if t == l.time.Lo && leaf.Kind == expr.Field && leaf.Order == "" {
+				// A formula such as sin(x)/x can fail at single points.
+				if value := initial.Eval(func(*expr.Node) float64 { return x })[leaf.Index]; !notFinite(value) {
+					return value
+				}
+			}
 			switch {
 			case leaf == l.x:
 				return x
 			case leaf == l.t:
 				return t
 			case math.IsNaN(x + t):
-			case t == l.time.Lo && leaf.Order == "":
-				return initial.Eval(func(*expr.Node) float64 { return x })[leaf.Index]
 			case kept:
 				return at(later)
 			case s.Interpolate && 0 < later && later < len(s.times):

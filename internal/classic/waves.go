@@ -54,7 +54,7 @@ func (l *Laws) findWaves() error {
 
 // spectra returns the eigenvalues at each sample.
 func (l *Laws) spectra(m matrix) (spectra [][]complex128) {
-	for _, entries := range l.sampled(slices.Concat(l.formulas(m)...)...) {
+	for _, entries := range sampled(l.samples, slices.Concat(l.formulas(m)...)...) {
 		var eigen mat.Eigen
 		if eigen.Factorize(mat.NewDense(len(m), len(m), entries), mat.EigenNone) {
 			spectra = append(spectra, eigen.Values(nil))
@@ -143,7 +143,7 @@ func (l *Laws) findGas(velocity polynomial) *gas {
 		}
 		// A density that is left with the velocity in it would be 0/0 at rest.
 		moves := slices.ContainsFunc(expr.Leaves(expr.Field, u), func(leaf *expr.Node) bool { return !holds(found.density, leaf) })
-		negative := slices.ContainsFunc(l.sampled(found.density), func(v []float64) bool { return v[0] <= 0 })
+		negative := slices.ContainsFunc(sampled(l.samples, found.density), func(v []float64) bool { return v[0] <= 0 })
 		if moves && !negative && (found.energy < 0 || l.alike(force(found.energy), g.Mul(u, found.pressure))) {
 			return found
 		}
