@@ -1,10 +1,6 @@
 package network
 
-import (
-	"fmt"
-
-	"github.com/gridless-pde/gridless/internal/expr"
-)
+import "github.com/gridless-pde/gridless/internal/expr"
 
 // Block is a named row-major matrix within the weight vector.
 type Block struct {
@@ -76,29 +72,4 @@ func (a *Ansatz) Fields() int {
 		fields += a.Networks[call.Network].Outputs()
 	}
 	return fields
-}
-
-// AddMLP adds a plain stack of layers and returns its index. The sizes count
-// the inputs, each hidden layer and the outputs; each hidden layer has an activation.
-func (a *Ansatz) AddMLP(sizes []int, activations []*expr.Node) int {
-	var n Network
-	for i, units := range sizes[1:] {
-		name := fmt.Sprintf("net%d.layer%d.", len(a.Networks), i)
-		n.Layers = append(n.Layers, Layer{
-			Units:   units,
-			Sources: []int{len(n.Layers)},
-			Weights: []Block{a.reserve(name+"weight", units, sizes[i])},
-			Bias:    a.reserve(name+"bias", units, 1),
-		})
-		if i < len(activations) {
-			n.Layers = append(n.Layers, Layer{Units: units, Sources: []int{len(n.Layers)}, Formula: activations[i]})
-		}
-	}
-	a.Networks = append(a.Networks, n)
-	return len(a.Networks) - 1
-}
-
-func (a *Ansatz) reserve(name string, rows, columns int) Block {
-	a.Weights += rows * columns
-	return Block{Name: name, Offset: a.Weights - rows*columns, Rows: rows, Columns: columns}
 }

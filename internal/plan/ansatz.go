@@ -42,12 +42,10 @@ func (f *formulator) buildAnsatz() {
 	if p.Network.Separate {
 		networks, outputs = outputs, 1
 	}
-	sizes := slices.Concat([]int{len(inputs)}, slices.Repeat([]int{f.Width}, f.Layers), []int{outputs})
-	if f.fourier = p.Network.Fourier; f.fourier.Count > 0 {
-		sizes, activations = slices.Insert(sizes, 1, f.fourier.Count), slices.Insert(activations, 0, g.Call("sin", g.Input(0)))
-	}
+	f.fourier, f.activation = p.Network.Fourier, p.Network.Activation
+	shape := network.Shape{Kind: p.Network.Kind, Inputs: len(inputs), Sines: f.fourier.Count, Layers: f.Layers, Width: f.Width, Outputs: outputs}
 	for range networks {
-		f.Ansatz.Calls = append(f.Ansatz.Calls, network.Call{Network: f.Ansatz.AddMLP(sizes, activations), Inputs: inputs})
+		f.Ansatz.Calls = append(f.Ansatz.Calls, network.Call{Network: f.Ansatz.Add(shape, activations), Inputs: inputs})
 	}
 	var trials []trialForm
 	trials, f.refusals = f.trialForms()
@@ -171,18 +169,19 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 			if layer.Formula != nil {
 				continue
 			}
-			block := layer.Weights[0]
-			limit := math.Sqrt(6 / float64(block.Rows+block.Columns))
-			for i := range block.Of(weights) {
-				size := limit
-				switch {
-				case l == 0 && ownFirstLayer:
-					size = f.firstWeight(i/block.Columns, i%block.Columns) * min(1, math.Sqrt(3/float64(block.Columns)))
-				case f.xavier:
-				case l == len(n.Layers)-1:
-					size *= quietStart
+			for _, block := range layer.Weights {
+				limit := math.Sqrt(6 / float64(block.Rows+block.Columns))
+				for i := range block.Of(weights) {
+					size := limit
+					switch {
+					case l == 0 && ownFirstLayer:
+						size = f.firstWeight(i/block.Columns, i%block.Columns) * min(1, math.Sqrt(3/float64(block.Columns)))
+					case f.xavier:
+					case l == len(n.Layers)-1:
+						size *= quietStart
+					}
+					block.Of(weights)[i] = size * key.Signed(block.Offset+i)
 				}
-				block.Of(weights)[i] = size * key.Signed(block.Offset+i)
 			}
 			if l == 0 && ownFirstLayer {
 				size := 1.0
@@ -195,6 +194,7 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 			}
 		}
 	}
+	f.suitActivation(weights)
 	return weights
 }
 

@@ -14,7 +14,10 @@ unknowns: [u, v]
 equations: [u_t = u_xx - v, v_t = u]
 conditions: {t = 0: [u = 5*sin(pi*x), v = 300], boundary: u = 0}`
 
-var networkKinds = []string{"train.conditions=exact", "train.conditions=penalty", "network.separate=true", "network.layers=1", "network.fourier.count=5"}
+var networkKinds = []string{
+	"train.conditions=exact", "train.conditions=penalty", "network.separate=true", "network.layers=1", "network.fourier.count=5",
+	"network.kind=gated", "network.kind=residual", "network={kind: gated, separate: true, fourier: {count: 5}}", "network={kind: residual, separate: true, fourier: {count: 5}}",
+}
 
 func TestInheritKeepsTheSolution(t *testing.T) {
 	for _, kind := range networkKinds {

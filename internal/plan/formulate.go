@@ -39,6 +39,7 @@ type Formulation struct {
 	spreads           []spread // of each input
 	fourier           problem.Fourier
 	xavier            bool
+	activation        *expr.Node
 	clips             map[int]problem.Unknown
 	// linear marks the unknowns that are their size times an output, plus other terms.
 	linear  []bool

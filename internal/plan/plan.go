@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -133,6 +134,9 @@ func (pl *Plan) chooseNetwork() {
 	pl.Start.Sketch = 512
 	if !pl.Automatic() {
 		layers, width, pl.Start.Sketch = 3, 24, 2048
+	}
+	if p.Network.Kind == network.Gated {
+		layers, width = 3, width/2 // a block has four times the weights of a layer
 	}
 	if !p.Network.Separate {
 		width += min(len(p.Unknowns)-1, 4)

@@ -13,6 +13,7 @@ import (
 // Summary is a plan as check shows it.
 type Summary struct {
 	Scales    []ScaleSummary `json:"scales"`
+	Kind      string         `json:"kind"`
 	Layers    int            `json:"layers"`
 	Width     int            `json:"width"`
 	Weights   int            `json:"weights"`
@@ -48,7 +49,7 @@ func (pl *Plan) Summary() Summary { return pl.summary }
 func (pl *Plan) summarize(f *Formulation) error {
 	p := pl.Problem
 	s := Summary{
-		Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && f.Directions == f.Ansatz.Weights,
+		Kind: string(p.Network.Kind), Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && f.Directions == f.Ansatz.Weights,
 		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance, Exact: f.Exact,
 	}
 	if pl.Single {
@@ -124,6 +125,9 @@ func (s Summary) String() string {
 		points = append(points, fmt.Sprintf("%d for %s", p.Count, p.Term))
 	}
 	network := []string{fmt.Sprintf("%d layers of %d units", s.Layers, s.Width), fmt.Sprintf("%d weights", s.Weights), s.Precision}
+	if s.Kind != "mlp" {
+		network = append([]string{s.Kind}, network...)
+	}
 	if s.Grows {
 		network = append(network, "widened if progress stalls")
 	}

@@ -62,7 +62,7 @@ var (
 	}, []string{"complex", "of", "in"}}
 
 	networkKeys = section{"network", []key{
-		{name: "kind", help: "The architecture", choices: []string{"mlp"}, reserved: []string{"gated", "residual"}},
+		{name: "kind", help: "The architecture (default `mlp`)", choices: []string{"mlp", "gated", "residual"}},
 		{name: "layers", help: "Hidden layers; chosen from the problem if left out"},
 		{name: "width", help: "Units in a hidden layer; chosen from the problem if left out"},
 		{name: "activation", help: "An expression in `z`, or a name (default `tanh`)", choices: []string{"tanh", "sin", "sigmoid", "swish"}},

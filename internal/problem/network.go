@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
@@ -31,7 +32,7 @@ func (r *reader) sectionPosition(name string) Position {
 func (r *reader) readNetwork() {
 	o, n := r.options(r.file.get("network"), networkKeys), &r.Network
 	n.Position, n.Keys = r.sectionPosition("network"), o.positions()
-	r.choice(o, "kind")
+	n.Kind = network.Kind(cmp.Or(r.choice(o, "kind"), string(network.MLP)))
 	n.Layers, n.Width = r.count(o.get("layers"), "layers", maxLayers), r.count(o.get("width"), "width", maxWeights)
 	n.Init, n.Separate = r.choice(o, "init"), r.flag(o.get("separate"))
 	if it := o.get("fourier"); it.is(mapping) {
@@ -47,17 +48,14 @@ func (r *reader) readNetwork() {
 	}
 
 	// What the file leaves to the plan counts as the least that it could be.
-	layers, width := float64(max(n.Layers, 1)), float64(max(n.Width, 1))
-	networks, outputs := 1.0, float64(len(r.Unknowns))
+	networks, shape := 1, network.Shape{
+		Kind: n.Kind, Inputs: len(r.Axes) + len(n.Features), Sines: n.Fourier.Count,
+		Layers: max(n.Layers, 1), Width: max(n.Width, 1), Outputs: len(r.Unknowns),
+	}
 	if n.Separate {
-		networks, outputs = outputs, 1
+		networks, shape.Outputs = shape.Outputs, 1
 	}
-	inputs := float64(len(r.Axes) + len(n.Features))
-	sines := 0.0
-	if count := float64(n.Fourier.Count); count > 0 {
-		sines, inputs = (inputs+1)*count, count
-	}
-	if weights := networks * (sines + (inputs+1)*width + (width+1)*((layers-1)*width+outputs)); weights > maxWeights {
+	if weights := float64(networks) * shape.Weights(); weights > maxWeights {
 		r.fail(n.Position, fmt.Sprintf("the network has %.3g weights, and the limit is 100 million", weights), "lower width or layers")
 	}
 }
@@ -97,7 +95,7 @@ func (r *reader) readActivation(o options) {
 		n.ActivationName = r.choice(o, "activation")
 	}
 	z := g.Input(0)
-	sigmoid := g.Add(g.Const(0.5), g.Scale(0.5, g.Call("tanh", g.Scale(0.5, z))))
+	sigmoid := network.Logistic(g, z)
 	n.Activation = map[string]*expr.Node{
 		"tanh": g.Call("tanh", z), "sin": g.Call("sin", z), "sigmoid": sigmoid, "swish": g.Mul(z, sigmoid),
 	}[n.ActivationName]

@@ -1,6 +1,9 @@
 package problem
 
-import "github.com/gridless-pde/gridless/internal/expr"
+import (
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/network"
+)
 
 // Problem is a checked problem file. It does not change once it is read.
 //
@@ -132,6 +135,7 @@ type Network struct {
 	Position Position
 	Keys     map[string]Position
 
+	Kind          network.Kind
 	Layers, Width int
 	// Activation is a formula of expr.Input 0, and never nil.
 	Activation     *expr.Node

@@ -15,8 +15,8 @@ import (
 // training has not seen, would move the solution. That step solves the
 // linearized equation for the error, as far as the network can express it.
 type estimator struct {
-	system               engine.System
-	newton               *optimize.GaussNewton
+	system                      engine.System
+	newton                      *optimize.GaussNewton
 	fields, coefficients, leaks engine.System
 	// correction is the change of weights that would remove the error, to first order.
 	correction                         []float64
