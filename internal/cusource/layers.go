@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/expr"
 )
 
 // quadRegisters is the room in a thread for one group of a tensor's patch.
@@ -134,6 +135,26 @@ func (l *layerPrinter) formulas(formulas []*compile.Formula) {
 		}
 	}
 	l.line("}")
+}
+
+// elements gives a thread one element at a time. Inputs are read where they are used, and results stored at once.
+func (p *programPrinter) elements(s *stage) {
+	f, c, names := s.steps[0].(*compile.Formula), &call{}, map[*expr.Node]string{}
+	c.line("typedef T R;\n#pragma unroll 1\nfor (int i = THREAD; i < arena.groups * %d; i += THREADS) {", s.rows*GroupPoints)
+	for _, in := range f.Inputs {
+		index := "[i]"
+		if p.Tensors[in.Tensor].Rows == 1 {
+			index = fmt.Sprintf("[i / %d * 8 + i %% 8]", s.rows*GroupPoints)
+		}
+		names[in.Node] = c.tensor(p.places[in.Tensor]) + index
+	}
+	for _, out := range f.Outputs {
+		if at, handedOn := p.places[out.Tensor]; handedOn {
+			c.line("%s[i] = %s;", c.tensor(at), c.formulas([]*expr.Node{out.Node}, names)[0])
+		}
+	}
+	c.line("}")
+	p.finish(c, "Arena arena", "tile.arena")
 }
 
 // sums deals the patches of a stage's sums to the warps in turn.

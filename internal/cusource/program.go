@@ -26,6 +26,8 @@ func (p *programPrinter) print() {
 			p.points(s)
 		case ofLayer:
 			p.layer(s)
+		case ofElements:
+			p.elements(s)
 		case ofSums:
 			p.sums(s)
 		}

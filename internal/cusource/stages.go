@@ -13,6 +13,8 @@ const (
 	ofPoints stageKind = iota
 	// A stage of a layer has products and then formulas, all of the same rows.
 	ofLayer
+	// A stage of elements is one formula of too many channels for the registers.
+	ofElements
 	ofSums
 )
 
@@ -37,8 +39,8 @@ type schedule struct {
 	stages []*stage
 }
 
-// mostResults is how many products' results fit in a thread's registers.
-const mostResults = 12
+// A thread's registers hold mostResults of products, and mostInputs of a formula.
+const mostResults, mostInputs = 12, 26
 
 func newSchedule(p *compile.Program) *schedule {
 	s := &schedule{Program: p}
@@ -95,6 +97,8 @@ func (s *schedule) add(step compile.Step) {
 		}
 		if shape := s.Tensors[step.Outputs[0].Tensor]; shape.Wide {
 			in = s.stageFor(ofPoints, 1)
+		} else if len(step.Inputs) > mostInputs {
+			in = s.begin(ofElements, shape.Rows)
 		} else {
 			in = s.stageFor(ofLayer, shape.Rows)
 			in.fused = true

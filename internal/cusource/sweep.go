@@ -14,8 +14,9 @@ import (
 var files embed.FS
 
 const (
-	warpThreads = 32
-	mostGroups  = 16
+	warpThreads     = 32
+	mostGroups      = 16
+	mostSourceBytes = 2e6
 	// A block's threads share 65,536 registers, and one thread can have at most 255.
 	manyThreads, fewThreads = 512, 256
 )
@@ -153,7 +154,9 @@ func (p Precision) Sweep(programs []*compile.Program, groups []int, sharedBytes 
 		t.line("if (program == %[1]d) return program%[1]d(job, tile);", i)
 	}
 	t.line("return 0;\n}")
-	s.Source = t.String()
+	if s.Source = t.String(); len(s.Source) > mostSourceBytes {
+		return &s.Sweep, fmt.Errorf("the problem makes %.1f MB of GPU code, and more than %d MB takes too long to compile; use fewer dimensions, or --device cpu", float64(len(s.Source))/1e6, int(mostSourceBytes/1e6))
+	}
 	return &s.Sweep, missingError(s.missing)
 }
 

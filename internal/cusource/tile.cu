@@ -160,6 +160,9 @@ template <int COLUMNS, int AHEAD, int ROWS, int GROUPS, int N> INLINE void produ
     }
 }
 
+// Unrolling many channels would take the compiler minutes.
+#define EACH_CHANNEL(c, N) _Pragma("unroll (N <= 12 ? N : 2)") for (int c = 0; c < N; c++)
+
 struct Factors {
   const T *left, *right;
 };
@@ -188,7 +191,7 @@ template <int ROWS, int COLUMNS, int DOWN, int ACROSS, int N> INLINE void correl
     Quad sums[DOWN][ACROSS] = {};
 #pragma unroll 1
     for (int group = 0; group < groups; group++)
-      EACH(c, N) EACH(pass, PASSES) EACH(j, ACROSS) EACH(i, DOWN)
+      EACH_CHANNEL(c, N) EACH(pass, PASSES) EACH(j, ACROSS) EACH(i, DOWN)
         multiply(pass, sums[i][j], factor(fetch(lefts(channels[c].left, group, i))), factor(fetch(rights(channels[c].right, group, j))));
 
     auto deposit = [&](auto put) {
@@ -214,7 +217,7 @@ template <int ROWS, int COLUMNS, int N> INLINE void outer(double *jacobian, Long
     for (int at = THREAD / count; at < ROWS * COLUMNS; at += together) {
       int i = at / COLUMNS, j = at % COLUMNS;
       T sum = 0;
-      EACH(c, N) sum += channels[c].left[left + 8 * i] * channels[c].right[right + 8 * j];
+      EACH_CHANNEL(c, N) sum += channels[c].left[left + 8 * i] * channels[c].right[right + 8 * j];
       add(jacobian[(i * rowStride + j) * pitch + point], double(sum));
     }
   __syncthreads(); // the next sum may be for the same weights

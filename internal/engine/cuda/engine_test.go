@@ -200,7 +200,7 @@ func TestLargeLayersAgreeWithTheCPU(t *testing.T) {
 		tanh := g.Call("tanh", g.Input(0))
 		a := &network.Ansatz{Lengths: []float64{1, 1, 1}, Unknowns: []*expr.Node{g.Field(0, "")}}
 		a.Calls = []network.Call{{Network: a.AddMLP([]int{3, width, width, width, 1}, []*expr.Node{tanh, tanh, tanh}), Inputs: []*expr.Node{g.Axis(0), g.Axis(1), g.Axis(2)}}}
-		mixed := g.Mul(g.Field(0, expr.OrderOf(0, 0, 1, 2)), g.Field(0, expr.OrderOf(1, 1)))
+		mixed := g.Add(g.Mul(g.Field(0, expr.OrderOf(0, 0, 1, 2)), g.Field(0, expr.OrderOf(1, 1, 2))), g.Add(g.Mul(g.Axis(0), g.Field(0, expr.OrderOf(2, 2))), g.Field(0, expr.OrderOf(0, 1, 1))))
 		s := newTwins(t, precision, enginetest.Case{Ansatz: a, Formulas: []*expr.Node{mixed}})
 		floats.Scale(3/math.Sqrt(float64(width)), s.weights)
 		s.bind(0, 11*s.device.Multiprocessors)

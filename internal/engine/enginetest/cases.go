@@ -52,6 +52,10 @@ func Cases() []Case {
 	layers[4].Sources = []int{5}
 	gated.Networks[0].Layers = slices.Insert(layers, 4, network.Layer{Units: 5, Sources: []int{3, 4}, Formula: g.Mul(z, g.Call("sin", g.Input(1)))})
 
+	blocks := &network.Ansatz{Lengths: gated.Lengths, Unknowns: gated.Unknowns}
+	shape := network.Shape{Kind: network.Gated, Inputs: Axes, Layers: 2, Width: 3, Outputs: 2}
+	blocks.Calls = []network.Call{{Network: blocks.Add(shape, []*expr.Node{tanh, tanh}), Inputs: gated.Calls[0].Inputs}}
+
 	laplacian := func(f func(...int) *expr.Node) *expr.Node { return g.Add(f(0, 0), f(1, 1)) }
 	flow := []*expr.Node{
 		g.Sum(u(2), g.Mul(u(), u(0)), g.Mul(v(), u(1)), g.Scale(-0.1, laplacian(u))),
@@ -71,6 +75,7 @@ func Cases() []Case {
 		{"forms and features", shaped, flow},
 		{"several sites", twoSites, flow},
 		{"gate and skip", gated, flow},
+		{"gated block", blocks, flow},
 	}
 }
 
