@@ -2,6 +2,7 @@ package classic
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -11,8 +12,7 @@ import (
 // balance is an equation on its way to the form dt(under[t]) + dx(under[x]) + rest + plain = 0.
 type balance struct {
 	*Laws
-	// typed finds the derivation that gave a node, less its literal factor.
-	typed map[*expr.Node]expr.Derivation
+	typed []expr.Derivation
 	under map[int]*expr.Node
 	rest  polynomial
 	// plain holds terms with no derivative as they were typed, since expanding them can lose digits.
@@ -20,12 +20,7 @@ type balance struct {
 }
 
 func (l *Laws) readEquations() error {
-	typed := map[*expr.Node]expr.Derivation{}
-	for _, d := range slices.Backward(l.problem.Derivations) {
-		if _, rest := expr.Split(d.Result); d.Axis == l.x.Index || d.Axis == l.t.Index {
-			typed[rest] = d
-		}
-	}
+	typed := slices.DeleteFunc(slices.Clone(l.problem.Derivations), func(d expr.Derivation) bool { return d.Axis != l.x.Index && d.Axis != l.t.Index })
 	var mistakes problem.Mistakes
 	for _, e := range l.equations() {
 		zero := l.g.Const(0)
@@ -57,7 +52,12 @@ func (b *balance) read(residual *expr.Node) (cause, remedy string) {
 			return b.problem.Print(leaf) + " is not a first or second derivative in space", useSolve
 		}
 	}
-	b.collect(residual, b.g.Const(1))
+	// What is typed as a derivative keeps its form, which is short, and may have no integral that polynomials find.
+	divergence := b.g.AsDivergence(residual, b.typed, b.adopt)
+	maps.Copy(b.under, divergence.Under)
+	for _, term := range divergence.Rest {
+		b.keep(term)
+	}
 	for _, along := range [][]int{{t}, {x, x}, {x}} {
 		for j := range b.w {
 			if leaf := b.g.Field(j, expr.OrderOf(along...)); !b.integrate(leaf) {
@@ -86,35 +86,6 @@ func (b *balance) stuck(leaf *expr.Node) (cause, remedy string) {
 		fmt.Sprintf("write them inside dt(...) or d%s(...), with no unknown and no jump as a factor outside; or %s", b.space.Name, useSolve)
 }
 
-// collect sorts the terms of factor*n, a formula of the problem, into those typed as derivatives and the rest.
-// Those keep the form that they were typed in, which is short, and may have no integral that polynomials find.
-func (b *balance) collect(n, factor *expr.Node) {
-	g := b.g
-	literal, rest := expr.Split(n)
-	known := func(n *expr.Node) bool { return !n.Uses(expr.Field) }
-	d, typed := b.typed[rest]
-	switch scaled := g.Scale(literal, factor); {
-	case derivativeIn(n) == nil:
-		b.keep(g.Mul(factor, b.adopt(n)))
-	case typed && !jumpsAlong(factor, d.Axis):
-		own, _ := expr.Split(d.Result)
-		inner, outer := b.adopt(d.Of), g.Scale(1/own, scaled)
-		b.under[d.Axis] = g.Add(b.under[d.Axis], g.Mul(outer, inner))
-		b.keep(g.Neg(g.Mul(g.Derivative(outer, d.Axis), inner)))
-	case rest.Kind == expr.Add:
-		b.collect(rest.Args[0], scaled)
-		b.collect(rest.Args[1], scaled)
-	case rest.Kind == expr.Mul && known(rest.Args[0]):
-		b.collect(rest.Args[1], g.Mul(scaled, b.adopt(rest.Args[0])))
-	case rest.Kind == expr.Mul && known(rest.Args[1]):
-		b.collect(rest.Args[0], g.Mul(scaled, b.adopt(rest.Args[1])))
-	case rest.Kind == expr.Div && known(rest.Args[1]):
-		b.collect(rest.Args[0], g.Div(scaled, b.adopt(rest.Args[1])))
-	default:
-		b.keep(g.Mul(factor, b.adopt(n)))
-	}
-}
-
 func (b *balance) keep(term *expr.Node) {
 	if derivativeIn(term) == nil {
 		b.plain = b.g.Add(b.plain, term)
@@ -129,7 +100,7 @@ func (b *balance) integrate(leaf *expr.Node) bool {
 	slope, rest, linear := b.rest.linear(leaf)
 	potential, found := b.integral(slope, below)
 	formula := b.formula(potential)
-	if !linear || !found || jumpsAlong(formula, axis) {
+	if !linear || !found || formula.MayJumpAlong(axis) {
 		return false
 	}
 	b.under[axis] = b.g.Add(b.under[axis], formula)
@@ -140,18 +111,4 @@ func (b *balance) integrate(leaf *expr.Node) bool {
 	}
 	b.rest = rest
 	return true
-}
-
-// jumpsAlong reports whether n may jump along an axis, where its derivative would drop a delta.
-func jumpsAlong(n *expr.Node, axis int) bool {
-	var switches, kinks, divides bool
-	for _, part := range expr.Sorted([]*expr.Node{n}, nil) {
-		if !part.IsLeaf() && part.MayVaryAlong(axis) {
-			call := part.Kind == expr.Call
-			switches = switches || call && part.Func.Jumps && part.Func.Name != "if" // an if jumps where its test does
-			kinks = kinks || call && part.Func.Name == "abs" && !part.Uses(expr.Field)
-			divides = divides || part.Kind == expr.Div
-		}
-	}
-	return switches || kinks && divides // as in x/abs(x)
 }

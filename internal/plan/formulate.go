@@ -44,6 +44,8 @@ type Formulation struct {
 	// linear marks the unknowns that are their size times an output, plus other terms.
 	linear  []bool
 	caveats []caveat
+	// nodes are the places in a control volume at which the ansatz has further copies of its calls and unknowns.
+	nodes []volumeNode
 }
 
 // Term is the part of the loss on one place.
@@ -64,6 +66,7 @@ type Term struct {
 	Targets []*expr.Node
 	// Points is the count for a step, and JudgingPoints that for a careful error estimate.
 	Points, JudgingPoints int
+	Sampling              problem.Sampling
 }
 
 // Stride returns how many numbers a point of a term has.
@@ -106,6 +109,8 @@ type formulator struct {
 	// built marks the conditions that hold by construction.
 	built    map[*surveyed]bool
 	refusals []refusal
+	// volumeSides, once a weak loss needs it, has a length for each axis.
+	volumeSides []float64
 	// The plan's own annealed constants, or nil.
 	frontWidth, shockWidth, easingFactor *expr.Node
 }
@@ -168,7 +173,7 @@ func (f *formulator) buildTerms() {
 	g, s := f.g, f.survey
 	equations := s.equations
 	for _, source := range s.Terms {
-		term := Term{Name: source.Name, Place: source.Place, Points: source.Points}
+		term := Term{Name: source.Name, Place: source.Place, Points: source.Points, Sampling: source.Sampling}
 		var residuals []*expr.Node
 		for _, e := range equations[:len(source.Equations)] {
 			if f.built[e] {
@@ -186,9 +191,9 @@ func (f *formulator) buildTerms() {
 				term.Leaks = append(term.Leaks, leak)
 			}
 			if e.term == 0 {
-				residual = g.Product(f.layerWeight(), f.frontWeight(), residual)
+				residual = g.Product(f.layerWeight(), f.frontWeight(), f.weakened(e, residual))
 			}
-			residuals = append(residuals, f.scaled(residual, size, weight))
+			residuals = append(residuals, f.underLoss(e, f.scaled(residual, size, weight), size))
 			for _, n := range f.narrow[e] {
 				term.Foci = append(term.Foci, n.focus)
 			}
@@ -250,6 +255,7 @@ func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 		}
 	}
 	term.Signs = []*expr.Node{g.Sum(squares...), g.Sum(slopes...), g.Sum(stretches...)}
+	term.Sampling = cmp.Or(term.Sampling, f.Problem.Train.Sampling)
 	f.Terms = append(f.Terms, term)
 }
 

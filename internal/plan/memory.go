@@ -8,6 +8,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/optimize"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // memory adds up the large arrays of training on a few workers.
@@ -25,7 +26,7 @@ func (pl *Plan) memory(f *Formulation) int64 {
 	bytes += workers * cpu.TileBytes[float64](interior)
 	for _, term := range f.Terms {
 		points := int64(term.Points)
-		if sampling := pl.Problem.Train.Sampling; sampling == "" || sampling == "adaptive" {
+		if term.Sampling.Method != problem.Uniform && term.Sampling.Method != problem.Sobol {
 			points *= 1 + CandidatesPerPoint
 		}
 		points = max(points, (1+CandidatesPerPoint)*int64(term.JudgingPoints))

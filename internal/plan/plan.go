@@ -64,6 +64,7 @@ func New(p *problem.Problem) (*Plan, error) {
 		return nil, mistakes
 	}
 	pl.findUndetermined(s)
+	pl.warnOfWeakProducts(s)
 	if pl.adapts() {
 		pl.studyDifficulties(s)
 	}

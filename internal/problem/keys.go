@@ -84,8 +84,8 @@ var (
 		{name: "seed", help: "Seeds the weights and the points; default 0"},
 		{name: "precision", help: "The arithmetic (chosen from the tolerance if left out)", choices: []string{"float32", "float64"}},
 		{name: "points", help: "Interior points a step, or a mapping from term to count"},
-		{name: "sampling", help: "How points are drawn (default `adaptive`)", choices: []string{"adaptive", "sobol", "uniform"}},
-		{name: "loss", help: "The mean squared residual", choices: []string{"mse"}, reserved: []string{"l1", "weak"}},
+		{name: "sampling", help: "How points are drawn, for all terms or as a mapping from term: a density such as `1 + 9*exp(-x^2)`, or a name (default `adaptive`)", choices: []string{"adaptive", "sobol", "uniform"}},
+		{name: "loss", help: "What is averaged, for all terms or as a mapping from term: `{lp: 4}`, `{huber: 0.1}`, or a name (default `mse`)", choices: []string{"mse", "l1", "weak"}},
 		{name: "weights", help: "A mapping from term to weight or, to turn scaling and balancing off", choices: []string{"equal"}},
 		{name: "conditions", help: "How conditions are imposed (default `auto`)", choices: []string{"auto", "exact", "penalty"}},
 		{name: "viscosity", help: "A vanishing viscosity for conservation laws that form shocks and have none (default `auto`)", choices: []string{"auto", "off"}},
@@ -181,8 +181,11 @@ func (s *source) require(o options, name, example string) *item {
 }
 
 // choice returns the word that a key is set to, or nothing.
-func (s *source) choice(o options, name string) string {
-	k, it := o.keys[slices.IndexFunc(o.keys, func(k key) bool { return k.name == name })], o.get(name)
+func (s *source) choice(o options, name string) string { return s.word(o.get(name), o.section, name) }
+
+// word returns an item that is among the choices of a key, or nothing.
+func (s *source) word(it *item, of section, name string) string {
+	k := of.keys[slices.IndexFunc(of.keys, func(k key) bool { return k.name == name })]
 	switch choices := scope.List(k.choices); {
 	case !s.expect(it, "one of "+choices, scalar):
 	case slices.Contains(k.choices, it.text):

@@ -22,7 +22,7 @@ type Problem struct {
 	// Names is what later expressions, such as those of eval, may refer to.
 	Names    Names
 	Warnings []Mistake
-	// Derivations undoes the expansion of dx(...) and dt(...) in the equations. It is kept for one space axis only.
+	// Derivations undoes the expansion of dx(...) and dt(...) in the equations. It is kept for one space axis, and for a weak loss.
 	Derivations []expr.Derivation
 
 	lines sourceLines
@@ -77,6 +77,8 @@ type Term struct {
 	Equations []Equation
 	// Points is the count that train.points asks for, or 0.
 	Points int
+	// Sampling is the term's own, or else zero.
+	Sampling Sampling
 }
 
 // Place is a part of the domain. The zero value is all of it.
@@ -110,6 +112,7 @@ type Equation struct {
 	Inequality bool
 	// Weight is what train.weights gives it, or 0.
 	Weight float64
+	Loss   Loss
 }
 
 // Position is a spot in a file. Lines and columns count from 1, and columns count characters.
@@ -168,8 +171,8 @@ type Train struct {
 	Seed               uint64
 	// Precision is "float32", "float64" or empty.
 	Precision string
-	// Sampling is "adaptive", "sobol", "uniform" or empty.
-	Sampling string
+	// Sampling is that of the terms which have none of their own.
+	Sampling Sampling
 	// EqualWeights is set by weights: equal.
 	EqualWeights bool
 	// Conditions is "auto", "exact" or "penalty".

@@ -92,7 +92,7 @@ func TestEveryKey(t *testing.T) {
 	p.Train.Keys = nil
 	equal(t, "train", p.Train, Train{
 		Position: Position{"p.yaml", 18, 1}, Tolerance: 1e-4, Seconds: 30, Steps: 10000, Seed: math.MaxUint64,
-		Precision: "float64", Sampling: "sobol", Conditions: "penalty", ViscosityOff: true,
+		Precision: "float64", Sampling: Sampling{Method: Sobol}, Conditions: "penalty", ViscosityOff: true,
 		Stages: []Stage{
 			{Optimizer: "adam", Steps: 200, Rate: 1e-3, DecayFactor: 0.5, DecayEvery: 10},
 			{Optimizer: "gauss-newton", Steps: 5, Set: map[int]float64{0: 0.25, 1: 0.01}},

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	"github.com/gridless-pde/gridless/internal/scope"
-	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
 const (
@@ -25,19 +24,8 @@ func (r *reader) readTrain() {
 	if t.Conditions = r.choice(o, "conditions"); t.Conditions == "" {
 		t.Conditions = "auto"
 	}
-	switch it := o.get("sampling"); {
-	case it.is(mapping):
-		r.unsupported(it.at, "sampling for each term", "use adaptive, sobol or uniform for all")
-	case it.is(scalar) && (!syntax.IsName(it.text) || r.scope.Find(it.text) != nil):
-		r.unsupported(it.at, "sampling from a density", "use adaptive, sobol or uniform")
-	default:
-		t.Sampling = r.choice(o, "sampling")
-	}
-	if it := o.get("loss"); it.is(mapping) {
-		r.unsupported(it.at, "any loss but mse for all terms", "use mse")
-	} else {
-		r.choice(o, "loss")
-	}
+	r.readSamplings(o)
+	r.readLosses(o)
 	r.readPoints(o.get("points"))
 	if it := o.get("weights"); it.is(mapping) {
 		r.readWeights(it)
@@ -105,7 +93,7 @@ func (r *reader) eachNamed(key *item, section string, visit func(t *term, st *st
 	}
 }
 
-// member is an equation that a name of train.points or train.weights stands for.
+// member is an equation that the name of a term stands for.
 type member struct {
 	*term
 	*statement

@@ -16,9 +16,7 @@ const (
 
 // descend takes a step of Adam, SOAP or SGD, or on a GPU a run of steps.
 func (t *trainer) descend(optimizer string, rate float64) ending {
-	if t.isDrawDue(t.Step-t.StageStart, firstOrderLifetime) {
-		t.redraw()
-	}
+	t.refresh(t.Step - t.StageStart)
 	if system, ok := t.system.(engine.Resident); ok && optimizer != "soap" {
 		return t.descendOn(system, optimizer, rate)
 	}

@@ -26,6 +26,7 @@ type termSampler struct {
 	axes, stride        int
 	region              *sample.Region
 	handover            *handover
+	asked               *sample.Density // nil unless the file gives one
 	cloud               sample.Cloud
 	candidates, density []float64
 	inside              []bool
@@ -44,6 +45,9 @@ func (t *trainer) newSampler() *sampler {
 		if len(term.Targets) > 0 {
 			made.handover = t.newHandover(term)
 		}
+		if density := term.Sampling.Density; density != nil {
+			made.asked = sample.NewDensity(made.region, density, plan.CandidatesPerPoint*term.Points)
+		}
 		s.terms = append(s.terms, made)
 	}
 	return s
@@ -60,30 +64,6 @@ func resized[T any](slice []T, n int) []T {
 func (t *trainer) nextDraw() sample.Key {
 	t.Draws++
 	return t.key(pointStream).Child(t.Draws)
-}
-
-// redraw replaces the points as the problem asks. It returns the loss on an adaptive draw's candidates, or else NaN.
-func (t *trainer) redraw() float64 {
-	loss := math.NaN()
-	if sampling := t.plan.Problem.Train.Sampling; sampling == "uniform" || sampling == "sobol" {
-		key := t.nextDraw()
-		for i := range t.Points {
-			if term := &t.sampler.terms[i]; sampling == "uniform" && term.region.IsBox() {
-				t.Points[i] = term.drawInBox(t.Points[i], key.Child(i), t.workers)
-			} else {
-				t.Points[i] = term.drawEvenly(t.Points[i], key.Child(i), sampling == "sobol")
-			}
-		}
-	} else {
-		loss = t.drawAdaptively(false)
-	}
-	t.bind(t.system)
-	return loss
-}
-
-// isDrawDue reports whether the step after the given number needs new points, if they last for some steps.
-func (t *trainer) isDrawDue(steps, lifetime int) bool {
-	return steps%lifetime == 0 || t.plan.Problem.Train.Sampling == "uniform"
 }
 
 func (t *trainer) bind(system engine.System) {

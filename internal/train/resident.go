@@ -15,8 +15,8 @@ func (t *trainer) descendOn(system engine.Resident, optimizer string, rate float
 	d := &t.descent
 	d.Losses, d.Best = resized(d.Losses, t.steadySteps()), resized(d.Best, len(t.Weights))
 	prepare := func(step int) {
-		if step > 0 && t.isDrawDue(t.Step+step-t.StageStart, firstOrderLifetime) {
-			t.redraw()
+		if step > 0 {
+			t.refresh(t.Step + step - t.StageStart)
 		}
 	}
 	if optimizer == "adam" {

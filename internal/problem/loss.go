@@ -1,0 +1,84 @@
+package problem
+
+import (
+	"fmt"
+	"slices"
+)
+
+// MostWeakAxes bounds the domain of a weak loss, whose volumes have twice the nodes for each further axis.
+const MostWeakAxes = 4
+
+// Loss says what training averages of an equation's residual r. The zero value is r².
+type Loss struct {
+	// Power, unless 0, asks for |r| to that power.
+	Power float64
+	// Huber, unless 0, is the size of r beyond which the loss grows in proportion to it.
+	Huber float64
+	// Weak replaces r by its mean over a small volume.
+	Weak bool
+}
+
+func (r *reader) readLosses(o options) {
+	it := o.get("loss")
+	if !it.is(mapping) || isLossWithNumber(it) {
+		loss := r.readLoss(it)
+		for _, t := range r.terms {
+			for i := range t.statements {
+				t.statements[i].Loss = loss
+			}
+			loss.Weak = false // the equations come first, and conditions have no volumes
+		}
+		return
+	}
+	named := map[*statement]bool{}
+	for _, e := range r.entries(it, "equations: l1") {
+		loss, misplaced := r.readLoss(e.value), false
+		r.eachNamed(e.key, "loss", func(t *term, st *statement, itself bool) {
+			if itself || !named[st] {
+				st.Loss, named[st] = loss, true
+			}
+			misplaced = misplaced || loss.Weak && t != r.terms[0]
+		})
+		if misplaced {
+			r.fail(e.value.at, "a condition cannot have a weak loss", "use weak for the equations, and mse, l1, lp or huber here")
+		}
+	}
+}
+
+func isLossWithNumber(it *item) bool {
+	return len(it.entries) == 1 && (it.find("lp") == 0 || it.find("huber") == 0)
+}
+
+func (r *reader) readLoss(it *item) Loss {
+	const highestPower = 16
+	switch {
+	case it.is(mapping) && !isLossWithNumber(it), it.is(scalar) && (it.text == "lp" || it.text == "huber"):
+		r.fail(it.at, "this is not a loss", "use mse, l1, weak, {lp: 4} or {huber: 0.1}")
+	case it.is(mapping) && it.find("huber") == 0:
+		return Loss{Huber: r.positive(it.get("huber"), "huber")}
+	case it.is(mapping):
+		power, ok := r.number(it.get("lp"), "lp")
+		if ok && !(1 <= power && power <= highestPower) {
+			r.fail(it.get("lp").at, "lp cannot be "+format(power), fmt.Sprintf("use a power from 1 to %d", highestPower))
+		} else if power != 2 {
+			return Loss{Power: power}
+		}
+	default:
+		switch r.word(it, trainKeys, "loss") {
+		case "l1":
+			return Loss{Power: 1}
+		case "weak":
+			r.prepareWeakLoss(it.at)
+			return Loss{Weak: true}
+		}
+	}
+	return Loss{}
+}
+
+func (r *reader) prepareWeakLoss(at Position) {
+	if axes := len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role == Parameter })); axes > MostWeakAxes {
+		r.fail(at, fmt.Sprintf("a weak loss takes a domain of at most %d axes, and this has %d", MostWeakAxes, axes), "use mse, l1, lp or huber")
+	} else if r.Derivations == nil {
+		r.Derivations = r.g.Derivations()
+	}
+}
