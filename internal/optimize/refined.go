@@ -37,6 +37,6 @@ func (r *refined) Factor(damping float64) bool {
 }
 
 func (r *refined) Solve(step, rows []float64) float64 {
-	const leftover = 0.2
+	const leftover = 0.05
 	return r.solve(step, rows, r.damping, r.iterations, leftover)
 }

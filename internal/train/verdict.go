@@ -136,7 +136,7 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 		cause, remedy = "the stages ran to their end", "try more steps, or leave out stages for the automatic recipe"
 	case stalled:
 		cause, remedy = "the loss stopped falling", "try a looser --tolerance or another --seed, and check that the conditions allow a solution"
-		if !t.plan.MayGrow() {
+		if !t.plan.MayGrow() && !t.isSketched() {
 			remedy = "try a wider network, a looser --tolerance or another --seed"
 		}
 	case illPosed:
