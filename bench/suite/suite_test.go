@@ -23,6 +23,7 @@ const (
 // fairWarnings holds the start of the warning that a well-posed problem rightly gets.
 var fairWarnings = map[string]string{
 	"hyperbolic-inviscid-burgers.yaml": "the boundary has no condition at x = 2",
+	"si-dam-break.yaml":                "the boundary has no condition at x = 80",
 	"si-ogata-banks.yaml":              "two conditions disagree at the corner x = 0, t = 0",
 }
 
