@@ -22,7 +22,7 @@ func (t *trainer) overcomeStall() ending {
 		trend.Futile = 0
 	}
 	trend.StallLoss, trend.StallError, trend.Mark = t.Loss, worst, 0
-	lost := !(worst < hopeless)
+	lost := !(worst < hopeless) || len(t.March.Pieces) > 0 && t.Estimate.hasSlid()
 	switch {
 	case t.addViscosity():
 	case t.rescale():

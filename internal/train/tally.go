@@ -54,3 +54,15 @@ func (e *Estimate) add(tally Tally, variance, size, tolerance float64) {
 	}
 	e.Errors, e.Tallies, e.Constant = append(e.Errors, distance/variation), append(e.Tallies, tally), append(e.Constant, constant)
 }
+
+// hasSlid reports whether a window has slid toward a constant. Beside the variation of earlier
+// windows its error can look small, but it is mostly unexplained and exceeds the window's own variation.
+func (e *Estimate) hasSlid() bool {
+	const little = 0.3
+	for k, tally := range e.Tallies {
+		if e.Explained < little && tally.Error > tally.Variance && !e.Constant[k] {
+			return true
+		}
+	}
+	return false
+}
