@@ -14,9 +14,9 @@ import (
 )
 
 type benchmark struct {
-	peers, python, program, out string
-	peerSeconds                 float64
-	files, seeds, flags         []string
+	peers, python, program, out, references string
+	peerSeconds                             float64
+	files, seeds, flags                     []string
 }
 
 func main() {
@@ -27,6 +27,7 @@ func main() {
 	flag.Float64Var(&b.peerSeconds, "peer-seconds", 75, "the budget of each run of a peer")
 	flag.StringVar(&b.program, "gridless", "", "the `program` to run (default: build this checkout)")
 	flag.StringVar(&b.out, "out", "solve.jsonl", "append each row to this `file`")
+	flag.StringVar(&b.references, "references", "", "the `folder` that holds the files which problems name in a comment")
 	seeds := flag.String("seeds", "0", "a `list` of seeds")
 	flag.Parse()
 	b.seeds = strings.Split(*seeds, ",")
@@ -60,12 +61,20 @@ func (b *benchmark) run() error {
 	defer command.Close()
 	var rows []row
 	var peerRows []peerRow
-	harness.Header(os.Stdout, "Problem", "Seed", "Status", "Seconds", "Steps", "Weights", "Peak MB", "Estimate", "Error", "MSE", "Estimate/error")
+	harness.Header(os.Stdout, "Problem", "Seed", "Status", "Seconds", "Steps", "Weights", "Peak MB", "Estimate", "Error", "MSE", "Estimate/error", "Joint L2", "Largest")
 	for _, file := range b.files {
 		name := strings.TrimSuffix(filepath.Base(file), ".yaml")
+		text, err := os.ReadFile(file)
+		if err != nil {
+			return err
+		}
+		scoring, err := referenceFlags(text, b.references)
+		if err != nil {
+			return err
+		}
 		for _, seed := range b.seeds {
 			r := row{Problem: name, Seed: seed, Flags: b.flags}
-			args := append([]string{file, "--seed", seed}, b.flags...)
+			args := slices.Concat([]string{file, "--seed", seed}, scoring, b.flags)
 			if r.Tolerance, err = command.Tolerance(args...); err == nil {
 				r.Run, err = command.Solve(nil, nil, args...)
 			}

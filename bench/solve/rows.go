@@ -23,11 +23,6 @@ type row struct {
 // errors returns the worst of each figure, or NaN. Where some unknowns can be scored, the estimate is of those alone.
 func (r row) errors() (estimate, truth, mse float64) {
 	estimate, truth, mse = math.NaN(), math.NaN(), math.NaN()
-	raise := func(worst *float64, value *float64) {
-		if value != nil && !(*worst >= *value) {
-			*worst = *value
-		}
-	}
 	for _, score := range r.Reference {
 		raise(&truth, score.RelativeToVariation)
 		raise(&mse, score.MSE)
@@ -40,11 +35,32 @@ func (r row) errors() (estimate, truth, mse float64) {
 	return estimate, truth, mse
 }
 
+// joint returns the relative L2 error of all unknowns together, and the largest error at a point, or NaN.
+func (r row) joint() (relative, largest float64) {
+	var errors, references float64
+	largest = math.NaN()
+	for _, score := range r.Reference {
+		if score.RelativeL2 != nil && *score.RelativeL2 > 0 {
+			errors, references = errors+*score.MSE, references+*score.MSE/math.Pow(*score.RelativeL2, 2)
+		}
+		raise(&largest, score.Max)
+	}
+	return math.Sqrt(errors / references), largest
+}
+
+func raise(worst, value *float64) {
+	if value != nil && !(*worst >= *value) {
+		*worst = *value
+	}
+}
+
 func (r row) cells() []string {
 	estimate, truth, mse := r.errors()
+	joint, largest := r.joint()
 	return []string{
 		r.Problem, r.Seed, string(r.Status), fmt.Sprintf("%.1f", r.Wall), fmt.Sprint(r.Steps), fmt.Sprint(r.Weights), fmt.Sprintf("%.0f", r.PeakMB),
 		harness.Figure("%.1e", estimate), harness.Figure("%.1e", truth), harness.Figure("%.1e", mse), harness.Figure("%.2f", estimate/truth),
+		harness.Figure("%.1e", joint), harness.Figure("%.1e", largest),
 	}
 }
 

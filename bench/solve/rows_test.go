@@ -1,9 +1,14 @@
 package main
 
 import (
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 func TestTotals(t *testing.T) {
@@ -28,5 +33,32 @@ func TestTotals(t *testing.T) {
 `
 	if got != want {
 		t.Error(got)
+	}
+}
+
+func TestJointError(t *testing.T) {
+	// The references have the sizes 3 and 4, and the errors are 0.06 and 0.08.
+	var r row
+	r.Reference = map[string]gridless.Score{
+		"u": {RelativeL2: new(0.02), MSE: new(0.0036), Max: new(0.5)},
+		"v": {RelativeL2: new(0.02), MSE: new(0.0064), Max: new(0.1)},
+	}
+	if joint, largest := r.joint(); math.Abs(joint-0.1/5) > 1e-15 || largest != 0.5 {
+		t.Errorf("the joint error is %g, and the largest %g", joint, largest)
+	}
+}
+
+func TestHardProblemsHaveAReference(t *testing.T) {
+	files, _ := filepath.Glob("../hard/*.yaml")
+	for _, file := range files {
+		text, _ := os.ReadFile(file)
+		p, err := problem.Read(file, text, ".", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		flags, err := referenceFlags(text, "folder")
+		if err != nil || (len(p.References) > 0) == (len(flags) > 0) || len(flags) > 0 && !strings.Contains(flags[1], "folder") {
+			t.Errorf("%s is scored with %q: %v", file, flags, err)
+		}
 	}
 }
