@@ -34,11 +34,14 @@ func (f *formulator) buildAnsatz() {
 	}
 	waves := f.usesWaves()
 	inputs := f.inputs(waves)
+	if f.Harmonics > 0 {
+		inputs = f.polynomials()
+	}
 	activations := slices.Repeat([]*expr.Node{f.own(p.Network.Activation)}, f.Layers)
 	if waves {
 		activations[0] = g.Call("sin", g.Input(0))
 	}
-	networks, outputs := 1, len(p.Unknowns)
+	networks, outputs := 1, len(p.Unknowns)*(2*f.Harmonics+1)
 	if p.Network.Separate {
 		networks, outputs = outputs, 1
 	}
@@ -52,23 +55,24 @@ func (f *formulator) buildAnsatz() {
 	f.built = map[*surveyed]bool{}
 	for k, trial := range trials {
 		f.Fields = append(f.Fields, g.Field(k, ""))
-		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, f.form(k, f.Fields[k], trial))
-		f.linear = append(f.linear, !f.isMapped(k) && p.Unknowns[k].Form == nil)
+		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, f.form(k, f.output(k), trial))
+		f.linear = append(f.linear, !f.isMapped(k) && p.Unknowns[k].Form == nil && f.Harmonics == 0)
 		for _, e := range trial.built {
 			f.built[e] = true
 		}
 	}
 }
 
+// Up to about a period in a half length, tanh does as well as sines; a periodic axis has its first waves as inputs already.
+const fewRadians, fewPeriodicRadians = 4, 2 * math.Pi
+
 // usesWaves reports whether the first layer should be sines, which are Fourier features that train.
 func (f *formulator) usesWaves() bool {
 	n := f.Problem.Network
 	_, chosen := n.Keys["activation"]
-	if n.FourierOff || n.Fourier.Count > 0 || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
+	if f.Harmonics > 0 || n.FourierOff || n.Fourier.Count > 0 || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
 		return false
 	}
-	// Up to about a period, tanh does as well; a periodic axis has its first waves as inputs already.
-	const fewRadians, fewPeriodicRadians = 4, 2 * math.Pi
 	for a, axis := range f.Axes {
 		if radians := f.Scales.Oscillations[a] * halfLength(axis); radians > fewRadians && (!axis.Periodic || radians > fewPeriodicRadians) {
 			return true
@@ -95,6 +99,9 @@ func (f *formulator) inputs(waves bool) []*expr.Node {
 		if waves {
 			size = max(size, f.Scales.Oscillations[a]*halfLength(axis))
 		}
+		if axis.Role == problem.Time {
+			f.timeInput = len(inputs)
+		}
 		if axis.Periodic {
 			add(spread{max(1, size/math.Pi), 1 / math.Pi}, g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
 		} else {
@@ -102,6 +109,7 @@ func (f *formulator) inputs(waves bool) []*expr.Node {
 		}
 	}
 	add(spread{size: 1}, g.Rewrite(f.Problem.Network.Features, nil)...)
+	add(spread{size: 1}, f.patternFeatures()...)
 	add(spread{size: stretchedSpread}, f.stretchedFeatures()...)
 	return inputs
 }
@@ -163,6 +171,9 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 // InitialWeights draws weights to start from.
 func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 	weights := make([]float64, f.Ansatz.Weights)
+	if f.Harmonics > 0 {
+		return weights
+	}
 	ownFirstLayer := !f.xavier || f.fourier.Count > 0
 	for _, n := range f.Ansatz.Networks {
 		for l, layer := range n.Layers {
@@ -212,9 +223,30 @@ func (f *Formulation) firstWeight(unit, input int) float64 {
 func (f *Formulation) Inherit(weights []float64, narrower *Formulation, from []float64) {
 	old := narrower.Ansatz.Blocks()
 	for b, block := range f.Ansatz.Blocks() {
-		for row := range old[b].Rows {
+		for row := range min(old[b].Rows, block.Rows) {
 			to := block.Of(weights)[row*block.Columns:][:block.Columns]
 			clear(to[copy(to, old[b].Of(from)[row*old[b].Columns:][:old[b].Columns]):])
+		}
+	}
+}
+
+// Retime changes the weights so that each network gives at a time s what it gave at stretch*s + shift, where the window runs from -1 to 1.
+func (f *Formulation) Retime(weights []float64, stretch, shift float64) {
+	if f.Harmonics > 0 {
+		return
+	}
+	for _, n := range f.Ansatz.Networks {
+		for _, layer := range n.Layers {
+			source := slices.Index(layer.Sources, 0)
+			if source < 0 || layer.Formula != nil {
+				continue
+			}
+			block, biases := layer.Weights[source], layer.Bias.Of(weights)
+			for unit := range biases {
+				weight := &block.Of(weights)[unit*block.Columns+f.timeInput]
+				biases[unit] += shift * *weight
+				*weight *= stretch
+			}
 		}
 	}
 }

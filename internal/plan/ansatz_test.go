@@ -105,3 +105,29 @@ func TestFourierFeaturesSpanTheirScales(t *testing.T) {
 		}
 	}
 }
+
+func TestRetimeKeepsTheSolutionOnHalfOfAWindow(t *testing.T) {
+	for _, kind := range networkKinds {
+		pl := planFor(t, twoFields, kind)
+		whole, half := pl.Start, pl.Start
+		whole.Window, half.Window = Window{0.2, 1}, Window{0.2, 0.6}
+		before, after := randomSolution(pl, whole, 0.7), randomSolution(pl, half, 0.7)
+		after.Retime(after.weights, 0.5, -0.5)
+		if !floats.EqualApprox(after.values("[u, v, u_t]", pin(1, 0.3)), before.values("[u, v, u_t]", pin(1, 0.3)), 1e-12) {
+			t.Errorf("%s: the solution changes", kind)
+		}
+	}
+}
+
+func TestLongerSeriesInheritsTheSolution(t *testing.T) {
+	pl := planFor(t, twoFields, "domain.x.periodic=true", "conditions={t = 0: [u = sin(2*pi*x), v = 1]}")
+	setting := pl.Start
+	setting.Window = Window{0.5, 1}
+	short := randomSolution(pl, pl.WithSeries(setting, 3), 0.7)
+	long := solution{Formulation: pl.Formulate(pl.WithSeries(setting, 5)), names: short.names}
+	long.weights = long.InitialWeights(1)
+	long.Inherit(long.weights, short.Formulation, short.weights)
+	if len(long.weights) != pl.SeriesWeights(long.Setting) || !floats.EqualApprox(long.values("[u, v]"), short.values("[u, v]"), 1e-12) {
+		t.Errorf("the solution changes with %d weights", len(long.weights))
+	}
+}

@@ -37,6 +37,7 @@ type Formulation struct {
 	factors, balanced []float64
 	jumpSlot          int
 	spreads           []spread // of each input
+	timeInput         int
 	fourier           problem.Fourier
 	xavier            bool
 	activation        *expr.Node

@@ -46,8 +46,10 @@ type Setting struct {
 	Layers, Width int
 	// Sketch is the number of random directions that stand for the weights of a much larger network.
 	Sketch int
-	Scales Scales
-	Window Window
+	// Harmonics, unless 0, makes each unknown a Fourier series, whose coefficients the network gives.
+	Harmonics int
+	Scales    Scales
+	Window    Window
 	// Viscous adds a vanishing viscosity to the equations.
 	Viscous bool
 }

@@ -16,6 +16,20 @@ type Window struct{ Start, End float64 }
 // Length returns the window's length.
 func (w Window) Length() float64 { return math.Abs(w.End - w.Start) }
 
+// Overlap returns the length that two windows share.
+func (w Window) Overlap(other Window) float64 {
+	return max(0, min(max(w.Start, w.End), max(other.Start, other.End))-max(min(w.Start, w.End), min(other.Start, other.End)))
+}
+
+// Lead returns the first part of a window, of about the given length, such that no sliver is left.
+func (w Window) Lead(length float64) Window {
+	parts := w.Length() / length
+	if parts < 1.2 {
+		return w
+	}
+	return Window{w.Start, w.Start + (w.End-w.Start)/max(parts, 2)}
+}
+
 // TimeScale returns a time within which the solution changes little, so that no window need be shorter.
 func (pl *Plan) TimeScale(setting Setting) float64 {
 	const part = 0.1

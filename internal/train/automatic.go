@@ -9,7 +9,9 @@ import (
 func (t *trainer) advanceAutomatically() ending {
 	const settledLifetime = 5
 	lifetime := settledLifetime
-	if t.Walk.Position < 1 {
+	if t.isSeries() {
+		lifetime = seriesLifetime
+	} else if t.Walk.Position < 1 {
 		lifetime = newtonLifetime
 	}
 	if !t.isDrawDue(t.Step-t.Trend.Start, lifetime) {
@@ -17,7 +19,11 @@ func (t *trainer) advanceAutomatically() ending {
 	} else if end := t.assess(); end != running {
 		return end
 	}
+	if t.isSeries() && t.Damping == 0 {
+		t.Damping = seriesDamping * t.Loss
+	}
 	loss, _ := t.gaussNewton().Step(t.Weights, &t.Damping)
+	t.March.Effort += t.normalWork(t.system.Len())
 	t.stepped("gauss-newton", loss)
 	return running
 }
@@ -58,7 +64,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, true
 	case t.hasOutgrownSketch() && t.widenSketch():
 		return running, true
-	case t.Walk.Position == 1 && worst < t.target():
+	case t.Walk.Position == 1 && worst < t.target() && (!t.isMarching() || t.isWindowTrusted()):
 		if exponent := t.growth(); math.IsInf(exponent, 1) {
 			return illPosed, false
 		} else if exponent > steepGrowth && t.shorten(visibleGrowth/exponent) {
@@ -75,7 +81,9 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, true
 	}
 	patience := newtonPatience
-	if t.Walk.Position == 1 && t.Estimate.worst() < hopeless {
+	if t.isSeries() {
+		patience = seriesPatience
+	} else if t.Walk.Position == 1 && t.Estimate.worst() < hopeless {
 		patience = max(patience, int(patientShare*float64(t.Step-t.Trend.Start)))
 	}
 	if t.Trend.observe(t.Step, t.Loss, newtonGain) < patience {

@@ -13,18 +13,27 @@ import (
 
 // March is the progress through time of a problem that one network could not
 // solve. Each window starts from the end of the one before, and inherits its
-// error. If the errors add up to too much, a further pass tightens every window.
+// error. If the errors add up to too much, a further pass tightens the windows that caused them.
 type March struct {
 	// Pieces are the solved windows of this pass, and Tallies cover them, one for each unknown.
 	Pieces  []Piece
 	Tallies []Tally
-	// Target is the error that a window of all of time would be allowed in this pass.
-	Target float64
-	// Complete is the last whole pass, with its estimate.
+	// Former is the pass before this one, and Error its estimate.
+	Former []Piece
+	Error  float64
+	// Followed is the longest time for which a pass has kept to the path.
+	Followed float64
+	// Complete is the best solution for all of time, with its estimate.
 	Complete []Piece
 	Estimate Estimate
 	// Futile counts the passes in a row without a clear gain.
 	Futile int
+	// Effort counts the multiplications spent on the present window.
+	Effort float64
+	// HalvedAt is the estimate at which the present window was last halved, or 0.
+	HalvedAt float64
+	// Plain is set once a series has proved too long.
+	Plain bool
 }
 
 // Piece is a solved window.
@@ -32,6 +41,15 @@ type Piece struct {
 	Snapshot
 	// Correction is the change of weights that gives its estimated error, to first order.
 	Correction []float64
+	Tallies    []Tally
+	// Error is the estimate of its worst unknown, and Own the same without what it inherited.
+	Error, Own float64
+	// Target is what Own had to get below, and once its pass is over, what it must in the next.
+	Target float64
+	// Excess is how many times larger its error is than the one that Correction hands on.
+	Excess   float64
+	Effort   float64
+	Spectrum Spectrum
 }
 
 func (m *March) sofar(unknown int) Tally {
@@ -50,112 +68,135 @@ func (t *trainer) windowShare() float64 {
 	return t.Setting.Window.Length() / t.plan.Horizon.Length()
 }
 
-// safety is the share of the tolerance that an estimate must get below, for its own error.
-const safety = 0.7
+const (
+	// safety is the share of the tolerance that an estimate must get below, for its own error.
+	safety = 0.7
+	// saturated is the largest error that a window hands on. One of the solution's own size grows no further,
+	// and the next window could not measure its growth.
+	saturated = 0.3
+)
 
-// target returns the estimate at which the present network is done.
-func (t *trainer) target() float64 {
-	if !t.isMarching() {
-		return safety * t.plan.Tolerance
+// shortestWindow returns a length within which the solution changes little.
+func (t *trainer) shortestWindow() float64 {
+	const shortestShare, seriesShare = 1e-4, 0.1
+	scale := t.plan.TimeScale(t.Setting)
+	if t.isSeries() { // which cannot bend to a fast moment as a network does
+		scale *= seriesShare
 	}
-	return t.March.Target * math.Sqrt(t.windowShare())
+	return max(shortestShare*t.plan.Horizon.Length(), scale)
 }
 
-// shorten starts the present window again at part of its length, if it spans more than the problem's own time scale.
+// shorten starts the present window again at part of its length, unless that is too short.
 func (t *trainer) shorten(part float64) bool {
-	const shortestShare, firstTarget = 1e-4, 3e-4
 	setting, window := t.Setting, t.Setting.Window
 	if !t.isMarching() {
 		window = t.plan.Horizon
 	}
-	if window == (plan.Window{}) || setting.Viscous || len(t.March.Complete) > 0 ||
-		part*window.Length() < max(shortestShare*t.plan.Horizon.Length(), t.plan.TimeScale(setting)) {
+	if window == (plan.Window{}) || setting.Viscous || part*window.Length() < t.shortestWindow() {
 		return false
 	}
-	if !t.isMarching() {
-		// A rough first pass gives a whole solution early, in case the budget runs out.
-		t.March.Target = max(t.plan.Tolerance/3, firstTarget)
-	}
 	setting.Window = plan.Window{Start: window.Start, End: window.Start + part*(window.End-window.Start)}
+	t.March.Effort = 0
 	t.begin(setting, nil)
+	return true
+}
+
+// halve goes on with the first half of a stalled window, unless the last halving did not help.
+func (t *trainer) halve() bool {
+	const clearGain = 2
+	m, worst, weights := &t.March, t.Estimate.worst(), t.Weights
+	if m.HalvedAt > 0 && clearGain*worst > m.HalvedAt && worst < hopeless || !t.shorten(0.5) {
+		return false
+	}
+	if m.HalvedAt = worst; !t.isSeries() {
+		copy(t.Weights, weights)
+		t.formulation.Retime(t.Weights, 0.5, math.Copysign(0.5, t.Setting.Window.Start-t.Setting.Window.End))
+	}
 	return true
 }
 
 // finishWindow keeps the present window's solution, and begins the next.
 func (t *trainer) finishWindow() ending {
 	m := &t.March
+	piece := Piece{Own: t.Estimate.worst(), Target: t.target(), Effort: m.Effort, Spectrum: t.spectrum()}
 	if t.judge(); len(t.Estimate.Errors) == 0 {
 		return diverged
 	}
-	piece := Piece{Correction: slices.Clone(t.estimator.correction)}
 	piece.set(&t.Snapshot)
-	m.Pieces = append(m.Pieces, piece)
-	tallies := make([]Tally, len(t.Estimate.Tallies))
-	for k, tally := range t.Estimate.Tallies {
+	piece.Tallies, piece.Error, piece.Correction = slices.Clone(t.Estimate.Tallies), t.Estimate.worst(), slices.Clone(t.estimator.correction)
+	if math.IsNaN(piece.Own) {
+		piece.Own = piece.Error
+	}
+	m.saturate(&piece)
+	tallies := make([]Tally, len(piece.Tallies))
+	for k, tally := range piece.Tallies {
 		tallies[k] = m.sofar(k).merged(tally)
 	}
-	m.Tallies = tallies
-
-	switch {
-	case t.Setting.Window.End == t.plan.Horizon.End:
-		return t.finishPass()
-	case len(m.Complete) > 0:
-		t.polish(&m.Complete[len(m.Pieces)])
-	default:
-		setting := t.Setting
-		setting.Window = t.nextWindow()
-		t.begin(setting, piece.Weights)
+	m.Pieces, m.Tallies, m.Effort, m.HalvedAt = append(m.Pieces, piece), tallies, 0, 0
+	if t.Setting.Window.End == t.plan.Horizon.End {
+		whole := t.keepWhole()
+		return t.finishPass(whole.worst())
 	}
+	if len(m.Former) > 0 {
+		t.keepWhole()
+	}
+	t.beginNextWindow()
 	return running
 }
 
-// nextWindow is longer than the present one if that was easy, and leaves no sliver at the end of time.
-func (t *trainer) nextWindow() plan.Window {
-	last, end := t.Setting.Window, t.plan.Horizon.End
-	length := last.End - last.Start
-	if t.Step-t.Trend.Start < 2*newtonPatience {
-		length *= 1.6
+// saturate limits the error that a piece hands on, and restores what the one before held back.
+func (m *March) saturate(piece *Piece) {
+	const mostExcess = 1e20
+	measured := piece.Error
+	if len(m.Pieces) > 0 && measured > piece.Own {
+		excess := m.Pieces[len(m.Pieces)-1].Excess
+		piece.Error = math.Hypot(piece.Own, excess*math.Sqrt(measured*measured-piece.Own*piece.Own))
+		for k := range piece.Tallies {
+			piece.Tallies[k].Error *= math.Pow(max(1, min(piece.Error, 1)/measured), 2)
+		}
 	}
-	switch windowsLeft := (end - last.End) / length; {
-	case windowsLeft < 1.2:
-		return plan.Window{Start: last.End, End: end}
-	case windowsLeft < 2:
-		length *= windowsLeft / 2
+	if piece.Excess = 1; measured > 0 {
+		piece.Excess = min(piece.Error/min(measured, saturated), mostExcess)
+		floats.Scale(min(1, saturated/measured), piece.Correction)
 	}
-	return plan.Window{Start: last.End, End: last.End + length}
 }
 
-func (t *trainer) finishPass() ending {
+// beginNextWindow takes up the former pass's window where that kept to the path, and otherwise goes on from the last one.
+func (t *trainer) beginNextWindow() {
 	m := &t.March
-	var whole Estimate
-	for k, tally := range m.Tallies {
-		whole.add(tally, tally.Variance, t.Setting.Scales.Sizes[k], t.plan.Tolerance)
+	last, rest := &m.Pieces[len(m.Pieces)-1], plan.Window{Start: t.Setting.Window.End, End: t.plan.Horizon.End}
+	if i := slices.IndexFunc(m.Former, func(p Piece) bool { return rest.Overlap(p.Setting.Window) > 0 }); i >= 0 && m.Former[i].Error < saturated && !t.isSeries() {
+		former := &m.Former[i]
+		if former.Setting.Window.Start == rest.Start {
+			t.polish(former)
+			return
+		}
+		rest.End = former.Setting.Window.End
 	}
-	const clearGain, mostFutile, tightest, finest = 1.3, 3, 0.03, 1e-13
-	// An error near 1 says only that the path was lost, and may stay so for some passes.
-	lost := whole.worst() > hopeless
-	if m.Futile++; lost || !(clearGain*whole.worst() > m.Estimate.worst()) {
-		m.Futile = 0
-	}
-	if lost || !(whole.worst() > m.Estimate.worst()) {
-		m.Complete, m.Estimate = m.Pieces, whole
-	}
-	m.Pieces, m.Tallies = nil, nil
-	switch {
-	case whole.worst() < safety*t.plan.Tolerance:
-		return metTolerance
-	case m.Futile == mostFutile || m.Target < finest:
-		return stalled
-	}
-	m.Target *= max(tightest, safety*t.plan.Tolerance/whole.worst()/2)
-	t.polish(&m.Complete[0])
-	return running
+	t.resume(last, rest.Lead(max(t.stretch()*t.Setting.Window.Length(), t.shortestWindow())))
 }
 
-// polish goes on with a window of the last pass.
-func (t *trainer) polish(piece *Piece) {
-	t.begin(piece.Setting, piece.Weights)
-	t.moveTo(1)
+// stretch returns how much longer the next window is than the last: longer after an easy one,
+// and shorter after a hard one, unless shortening has just raised the effort for a unit of time.
+func (t *trainer) stretch() float64 {
+	const longer, shorter, easy, hard = 1.6, 0.7, 2 * newtonPatience, 5 * newtonPatience
+	steps, pieces := t.Step-t.Trend.Start, t.March.Pieces
+	switch last := pieces[len(pieces)-1]; {
+	case t.isSeries() && last.Own > last.Target: // halving did not help
+		return 2
+	case t.isSeries(): // whose error goes as the length to the power of its degree
+		return min(math.Pow(last.Target/last.Own, 1/float64(t.Setting.Width)), longer)
+	case steps < easy:
+		return longer
+	case steps < hard:
+		return 1
+	case len(pieces) > 1:
+		before := pieces[len(pieces)-2]
+		if ratio := last.Setting.Window.Length() / before.Setting.Window.Length(); ratio < 0.9 && last.Effort > ratio*before.Effort {
+			return 1 / shorter
+		}
+	}
+	return shorter
 }
 
 // handover evaluates the previous window's solution where the present one starts.

@@ -12,6 +12,9 @@ const (
 	hopeless = 0.1
 	// mostRestarts bounds the new starts that a network gets from other random weights.
 	mostRestarts = 2
+	// dearWeights is the size above which a network costs more to widen than its window does to halve.
+	// Where time is the only axis, halving always comes first.
+	dearWeights = 1000
 )
 
 // overcomeStall tries the cheapest change that fits what is known of a stall, and ends the run once changes stop helping.
@@ -26,12 +29,16 @@ func (t *trainer) overcomeStall() ending {
 	switch {
 	case t.addViscosity():
 	case t.rescale():
-	case lost && (t.shorten(0.25) || t.shorten(0.5)):
+	case lost && !t.isSeries() && (t.shorten(0.25) || t.shorten(0.5)):
 	case t.Walk.Position < 1 && !lost:
 		// A stride that is nearly good enough is not worth a dearer network.
 		if worst < 2.5*t.strideTolerance() || trend.Futile > 0 || !t.widen() {
 			t.walkOn()
 		}
+	case t.isSeries():
+		return t.overcomeSeriesStall()
+	case t.adoptSeries():
+	case t.isMarching() && (len(t.Weights) > dearWeights || len(t.formulation.Axes) == 1) && t.halve():
 	case trend.Futile < mostFutile:
 		t.widen()
 	case lost && t.restart():
