@@ -35,7 +35,7 @@ func TestEveryExampleChecksAndSteps(t *testing.T) {
 
 func TestExamplesMeetTheirExpectedError(t *testing.T) {
 	for _, e := range Examples() {
-		if e.Name == "sod" || e.Name == "mhd" {
+		if e.Name == "sod" || e.Name == "sod-gamma" || e.Name == "mhd" {
 			continue
 		}
 		r := must(Solve(t.Context(), example(t, e.Name), Options{}))

@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/train", "internal/runfolder"},
 	{""},
 	{"report", "bench/internal"},
-	{"cmd", "bench"},
+	{"cmd", "bench", "examples"},
 }
 
 // layerOf returns the row of the longest name that covers a package, or -1.

@@ -1,0 +1,48 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/gridless-pde/gridless"
+)
+
+// Map is a picture of an expression over two axes of a model.
+type Map struct {
+	Expression string
+	// Across and Up name the axes.
+	Across, Up string
+	// Through is a point of the domain, which fixes the other axes.
+	Through []float64
+}
+
+// WriteMapsPNG draws maps of a model row by row, with so many in a row.
+func WriteMapsPNG(w io.Writer, m *gridless.Model, caption string, maps []Map, columns int) error {
+	if len(maps) == 0 || columns < 1 {
+		return fmt.Errorf("cannot draw %d maps in %d columns; give at least one of each", len(maps), columns)
+	}
+	var panels []panel
+	for _, one := range maps {
+		axes := m.Axes()
+		index := func(name string) int {
+			return slices.IndexFunc(axes, func(a gridless.Axis) bool { return a.Name == name })
+		}
+		v := &view{model: m, axes: axes, unknowns: []string{one.Expression}, across: index(one.Across), up: index(one.Up), point: one.Through}
+		if v.across < 0 || v.up < 0 || v.across == v.up {
+			return fmt.Errorf("cannot map over %q and %q; name two axes of the model", one.Across, one.Up)
+		}
+		if !m.Contains(one.Through...) {
+			return fmt.Errorf("cannot map through %v; give a point of the domain, with a coordinate for each axis", one.Through)
+		}
+		if _, err := m.Func(one.Expression); err != nil { // which also refuses a vector
+			return err
+		}
+		fields, err := v.fields()
+		if err != nil {
+			return err
+		}
+		panels = append(panels, v.mapPanel(one.Expression, fields[0]))
+	}
+	return writePage(w, m.Title(), caption, panels, min(columns, len(panels)))
+}

@@ -1,0 +1,42 @@
+package report
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/png"
+	"io"
+	"testing"
+
+	"github.com/gridless-pde/gridless"
+)
+
+func TestMapsShowAnExpressionOverTheirOwnAxes(t *testing.T) {
+	p, err := gridless.Parse("domain: {x: [0, 1], t: [0, 1]}\nparameters: {k: [0, 1]}\nunknowns: [u]\nequations: [u = x]\nnetwork: {width: 2}")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := gridless.Solve(t.Context(), p, gridless.Options{Steps: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var file bytes.Buffer
+	through := []float64{0, 1, 0}
+	if err := WriteMapsPNG(&file, r.Model, "", []Map{{"t*(k > 0.5)*(x > 0.5)", "k", "x", through}}, 3); err != nil {
+		t.Fatal(err)
+	}
+	picture, err := png.Decode(&file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for at, want := range map[image.Point]color.RGBA{{350, 130}: shade(1), {130, 130}: shade(0), {350, 280}: shade(0)} {
+		if got := color.RGBAModel.Convert(picture.At(at.X, at.Y)); got != want {
+			t.Errorf("the pixel %v is %v, want %v", at, got, want)
+		}
+	}
+	for _, maps := range [][]Map{nil, {{"u", "x", "x", through}}, {{"u", "x", "y", through}}, {{"u", "x", "t", nil}}, {{"v", "x", "t", through}}, {{"[u, u]", "x", "t", through}}} {
+		if WriteMapsPNG(io.Discard, r.Model, "", maps, 1) == nil {
+			t.Errorf("%v is drawn", maps)
+		}
+	}
+}
