@@ -138,3 +138,15 @@ func TestWeakLossWarnsOfProducts(t *testing.T) {
 		}
 	}
 }
+
+func TestWeakLossResolvesManyPeriods(t *testing.T) {
+	s := guessed(planFor(t, `
+domain: {t: [0, 1]}
+unknowns: {u: {guess: cos(200*t)}}
+equations: [u_tt + 200^2*u = 0]
+conditions: {t = 0: [u = 1, u_t = 0]}
+train: {loss: weak, conditions: penalty, weights: equal}`))
+	if most := largest(s.rows(s.spread(500), false)) / (200 * 200); !(most < 1e-3) {
+		t.Errorf("the exact solution leaves %.2g of a term", most)
+	}
+}

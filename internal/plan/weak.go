@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -72,8 +74,9 @@ func (pl *Plan) warnOfWeakProducts(s *survey) {
 
 // volumeSides returns the lengths that a box's sides are shares of. A wave should cross about one
 // box in its duration: a shock that stays between two nodes, or leaves at once, is integrated badly.
+// So is more than a radian or so of a solution that swings.
 func (s *survey) volumeSides(sc Scales) []float64 {
-	const mostFlattening = 20
+	const mostFlattening, mostRadians = 20, 0.8
 	speed := 0.0
 	for _, e := range s.interior() {
 		if t := timeAxis(s.Axes); t >= 0 {
@@ -84,13 +87,18 @@ func (s *survey) volumeSides(sc Scales) []float64 {
 	}
 	speed = min(max(cmp.Or(speed, 1), 1.0/mostFlattening), mostFlattening)
 	var sides []float64
-	for _, axis := range s.Axes {
+	radians := mostRadians
+	for a, axis := range s.Axes {
 		share := min(1, speed)
 		if axis.Role == problem.Time {
 			share /= speed
 		}
 		sides = append(sides, share*(axis.Hi-axis.Lo))
+		if axis.Role != problem.Parameter {
+			radians = max(radians, largestVolume*sides[a]*sc.Oscillations[a])
+		}
 	}
+	floats.Scale(mostRadians/radians, sides)
 	return sides
 }
 
