@@ -185,7 +185,8 @@ func (t *trainer) stretch() float64 {
 	case t.isSeries() && last.Own > last.Target: // halving did not help
 		return 2
 	case t.isSeries(): // whose error goes as the length to the power of its degree
-		return min(math.Pow(last.Target/last.Own, 1/float64(t.Setting.Width)), longer)
+		const leastGrowth = 1.15 // since the error may be that of its harmonics
+		return min(max(math.Pow(last.Target/last.Own, 1/float64(t.Setting.Width)), leastGrowth), longer)
 	case steps < easy:
 		return longer
 	case steps < hard:

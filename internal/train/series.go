@@ -53,13 +53,15 @@ func (t *trainer) spectrum() Spectrum {
 		return s
 	}
 	// A series is too short if its last harmonics are large, or if much of the residual lies beyond them.
+	// On scattered points, that part disturbs the other harmonics by a few times its own size.
+	const aliasing = 4
 	var beyond, all float64
 	s.Harmonics = t.Setting.Harmonics
 	for _, tails := range t.tails(t.system, len(t.formulation.Terms[0].Rows), axis) {
 		beyond, all = beyond+tails[s.Harmonics+1], all+tails[0]
 	}
 	t.bind(t.system)
-	s.Error = max(tails[s.Harmonics-1]*math.Exp(-2*s.Decay), estimate*math.Sqrt(beyond/max(all, math.SmallestNonzeroFloat64)))
+	s.Error = max(tails[s.Harmonics-1]*math.Exp(-2*s.Decay), estimate*min(1, aliasing*math.Sqrt(beyond/max(all, math.SmallestNonzeroFloat64))))
 	return s
 }
 
