@@ -13,4 +13,4 @@ cd "$(dirname "$0")/.."
 GRIDLESS_GPU=1 go test -count=1 ./internal/engine/cuda
 GRIDLESS_GPU=1 go test -count=1 ./internal/train -run GPU
 go run ./bench/step -isa cuda -seconds 0.5 -peers "$peers" -out gpu-step.jsonl
-go run ./cmd/gridless solve "${burgers:-examples/burgers.yaml}" --device cuda --tolerance 1e-10 --seconds 300 -o gpu-burgers.out
+go run ./cmd/gridless solve "${burgers:-examples/burgers.yaml}" --device cuda --tolerance 1e-10 --seconds 400 -o gpu-burgers.out

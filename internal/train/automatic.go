@@ -74,6 +74,9 @@ func (t *trainer) steer() (end ending, changed bool) {
 			return t.finishWindow(), true
 		}
 		if t.judge(); t.Estimate.worst() < t.target() {
+			if t.hasNarrowSketch() && t.widenSketch() {
+				return running, true
+			}
 			return metTolerance, true
 		}
 		changed = true

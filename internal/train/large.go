@@ -32,18 +32,26 @@ func (t *trainer) isSketched() bool { return t.formulation.Directions < len(t.We
 
 func (t *trainer) sketchKey() uint64 { return uint64(t.key(sketchStream).Child(t.Step)) }
 
-// hasOutgrownSketch reports whether the sketch misses much of the residual, which slows steps and blurs estimates.
+// hasNarrowSketch reports whether the sketch misses much of the residual, which slows steps and blurs estimates.
+func (t *trainer) hasNarrowSketch() bool {
+	const enough = 0.8
+	return t.isSketched() && t.Estimate.Explained < enough
+}
+
+// hasOutgrownSketch reports whether a narrow sketch is due to widen.
 // Twice the directions cost several times as much, so a sketch first gets its share of steps, unless it would end the run.
 func (t *trainer) hasOutgrownSketch() bool {
-	const enough, directionsPerStep = 0.8, 25
+	const directionsPerStep = 25
 	worst := t.Estimate.worst()
-	return t.isSketched() && t.Estimate.Explained < enough &&
+	return t.hasNarrowSketch() &&
 		(worst < t.target() || worst < hopeless && directionsPerStep*(t.Step-t.Trend.Start) > t.Setting.Sketch)
 }
 
+func (t *trainer) mayWidenSketch() bool { return 2*t.Setting.Sketch <= plan.MostDenseWeights }
+
 // widenSketch does for a large network what more units do for a small one.
 func (t *trainer) widenSketch() bool {
-	if 2*t.Setting.Sketch > plan.MostDenseWeights {
+	if !t.mayWidenSketch() {
 		return false
 	}
 	t.Setting.Sketch *= 2

@@ -50,6 +50,8 @@ type Piece struct {
 	Excess   float64
 	Effort   float64
 	Spectrum Spectrum
+	// Untrusted is set if no remedy made the window pass isWindowTrusted.
+	Untrusted bool
 }
 
 func (m *March) sofar(unknown int) Tally {
@@ -118,7 +120,7 @@ func (t *trainer) halve() bool {
 // finishWindow keeps the present window's solution, and begins the next.
 func (t *trainer) finishWindow() ending {
 	m := &t.March
-	piece := Piece{Own: t.Estimate.worst(), Target: t.target(), Effort: m.Effort, Spectrum: t.spectrum()}
+	piece := Piece{Own: t.Estimate.worst(), Target: t.target(), Effort: m.Effort, Spectrum: t.spectrum(), Untrusted: !t.isWindowTrusted()}
 	if t.judge(); len(t.Estimate.Errors) == 0 {
 		return diverged
 	}

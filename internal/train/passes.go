@@ -10,7 +10,7 @@ import (
 // target returns the estimate at which the present network is done.
 func (t *trainer) target() float64 {
 	if !t.isMarching() {
-		return safety * t.plan.Tolerance
+		return safety * t.trustedTolerance()
 	}
 	return t.targetFor(t.Setting.Window)
 }

@@ -31,7 +31,7 @@ func (t *trainer) advanceStages() ending {
 	stage := stages[t.Stage]
 	changed, walking := t.setStagedConstants()
 	if t.isEstimateDue() {
-		if t.judge(); t.Estimate.worst() < t.plan.Tolerance {
+		if t.judge(); t.Estimate.worst() < t.trustedTolerance() {
 			return metTolerance
 		}
 		changed = true

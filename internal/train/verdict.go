@@ -73,6 +73,11 @@ func (t *trainer) conclude(end ending) *Outcome {
 	case t.Estimate.worst() < t.plan.Tolerance && atFinal && end != diverged && end != illPosed:
 		outcome.Status = Converged
 		reason = []string{t.describeEstimate(true)}
+		if doubt := t.doubt(pieces); doubt != "" {
+			outcome.Status = Unconverged
+			cause, remedy := t.explain(end)
+			reason = []string{cause, reason[0] + ", but " + doubt, remedy}
+		}
 	default:
 		cause, remedy := t.explain(end)
 		reason = []string{cause, t.describeEstimate(true), remedy}
@@ -132,6 +137,8 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 		cause, remedy = "the budget of "+scope.Count(t.Step, "step")+" ran out", "try more --steps"
 	case outOfTime:
 		cause, remedy = fmt.Sprintf("the budget of %g seconds ran out", t.plan.Seconds), "try more --seconds"
+	case metTolerance:
+		cause, remedy = "the loss stopped falling in one window of time", "try a tighter --tolerance, or another --seed"
 	case stagesDone:
 		cause, remedy = "the stages ran to their end", "try more steps, or leave out stages for the automatic recipe"
 	case stalled:

@@ -142,3 +142,19 @@ func TestEstimateStaysTrueBelowTheRoundingOfTheNormalMatrix(t *testing.T) {
 		t.Errorf("after %d steps the error is %.2e: %s", o.Steps, truth, o.Reason)
 	}
 }
+
+func TestEstimateThatCannotBeTrustedIsNoConvergence(t *testing.T) {
+	for want, spoil := range map[string]func(*trainer){
+		"":                   func(*trainer) {},
+		"can be far too low": func(tr *trainer) { tr.Estimate.Errors[0] = 0.1 },
+		"too few directions": func(tr *trainer) { tr.Estimate.Explained = 0.1 },
+		"solved too roughly": func(tr *trainer) { tr.March.Complete = []Piece{{Snapshot: tr.Snapshot, Untrusted: true}} },
+	} {
+		tr := start(t, planFor(cubic, "train.tolerance=0.2", "network.width=40"), 1)
+		tr.Estimate = Estimate{Errors: []float64{0.01}, Explained: 1}
+		spoil(tr)
+		if o := tr.conclude(outOfTime); (o.Status == Converged) != (want == "") || !strings.Contains(o.Reason, want) {
+			t.Errorf("the run is %s, since %s; want the doubt %q", o.Status, o.Reason, want)
+		}
+	}
+}
