@@ -17,6 +17,7 @@ func TestClassicRefusesOtherForms(t *testing.T) {
 		{"{x: [0, 1]}", "u", "u_xx = 1", "{boundary: u = 0}", "problem:3:13: the classical methods march in time"},
 		{"{t: [0, 1]}", "u", "u_t = 1", "", "one space axis, and this problem has 0"},
 		{"{x: [0, 1], y: [0, 1], t: [0, 1]}", "u", "u_t = u_x + u_y", "", "one space axis, and this problem has 2"},
+		{line, "{u: {form: x*(1 - x)*net}}", "u_t = u_xx", "{t = 0: u = sin(pi*x)}", "cannot use the form of u"},
 		{line, "u", "u_tt = u_xx", "{t = 0: [u = x, u_t = 0]}", "u_tt is more than a first derivative in time"},
 		{line, "u", "u_t + u_xxx = 0", "", "u_xxx is not a first or second derivative"},
 		{line, "u", "u_t + u_x^2 = 0", "", "problem:3:13: this is not a balance law dt(U) + dx(F) = S: the terms with u_x"},

@@ -249,3 +249,13 @@ conditions: {t = 0: u = sin(2*pi*x)}`))
 		t.Errorf("at a kept point, another time, another parameter and outside: %v, %v", values, err)
 	}
 }
+
+// Behind the shock that an inflow of 1 drives into fluid at rest, u is 1, and it is nowhere more.
+func TestClassicFollowsAnInflowThatStartsFromRest(t *testing.T) {
+	for _, inflow := range []string{"1 - exp(-50*t)", "(1 + tanh(500*(t - 0.05)))/2"} {
+		p := must(Parse("domain: {x: [0, 1], t: [0, 10]}\nunknowns: [u]\nequations: [u_t + u*u_x = 0]\nconditions: {t = 0: u = 0, x = 0: u = " + inflow + "}"))
+		if most := floats.Max(classicValues(t, p, Scheme{Cells: 200}, Selection{Grid: "x=401", At: "t=0.2"})); math.Abs(most-1) > 0.02 {
+			t.Errorf("%s: the largest u is %g", inflow, most)
+		}
+	}
+}

@@ -93,7 +93,10 @@ func (l *Laws) readAxes() error {
 	case unknowns != len(l.equations()):
 		return l.refuseSystem("the classical methods need one equation for each unknown", useSolve)
 	}
-	for j := range l.problem.Unknowns {
+	for j, u := range l.problem.Unknowns {
+		if u.Form != nil {
+			return problem.Mistakes{l.problem.MistakeAt(u.Position, "the classical methods cannot use the form of "+u.Name, "write what it imposes under conditions")}
+		}
 		l.w = append(l.w, l.g.Field(j, ""))
 		l.slopes = append(l.slopes, l.g.Field(j, expr.OrderOf(l.x.Index)))
 	}

@@ -1,6 +1,7 @@
 package classic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -30,8 +31,9 @@ type march struct {
 	stepper
 	solution *Solution
 	// saved is the state before a step aside.
-	saved [][]float64
-	aside time.Duration
+	saved  [][]float64
+	aside  time.Duration
+	driven bool
 }
 
 // Solve runs a scheme, and keeps the solution at the given times, which must rise within the domain.
@@ -61,7 +63,7 @@ func (l *Laws) Solve(ctx context.Context, scheme Scheme, times []float64, thread
 		Laws: l, Scheme: scheme, sheet: sheet, dx: (l.space.Hi - l.space.Lo) / float64(scheme.Cells),
 		edge: sheet.Column(), now: sheet.Number(), step: sheet.Number(), fixed: map[*expr.Node]*expr.Node{},
 	}
-	r := march{mesh: m, solution: &Solution{Scheme: scheme, laws: l, times: times}}
+	r := march{mesh: m, driven: l.isDriven(), solution: &Solution{Scheme: scheme, laws: l, times: times}}
 	if scheme.Method == "dg" {
 		r.stepper, err = newGalerkin(m)
 	} else {
@@ -140,6 +142,12 @@ func (r *march) nextTime(t, rate float64) (float64, error) {
 	// A state at rest sets no limit, though its sources and ends may change, and the steps must shrink with the cells.
 	leastSteps := max(10, float64(r.Cells*(r.Degree+1))/8)
 	dt := r.CFL / max(rate, leastSteps/span)
+	if r.driven || rate < leastSteps/span || taken == 0 {
+		var err error
+		if dt, err = r.checkedStep(t, dt); err != nil {
+			return 0, err
+		}
+	}
 	switch needed := float64(taken) + (r.time.Hi-t)/dt; {
 	case needed > MostSteps && taken == 0:
 		return 0, fmt.Errorf("a stable run takes about %.1e steps, and the limit is %.0e; use fewer cells, a higher --cfl or a shorter time", needed, float64(MostSteps))
@@ -163,24 +171,60 @@ func (r *march) keep(t float64) error {
 
 // stepAside takes a shorter step to the next snapshot and returns, so that snapshots do not change the run.
 func (r *march) stepAside(t float64) error {
-	began, until, columns := time.Now(), r.nextSnapshot(), r.memory()
+	began, until := time.Now(), r.nextSnapshot()
+	var kept error
+	err := r.tryStep(t, until, func(failure error) {
+		if kept = failure; kept == nil {
+			kept = r.keep(until)
+		}
+	})
+	r.aside += time.Since(began)
+	return cmp.Or(kept, err)
+}
+
+// tryStep shows the prepared state after a step, or why there is none, and then returns to the state at t.
+func (r *march) tryStep(t, until float64, look func(failure error)) error {
+	columns := r.memory()
 	r.saved = slices.Grow(r.saved, len(columns))[:len(columns)]
 	for i, column := range columns {
 		r.saved[i] = append(r.saved[i][:0], r.sheet.Values(column, r.Cells)...)
 	}
-	if err := r.advance(t, until-t); err != nil {
-		return err
-	} else if err := r.prepare(until); err != nil {
-		return err
-	} else if err := r.keep(until); err != nil {
-		return err
+	err := r.advance(t, until-t)
+	if err == nil {
+		err = r.prepare(until)
 	}
+	look(err)
 	for i, column := range columns {
 		copy(r.sheet.Values(column, r.Cells), r.saved[i])
 	}
 	r.sheet.Set(r.now, t)
-	err := r.prepare(t)
+	err = r.prepare(t)
 	r.fluxPass.Run()
-	r.aside += time.Since(began)
 	return err
+}
+
+// checkedStep shortens a step until it is also about stable for the waves at its end, which an inflow or a source may have started.
+func (r *march) checkedStep(t, dt float64) (float64, error) {
+	const slack, mostHalvings = 1.5, 12 // a failure that outlasts them is left for the step itself to report
+	for range mostHalvings {
+		stable := false
+		err := r.tryStep(t, min(t+dt, r.time.Hi), func(failure error) {
+			r.fluxRatePass.Run()
+			stable = failure == nil && r.highestRate()*dt <= slack*r.CFL
+		})
+		if stable || err != nil {
+			return dt, err
+		}
+		dt /= 2
+	}
+	return dt, nil
+}
+
+// isDriven reports whether a source or an end depends on time.
+func (l *Laws) isDriven() bool {
+	formulas := slices.Clone(l.source)
+	for _, c := range slices.Concat(l.sides[:]...) {
+		formulas = append(formulas, c.residual)
+	}
+	return slices.Contains(expr.Leaves(expr.Axis, formulas...), l.t)
 }

@@ -20,7 +20,7 @@ func (t *trainer) advanceAutomatically() ending {
 		return end
 	}
 	if t.isSeries() && t.Damping == 0 {
-		t.Damping = seriesDamping * t.Loss
+		t.Damping = seriesDamping * t.system.Residuals(t.Weights, nil)
 	}
 	loss, _ := t.gaussNewton().Step(t.Weights, &t.Damping)
 	t.March.Effort += t.normalWork(t.system.Len())
@@ -33,7 +33,7 @@ func (t *trainer) assess() ending {
 	candidatesLoss := t.redraw()
 	loss := t.gaussNewton().Linearize(t.Weights)
 	t.measure(t.gaussNewton(), loss, candidatesLoss, false)
-	if t.halted.Load() {
+	if t.isBrokenOff() {
 		return interrupted
 	}
 	if candidatesLoss > 0 {
@@ -65,7 +65,9 @@ func (t *trainer) steer() (end ending, changed bool) {
 	case t.hasOutgrownSketch() && t.widenSketch():
 		return running, true
 	case t.Walk.Position == 1 && worst < t.target() && (!t.isMarching() || t.isWindowTrusted()):
-		if exponent := t.growth(); math.IsInf(exponent, 1) {
+		if exponent := t.growth(); t.isBrokenOff() {
+			return interrupted, false
+		} else if math.IsInf(exponent, 1) {
 			return illPosed, false
 		} else if exponent > steepGrowth && t.shorten(visibleGrowth/exponent) {
 			return running, true
@@ -78,6 +80,8 @@ func (t *trainer) steer() (end ending, changed bool) {
 				return running, true
 			}
 			return metTolerance, true
+		} else if t.isBrokenOff() { // a lost estimate is no reason for a remedy
+			return interrupted, false
 		}
 		changed = true
 	case worst < hopeless && t.rescale():

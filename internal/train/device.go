@@ -41,6 +41,9 @@ func (t *trainer) close() {
 	}
 }
 
+// isBrokenOff reports whether the engines' results have stopped meaning anything.
+func (t *trainer) isBrokenOff() bool { return t.halted.Load() || t.failure() != nil }
+
 // failure returns why the GPU has stopped working, if it has.
 func (t *trainer) failure() error {
 	if t.gpu == nil {

@@ -46,7 +46,7 @@ func (t *trainer) prepareEstimator() *estimator {
 // own constants. It includes what earlier windows pass on.
 func (t *trainer) judge() {
 	t.Work = 0
-	if t.Estimate.reset(); t.halted.Load() {
+	if t.Estimate.reset(); t.isBrokenOff() {
 		return
 	}
 	e := t.prepareEstimator()
@@ -106,7 +106,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
 		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
 	}
-	if !(t.Estimate.worst() < math.Inf(1)) || t.halted.Load() {
+	if !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
 		t.Estimate.reset()
 	}
 }

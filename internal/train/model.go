@@ -16,10 +16,14 @@ import (
 // model joins the windows of a pass, the last of which stands for the rest of time.
 func (t *trainer) model(pieces []Piece) *model.Model {
 	m := &model.Model{Title: t.plan.Problem.Title, Names: t.plan.Problem.Names}
-	for _, piece := range pieces {
+	backward := t.plan.Horizon.End < t.plan.Horizon.Start
+	for i, piece := range pieces {
 		f, w := t.formulation, piece.Setting.Window
 		if !reflect.DeepEqual(piece.Setting, t.Setting) {
 			f = t.plan.Formulate(piece.Setting)
+		}
+		if backward && i > 0 { // a piece of the former pass may reach back into the one before it
+			w.Start = pieces[i-1].Setting.Window.End
 		}
 		shifts := map[int]float64{}
 		for _, k := range t.plan.Centered {
@@ -27,7 +31,7 @@ func (t *trainer) model(pieces []Piece) *model.Model {
 		}
 		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed, shifts), Weights: slices.Clone(piece.Weights)})
 	}
-	if horizon := t.plan.Horizon; horizon.End < horizon.Start {
+	if backward {
 		slices.Reverse(m.Pieces)
 	}
 	return m

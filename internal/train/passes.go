@@ -44,7 +44,7 @@ func (t *trainer) isWindowTrusted() bool {
 			return false
 		}
 	}
-	return true
+	return len(t.Estimate.Tallies) > 0
 }
 
 // keepWhole completes the present pass with the rest of the former one, and keeps that if it is the best solution yet.

@@ -133,7 +133,8 @@ func (t *trainer) adoptSeries() bool {
 func (t *trainer) overcomeSeriesStall() ending {
 	m, spectrum, worst := &t.March, t.spectrum(), t.Estimate.worst()
 	lost, tooShort := !(worst < hopeless), spectrum.Error > worst/2
-	longer, affordable := t.seriesFor(t.Setting, spectrum, t.target())
+	// A window that is not yet trusted stalls below its target, and must still gain harmonics.
+	longer, affordable := t.seriesFor(t.Setting, spectrum, min(t.target(), spectrum.Error))
 	switch {
 	case tooShort && affordable:
 		t.beginFrom(longer, &t.Snapshot)

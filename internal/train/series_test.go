@@ -1,6 +1,10 @@
 package train
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/gridless-pde/gridless/internal/plan"
+)
 
 func TestSeriesFindsItsLengthAndManyDigits(t *testing.T) {
 	for name, text := range map[string]string{
@@ -41,5 +45,32 @@ func TestSeriesIsAdoptedOnlyForAShortSpectrum(t *testing.T) {
 		if _, affordable := tr.seriesFor(tr.Setting, Spectrum{Harmonics: 100, Error: 0.01, Decay: 0.04}, 1e-6); affordable {
 			t.Error("a front as thin as a 300th harmonic is taken for a series")
 		}
+	}
+}
+
+const backwardWave = "domain: {t: [-1, 0], x: {range: [0, 2*pi], periodic: true}}\nequations: [u_t + u_x = 0]\nconditions: {t = 0: u = sin(x)}"
+
+func TestFirstStepOfASeriesMoves(t *testing.T) {
+	tr := start(t, planFor(backwardWave), 1)
+	tr.shorten(0.5)
+	tr.begin(tr.plan.WithSeries(tr.Setting, 4), nil)
+	tr.redraw()
+	tr.Step++ // as after a remedy, the step finds its points drawn and no loss measured
+	before := tr.system.Residuals(tr.Weights, nil)
+	if tr.advanceOnce(); !(tr.system.Residuals(tr.Weights, nil) < before/100) {
+		t.Errorf("the loss went from %g to %g", before, tr.system.Residuals(tr.Weights, nil))
+	}
+}
+
+func TestSplicedPassBackwardInTimeShowsItsNewerPieces(t *testing.T) {
+	tr := start(t, planFor(backwardWave), 1)
+	var pieces []Piece
+	for _, window := range []plan.Window{{Start: 0, End: -0.2}, {Start: -0.2, End: -0.4}, {Start: -0.2, End: -1}} {
+		piece := Piece{Snapshot: tr.Snapshot}
+		piece.Setting.Window = window
+		pieces = append(pieces, piece)
+	}
+	if got := tr.model(pieces).Pieces; got[0].Until != -0.4 || got[1].Until != -0.2 {
+		t.Errorf("the pieces end at %g and %g", got[0].Until, got[1].Until)
 	}
 }

@@ -232,7 +232,7 @@ func (t *trainer) seconds() float64 { return time.Since(t.options.Start).Seconds
 
 // stepped counts a step, and reports it.
 func (t *trainer) stepped(optimizer string, loss float64) {
-	if t.halted.Load() || t.failure() != nil {
+	if t.isBrokenOff() {
 		return
 	}
 	t.Step++

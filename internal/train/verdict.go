@@ -95,7 +95,7 @@ func (t *trainer) conclude(end ending) *Outcome {
 // new points. It reports whether they were far worse.
 func (t *trainer) chooseBest() (farWorse bool) {
 	const far = 100
-	if t.halted.Load() || !slices.Equal(t.Annealed, t.Best.Annealed) || !reflect.DeepEqual(t.Setting, t.Best.Setting) {
+	if t.isBrokenOff() || !slices.Equal(t.Annealed, t.Best.Annealed) || !reflect.DeepEqual(t.Setting, t.Best.Setting) {
 		t.restore(&t.Best)
 		return false
 	}
@@ -112,7 +112,7 @@ func (t *trainer) chooseBest() (farWorse bool) {
 	if len(t.history.entries) > 0 {
 		first = t.history.entries[0].Loss
 	}
-	return !t.halted.Load() && !(latest <= far*best || latest < first)
+	return !t.isBrokenOff() && !(latest <= far*best || latest < first)
 }
 
 func (t *trainer) describeEstimate(againstTolerance bool) string {

@@ -158,3 +158,14 @@ func TestEstimateThatCannotBeTrustedIsNoConvergence(t *testing.T) {
 		}
 	}
 }
+
+func TestInterruptedJudgingKeepsTheBestWeights(t *testing.T) {
+	tr := start(t, planFor("domain: {t: [0, 20]}\nequations: [u_t = cos(t)]\nconditions: {t = 0: u = 0}"), 1)
+	best := slices.Clone(tr.Best.Weights)
+	tr.redraw()
+	tr.Step, tr.Draws, tr.Loss, tr.Trend.Mark, tr.Estimate = 100, 100, 1e-9, 1e-9, Estimate{Errors: []float64{1e-5}}
+	tr.halted.Store(true)
+	if end, _ := tr.steer(); end != interrupted || !slices.Equal(tr.Best.Weights, best) {
+		t.Errorf("the ending is %d, and the best weights are the same: %t", end, slices.Equal(tr.Best.Weights, best))
+	}
+}
