@@ -175,7 +175,14 @@ func (t *trainer) beginNextWindow() {
 		}
 		rest.End = former.Setting.Window.End
 	}
-	t.resume(last, rest.Lead(max(t.stretch()*t.Setting.Window.Length(), t.shortestWindow())))
+	window := rest.Lead(max(t.stretch()*t.Setting.Window.Length(), t.shortestWindow()))
+	// One hard window should not make all later ones dear. A narrower network costs a fraction as much, so it is worth a try.
+	if setting := last.Setting; len(m.Former) == 0 && !t.isSeries() && len(t.Weights) > 2*dearWeights && t.narrower() < setting.Width {
+		setting.Width, setting.Window = t.narrower(), window
+		t.begin(setting, nil)
+		return
+	}
+	t.resume(last, window)
 }
 
 // stretch returns how much longer the next window is than the last: longer after an easy one,

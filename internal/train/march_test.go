@@ -74,3 +74,19 @@ func TestLongProblemsAreDividedWithoutHelp(t *testing.T) {
 		}
 	}
 }
+
+func TestWindowAfterADearOneTriesTheNarrowerNetwork(t *testing.T) {
+	tr := start(t, planFor("domain: {t: [0, 40]}\nequations: [u_t = cos(t)]\nconditions: {t = 0: u = 0}"), 1)
+	tr.shorten(0.25)
+	before := 0
+	for len(tr.Weights) <= 2*dearWeights {
+		before = tr.Setting.Width
+		tr.widen()
+	}
+	piece := Piece{Correction: make([]float64, len(tr.Weights))}
+	piece.set(&tr.Snapshot)
+	tr.March.Pieces = append(tr.March.Pieces, piece)
+	if tr.beginNextWindow(); tr.Setting.Width != before || tr.Setting.Window.Start != piece.Setting.Window.End {
+		t.Errorf("the next window is %v with %d units, want %d", tr.Setting.Window, tr.Setting.Width, before)
+	}
+}

@@ -39,6 +39,8 @@ func (t *trainer) overcomeStall() ending {
 		return t.overcomeSeriesStall()
 	case t.adoptSeries():
 	case t.isMarching() && (len(t.Weights) > dearWeights || len(t.formulation.Axes) == 1) && t.halve():
+	case t.isMarching() && len(t.Weights) > dearWeights && trend.Futile == 0:
+		// Every later window would pay for a wider network, so slow progress will do.
 	case trend.Futile < mostFutile:
 		t.widen()
 	case lost && t.restart():
@@ -115,9 +117,23 @@ func (t *trainer) rescale() bool {
 	return changed
 }
 
+func wider(width int) int {
+	const growth = 1.3
+	return 2 * int(math.Ceil(growth*float64(width)/2))
+}
+
+// narrower returns the width from which a network was widened to the present one, or else that one.
+func (t *trainer) narrower() int {
+	width := t.plan.Start.Width
+	for wider(width) < t.Setting.Width {
+		width = wider(width)
+	}
+	return min(width, t.Setting.Width)
+}
+
 // widen gives the network more units without changing the solution, if it may.
 func (t *trainer) widen() bool {
-	const growth, caution = 1.3, 10
+	const caution = 10
 	if t.isSketched() {
 		return t.widenSketch()
 	}
@@ -125,7 +141,7 @@ func (t *trainer) widen() bool {
 		return false
 	}
 	narrower, weights, setting := t.formulation, slices.Clone(t.Weights), t.Setting
-	setting.Width = 2 * int(math.Ceil(growth*float64(setting.Width)/2))
+	setting.Width = wider(setting.Width)
 	if t.plan.Formulate(setting).Ansatz.Weights > plan.MostDenseWeights {
 		return false
 	}

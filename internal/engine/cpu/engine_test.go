@@ -126,7 +126,11 @@ func TestThreadsDoNotChangeTheBits(t *testing.T) {
 	n := c.Ansatz.Weights
 	points, weights := enginetest.RandomVector(6, 3001*enginetest.Axes, 1), enginetest.RandomVector(7, n, 0.6)
 	var first []float64
+	defer func(usual int) { mostDrawn = usual }(mostDrawn)
 	for _, threads := range []int{1, 2, 5} {
+		if threads == 5 {
+			mostDrawn = 0 // nor does computing the per-draw values anew
+		}
 		s, matrix := newTestSystem[float32](t, c, kernel.Supported()[0], threads, points)
 		gradient := make([]float64, n)
 		s.Normal(weights, matrix)

@@ -23,12 +23,15 @@ type batch[T kernel.Float] struct {
 	*routine[T]
 	points                  []float64
 	stride, count, firstRow int
-	// drawn keeps the per-draw values of each tile, as of drawnAt changes of the slots.
+	// drawn keeps the per-draw values of each tile, as of drawnAt changes of the slots. It is empty if they are too many.
 	drawn   []float64
 	drawnAt int
 }
 
 const neverDrawn = -1
+
+// mostDrawn is the most per-draw values that a batch keeps. Beyond it, each sweep computes them again.
+var mostDrawn = 12 << 20
 
 func (b *batch[T]) tileCount() int { return (b.count + b.lanes - 1) / b.lanes }
 
@@ -92,6 +95,9 @@ func (s *system[T]) Bind(program int, points []float64, stride int) {
 	if count := len(points) / stride; count != b.count {
 		b.count, s.divided = count, false
 		size := b.tileCount() * b.drawnSize
+		if size > mostDrawn {
+			size = 0
+		}
 		b.drawn = slices.Grow(b.drawn[:0], size)[:size]
 		s.rows = 0
 		for _, b := range s.batches {
@@ -175,8 +181,11 @@ func (s *system[T]) markDrawn() {
 
 // evaluate runs a tile forward.
 func (s *system[T]) evaluate(t *tile[T], at site[T]) {
-	saved := at.drawn[at.index*at.drawnSize:][:at.drawnSize]
-	if at.drawnAt == s.slotChanges {
+	var saved []float64
+	if len(at.drawn) > 0 {
+		saved = at.drawn[at.index*at.drawnSize:][:at.drawnSize]
+	}
+	if saved != nil && at.drawnAt == s.slotChanges {
 		copy(t.wide, saved)
 	} else {
 		at.load(t, at.points[at.index*at.lanes*at.stride:], at.stride, s.slots)
