@@ -41,6 +41,7 @@ func (t *trainer) overcomeStall() ending {
 	case t.isMarching() && (len(t.Weights) > dearWeights || len(t.formulation.Axes) == 1) && t.halve():
 	case t.isMarching() && len(t.Weights) > dearWeights && trend.Futile == 0:
 		// Every later window would pay for a wider network, so slow progress will do.
+	case (len(t.Weights) > dearWeights || trend.Futile >= mostFutile) && t.shortenUntrusted():
 	case trend.Futile < mostFutile:
 		t.widen()
 	case lost && t.restart():
