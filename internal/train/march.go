@@ -89,21 +89,22 @@ func (t *trainer) shortestWindow() float64 {
 }
 
 // shorten starts the present window again at part of its length, unless that is too short.
-func (t *trainer) shorten(part float64) bool { return t.shortenAbove(part, t.shortestWindow()) }
+func (t *trainer) shorten(part float64) bool { return t.shortenAbove(part, 1) }
 
 // shortenUntrusted halves a window that cannot be trusted, even well below the usual least length. A
 // solution that rises suddenly is much faster than its equations suggest, and too long a window stays on the flat branch.
 func (t *trainer) shortenUntrusted() bool {
 	const share = 0.2
-	return t.isMarching() && !t.isWindowTrusted() && t.shortenAbove(0.5, share*t.shortestWindow())
+	return t.isMarching() && !t.isWindowTrusted() && t.shortenAbove(0.5, share)
 }
 
-func (t *trainer) shortenAbove(part, shortest float64) bool {
+// shortenAbove is shorten for a share of the usual least length.
+func (t *trainer) shortenAbove(part, share float64) bool {
 	setting, window := t.Setting, t.Setting.Window
 	if !t.isMarching() {
 		window = t.plan.Horizon
 	}
-	if window == (plan.Window{}) || setting.Viscous || part*window.Length() < shortest {
+	if window == (plan.Window{}) || setting.Viscous || part*window.Length() < share*t.shortestWindow() {
 		return false
 	}
 	setting.Window = plan.Window{Start: window.Start, End: window.Start + part*(window.End-window.Start)}

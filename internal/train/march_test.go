@@ -90,3 +90,12 @@ func TestWindowAfterADearOneTriesTheNarrowerNetwork(t *testing.T) {
 		t.Errorf("the next window is %v with %d units, want %d", tr.Setting.Window, tr.Setting.Width, before)
 	}
 }
+
+func TestSteadyProblemThatIsLostHasNoWindowToShorten(t *testing.T) {
+	tr := start(t, planFor(cubic), 1)
+	tr.redraw()
+	tr.Estimate = Estimate{Errors: []float64{1}}
+	if end := tr.overcomeStall(); end != running || tr.isMarching() {
+		t.Errorf("the ending is %d, with the window %v", end, tr.Setting.Window)
+	}
+}
