@@ -18,9 +18,9 @@ var layers = [][]string{
 	{"internal/engine", "internal/cusource"},
 	{"internal/engine/cpu", "internal/engine/cuda", "internal/optimize", "internal/sample"},
 	{"internal/model", "internal/plan", "internal/classic"},
-	{"internal/train", "internal/runfolder"},
+	{"internal/train", "internal/runfolder", "internal/stats"},
 	{""},
-	{"report", "bench/internal"},
+	{"report", "export", "bench/internal"},
 	{"cmd", "bench", "examples"},
 }
 

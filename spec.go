@@ -31,7 +31,7 @@ type Spec struct {
 type Interval struct {
 	Name   string
 	Lo, Hi float64
-	// Periodic and Dim, which makes a vector axis, are for the domain. Log is for a parameter.
+	// Periodic is for the domain, and Log for a parameter. Dim makes a vector.
 	Periodic bool
 	Dim      int
 	Log      bool

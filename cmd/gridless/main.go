@@ -45,8 +45,9 @@ func run(args []string) int {
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), classicCommand(), compareCommand(), exampleCommand())
+	root.AddCommand(statsCommand())
 	root.AddCommand(unbuiltCommands()...)
-	root.SetArgs(shieldExpressions(args))
+	root.SetArgs(shieldExpressions(root, args))
 	command, err := root.ExecuteC()
 	if err == nil {
 		return 0

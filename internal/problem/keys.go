@@ -46,6 +46,7 @@ var (
 	parameterKeys = section{"a parameter", []key{
 		{name: "range", help: "`[low, high]`. Required"},
 		{name: "log", help: "`true` spreads points evenly in the logarithm"},
+		{name: "dim", help: "Makes a vector of this many parameters, each over the range"},
 	}, []string{"values"}}
 
 	constantKeys = section{"a constant", []key{
