@@ -1,0 +1,83 @@
+package geometry
+
+import "math"
+
+// locate places a box, given where it lies for each primitive.
+func (n *node) locate(leaf func(*node) side) side {
+	if n.solid != nil {
+		return leaf(n)
+	}
+	switch first := n.parts[0].locate(leaf); {
+	case n.shape.kind == kindUnion && first != inside:
+		return max(first, n.parts[1].locate(leaf))
+	case n.shape.kind == kindIntersection && first != outside:
+		return min(first, n.parts[1].locate(leaf))
+	case n.shape.kind == kindDifference && first != outside:
+		return min(first, -n.parts[1].locate(leaf))
+	default:
+		return first
+	}
+}
+
+// holds reports whether a position lies in the shape. One on a surface may count either way.
+func (n *node) holds(p Vec) bool {
+	return n.locate(func(leaf *node) side {
+		if leaf.solid.locate(p, Vec{}) == outside {
+			return outside
+		}
+		return inside
+	}) == inside
+}
+
+// Contains reports whether a point lies in the shape, on its boundary, or within about a distance of it.
+func (b *Body) Contains(point []float64, tolerance float64) bool {
+	p, reach := b.position(point), max(tolerance, b.gap)
+	var half Vec
+	for k := range b.Shape.dim {
+		half[k] = reach
+	}
+	if box := around(p, half); !b.bounds.meets(&box) {
+		return false
+	}
+	b.enter(point)
+	defer b.leave()
+	surfaces := 0
+	where := b.root.locate(func(leaf *node) side {
+		s := leaf.solid.locate(p, half)
+		if s == astride {
+			surfaces++
+		}
+		return s
+	})
+	if where != astride || surfaces == 1 {
+		return where != outside
+	}
+	// Surfaces that coincide may leave nothing between them, as where a notch is cut flush with a side.
+	for i := range 32 * b.Shape.dim {
+		var direction Vec
+		for k := range b.Shape.dim {
+			direction[k] = scatter(i, k) - 0.5
+		}
+		if b.root.holds(p.along(direction.unit(), 3*reach)) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsAcross reports whether the shape holds the positions just behind and just ahead of a surface.
+func (b *Body) holdsAcross(point []float64, s spot, gap float64) (behind, ahead bool) {
+	b.enter(point)
+	defer b.leave()
+	return b.root.holds(s.at.along(s.normal, -gap)), b.root.holds(s.at.along(s.normal, gap))
+}
+
+// Measure returns the length, area or volume at the parameters of a point, which may be nil if the shape has none.
+// It is exact to rounding, but for about 1e-3 where surfaces in space cut each other.
+func (b *Body) Measure(point []float64) float64 {
+	center, sum := b.bounds.center(), 0.0
+	for _, patch := range b.Boundary() {
+		patch.integrate(point, func(s spot) { sum += s.at.minus(center).dot(s.normal) * s.density })
+	}
+	return math.Abs(sum) / float64(b.Shape.dim)
+}

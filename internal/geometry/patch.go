@@ -1,0 +1,209 @@
+package geometry
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strings"
+	"sync"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+// Patch is a part of a body's boundary that lies on one face of one primitive:
+// a side of a box or of a small polygon, a circle, or a whole outline or mesh.
+// The methods that narrow it return nil if nothing is left, also when called on nil.
+type Patch struct {
+	// Name is the innermost name around the primitive, and then the face's if it has several, as in "plate left".
+	Name string
+	// Group is the name that a mesh file gives these facets, if any.
+	Group string
+
+	body    *Body
+	leaf    int
+	face    face
+	filters []filter
+	// parameters lists the axes besides space that the patch depends on, and settings samples them.
+	parameters []int
+	settings   [][]float64
+	spans      []span
+	fill       float64
+}
+
+// filter narrows a patch. The spot's normal points out of the body.
+type filter func(point []float64, s spot) bool
+
+// span is a rectangle of a piece's unit square.
+type span struct {
+	piece  int32
+	cut    bool // parts of it are not in the patch
+	lo, hi [2]float64
+	// end is the share of the patch's measure up to and including this span.
+	end float64
+}
+
+// Boundary returns the patches that make up the boundary, which do not overlap.
+func (b *Body) Boundary() []*Patch { return b.boundary() }
+
+func (b *Body) findBoundary() (patches []*Patch) {
+	for i, leaf := range b.leaves {
+		for _, f := range leaf.solid.faces() {
+			p := &Patch{Name: strings.TrimSpace(leaf.name + " " + f.name), body: b, leaf: i, face: f, parameters: b.parameters, settings: b.settings}
+			if leaf.shape.kind == kindMesh {
+				p.Group = f.name
+			}
+			if p.survey() {
+				patches = append(patches, p)
+			}
+		}
+	}
+	return patches
+}
+
+// Groups returns the names that mesh files give to parts of the shape's boundary.
+func (s *Shape) Groups() (names []string) {
+	if s.mesh != nil {
+		return slices.Clone(s.mesh.groups)
+	}
+	for _, part := range s.parts {
+		names = append(names, part.Groups()...)
+	}
+	return names
+}
+
+// Interface returns the patches of a's boundary that have b beyond them. Their normals leave a.
+func Interface(a, b *Body) (patches []*Patch) {
+	for _, p := range a.Boundary() {
+		if p = p.Beside(b, func(_, ahead bool) bool { return ahead }); p != nil {
+			patches = append(patches, p)
+		}
+	}
+	return patches
+}
+
+// On returns the part that lies on the boundary of another body.
+func (p *Patch) On(other *Body) *Patch {
+	return p.Beside(other, func(behind, ahead bool) bool { return behind != ahead })
+}
+
+// Off returns the part that On leaves.
+func (p *Patch) Off(other *Body) *Patch {
+	return p.Beside(other, func(behind, ahead bool) bool { return behind == ahead })
+}
+
+// Beside returns the part that keep chooses, given whether another body lies just behind it and just ahead, along the normal.
+func (p *Patch) Beside(other *Body, keep func(behind, ahead bool) bool) *Patch {
+	return p.narrowed(other.parameters, func(point []float64, s spot) bool {
+		return keep(other.holdsAcross(point, s, max(p.body.gap, other.gap)))
+	})
+}
+
+// Flat returns the part that lies in the plane where an axis has a value, or with wanted false the rest.
+func (p *Patch) Flat(axis int, value float64, wanted bool) *Patch {
+	const closeness = 1e-6
+	return p.narrowed(nil, func(_ []float64, s spot) bool {
+		k := slices.Index(p.body.frame.Space, axis)
+		return wanted == (math.Abs(s.at[k]-value) <= closeness*p.body.bounds.size() && math.Abs(s.normal[k]) > 1-1e-12)
+	})
+}
+
+// Passing returns the part where a formula of the axes is not zero.
+func (p *Patch) Passing(test *expr.Node) *Patch {
+	if p == nil {
+		return nil
+	}
+	var others []int
+	for _, axis := range expr.Leaves(expr.Axis, test) {
+		if !slices.Contains(p.body.frame.Space, axis.Index) {
+			others = append(others, axis.Index)
+		}
+	}
+	var lock sync.Mutex
+	tape, at := expr.NewTape(test), make([]float64, len(p.body.point))
+	return p.narrowed(others, func(point []float64, s spot) bool {
+		lock.Lock()
+		defer lock.Unlock()
+		copy(at, point)
+		p.body.place(at, s.at)
+		return tape.At(at, nil)[0] != 0
+	})
+}
+
+// narrowed adds a filter that depends on some axes besides space.
+func (p *Patch) narrowed(parameters []int, keep filter) *Patch {
+	if p == nil {
+		return nil
+	}
+	q := *p
+	q.filters = append(slices.Clip(p.filters), keep)
+	q.parameters = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.parameters, parameters))))
+	q.settings = p.body.frame.settings(q.parameters)
+	if !q.survey() {
+		return nil
+	}
+	return &q
+}
+
+// spot returns a point of a piece with its outward normal, or with missing set if it is not in the patch.
+func (p *Patch) spot(point []float64, piece int32, u [2]float64) spot {
+	s := p.body.surface(point, p.leaf, piece, u)
+	for _, keep := range p.filters {
+		s.missing = s.missing || !keep(point, s)
+	}
+	return s
+}
+
+// surface trims a primitive's surface to the boundary. Of surfaces that coincide, the first counts.
+func (b *Body) surface(point []float64, leaf int, piece int32, u [2]float64) spot {
+	b.enter(point)
+	defer b.leave()
+	s := b.leaves[leaf].solid.spot(int(piece), u)
+	if s.missing = s.missing || !(s.density > 0); s.missing {
+		return s
+	}
+	behind, ahead := s.at.along(s.normal, -b.gap), s.at.along(s.normal, b.gap)
+	inward := b.root.holds(ahead)
+	if inward {
+		s.normal = Vec{}.minus(s.normal)
+	}
+	s.missing = inward == b.root.holds(behind) ||
+		slices.ContainsFunc(b.leaves[:leaf], func(earlier *node) bool { return earlier.holds(behind) != earlier.holds(ahead) })
+	return s
+}
+
+// Dim returns the dimension of the cube that Map takes, which is one less than the shape's.
+func (p *Patch) Dim() int { return p.body.Shape.dim - 1 }
+
+// Body returns the body that the patch bounds.
+func (p *Patch) Body() *Body { return p.body }
+
+// Varies reports whether the patch depends on axes besides space.
+func (p *Patch) Varies() bool { return len(p.parameters) > 0 }
+
+// Fill returns about what share of the unit cube Map takes onto the patch.
+func (p *Patch) Fill() float64 { return p.fill }
+
+// Map sets the space coordinates of a point to the image of a point of the unit cube. It returns the outward
+// normal, and the measure per measure of the cube, which is 0 if the image misses the patch.
+// The density is even on flat and round faces of fixed size, and elsewhere it is a weight to carry along.
+func (p *Patch) Map(point, unit []float64) (normal Vec, density float64) {
+	u := [2]float64{0.5, 0.5}
+	copy(u[:], unit[:p.Dim()])
+	i := sort.Search(len(p.spans)-1, func(i int) bool { return u[0] < p.spans[i].end })
+	in, start := &p.spans[i], 0.0
+	if i > 0 {
+		start = p.spans[i-1].end
+	}
+	u[0] = (u[0] - start) / (in.end - start)
+	s := p.spot(point, in.piece, in.at(u))
+	if p.body.place(point, s.at); s.missing {
+		return s.normal, 0
+	}
+	return s.normal, s.density * in.area() / (in.end - start)
+}
+
+func (s *span) at(u [2]float64) [2]float64 {
+	return [2]float64{s.lo[0] + u[0]*(s.hi[0]-s.lo[0]), s.lo[1] + u[1]*(s.hi[1]-s.lo[1])}
+}
+
+func (s *span) area() float64 { return (s.hi[0] - s.lo[0]) * (s.hi[1] - s.lo[1]) }

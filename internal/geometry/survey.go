@@ -1,0 +1,174 @@
+package geometry
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/integrate/quad"
+)
+
+var middle = [2]float64{0.5, 0.5}
+
+func wholeSpan(piece int32) span { return span{piece: piece, hi: [2]float64{1, 1}} }
+
+// survey finds the spans of the patch, and reports whether there are any.
+// A patch that varies keeps whole pieces, and loses only those that it never touches.
+func (p *Patch) survey() bool {
+	p.spans = nil
+	for _, piece := range p.face.pieces {
+		if !p.Varies() {
+			p.spans = p.scan(p.spans, p.settings[0], piece)
+		} else if slices.ContainsFunc(p.settings, func(setting []float64) bool { return p.scan(nil, setting, piece) != nil }) {
+			p.spans = append(p.spans, wholeSpan(piece))
+		}
+	}
+	if p.spans == nil {
+		return false
+	}
+	total := 0.0
+	p.face.pieces = nil
+	p.body.enter(p.settings[0])
+	for i := range p.spans {
+		s := &p.spans[i]
+		total += s.area() * p.body.leaves[p.leaf].solid.spot(int(s.piece), s.at(middle)).density
+		s.end, p.face.pieces = total, append(p.face.pieces, s.piece)
+	}
+	p.body.leave()
+	p.face.pieces = slices.Compact(p.face.pieces)
+	for i := range p.spans {
+		p.spans[i].end /= total
+	}
+	hits, point := 0.0, make([]float64, len(p.settings[0]))
+	for i := range fillSamples {
+		copy(point, p.settings[i*len(p.settings)/fillSamples])
+		if _, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)}); density > 0 {
+			hits++
+		}
+	}
+	p.fill = max(hits, 1) / fillSamples
+	return true
+}
+
+// probes returns at how many places along each direction a piece is looked at. Parts between them can be missed.
+func (p *Patch) probes(density float64) int {
+	const alongCurves, alongSurfaces, fewest = 2048, 96, 2
+	size, pieces := p.body.bounds.size(), len(p.face.pieces)
+	if p.Dim() == 1 {
+		return max(int(min(density/size, 4)*alongCurves), 64/pieces, fewest)
+	}
+	return max(int(min(math.Sqrt(density)/size, 2)*alongSurfaces), 16/pieces, fewest)
+}
+
+// scan appends the spans that the patch has on a piece, at the parameters of a point.
+func (p *Patch) scan(spans []span, point []float64, piece int32) []span {
+	b := p.body
+	b.enter(point)
+	density := b.leaves[p.leaf].solid.spot(int(piece), middle).density
+	b.leave()
+	kept := func(u, v float64) bool { return !p.spot(point, piece, [2]float64{u, v}).missing }
+	switch isAlone := len(b.leaves) == 1 && p.filters == nil; {
+	case !(density > 0):
+	case p.Dim() == 2 && isAlone || p.Dim() == 0 && kept(0.5, 0.5):
+		return append(spans, wholeSpan(piece))
+	case p.Dim() == 1:
+		return scanCurve(spans, piece, p.probes(density), func(u float64) bool { return kept(u, 0.5) })
+	case p.Dim() == 2:
+		return scanSurface(spans, piece, p.probes(density), kept)
+	}
+	return spans
+}
+
+// scanCurve appends the stretches that are kept, with their ends found to rounding.
+func scanCurve(spans []span, piece int32, probes int, kept func(float64) bool) []span {
+	const margin = 1e-5 // keeps the outermost probes off a corner
+	open, last := wholeSpan(piece), margin
+	within := kept(last)
+	for i := 1; i <= probes+1; i++ {
+		next := min((float64(i)-0.4)/float64(probes), 1-margin)
+		if kept(next) != within {
+			change := bisect(last, next, func(u float64) bool { return kept(u) == within })
+			if within = !within; within {
+				open.lo[0] = change
+			} else if change-open.lo[0] > margin/10 {
+				spans = append(spans, span{piece: piece, lo: open.lo, hi: [2]float64{change, 1}})
+			}
+		}
+		last = next
+	}
+	if within {
+		spans = append(spans, open)
+	}
+	return spans
+}
+
+// scanSurface appends one rectangle around all that is kept.
+func scanSurface(spans []span, piece int32, probes int, kept func(u, v float64) bool) []span {
+	step, hits := 1/float64(probes), 0
+	s := span{piece: piece, lo: [2]float64{1, 1}}
+	for i := range probes * probes {
+		u := [2]float64{(float64(i/probes) + 0.47) * step, (float64(i%probes) + 0.56) * step}
+		if !kept(u[0], u[1]) {
+			continue
+		}
+		hits++
+		for k := range u {
+			s.lo[k], s.hi[k] = max(0, min(s.lo[k], u[k]-3*step)), min(1, max(s.hi[k], u[k]+3*step))
+		}
+	}
+	if s.cut = hits < probes*probes; hits == 0 {
+		return spans
+	}
+	return append(spans, s)
+}
+
+// spansAt returns the spans at the parameters of a point.
+func (p *Patch) spansAt(point []float64) (spans []span) {
+	if !p.Varies() {
+		return p.spans
+	}
+	for _, piece := range p.face.pieces {
+		spans = p.scan(spans, point, piece)
+	}
+	return spans
+}
+
+// integrate visits the nodes of a quadrature rule, whose densities are their weights.
+func (p *Patch) integrate(point []float64, visit func(spot)) {
+	order := 16
+	if len(p.face.pieces) > arcs {
+		order = 4 - p.Dim()
+	}
+	nodes, weights := make([]float64, order), make([]float64, order)
+	quad.Legendre{}.FixedLocations(nodes, weights, 0, 1)
+	for _, in := range p.spansAt(point) {
+		add := func(u, v, weight float64) {
+			if s := p.spot(point, in.piece, in.at([2]float64{u, v})); !s.missing {
+				s.density *= weight * in.area()
+				visit(s)
+			}
+		}
+		switch {
+		case p.Dim() == 0:
+			add(0.5, 0.5, 1)
+		case p.Dim() == 1:
+			for i, u := range nodes {
+				add(u, 0.5, weights[i])
+			}
+		case in.cut:
+			count := max(64, 1<<15/len(p.face.pieces))
+			for i := range count {
+				add((float64(i)+0.5)/float64(count), scatter(i, 2), 1/float64(count))
+			}
+		default:
+			for i := range order * order {
+				add(nodes[i/order], nodes[i%order], weights[i/order]*weights[i%order])
+			}
+		}
+	}
+}
+
+// Measure returns the count, length or area at the parameters of a point, which may be nil if the patch has none.
+func (p *Patch) Measure(point []float64) (sum float64) {
+	p.integrate(point, func(s spot) { sum += s.density })
+	return sum
+}
