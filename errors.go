@@ -5,7 +5,6 @@ import (
 	"fmt"
 
 	"github.com/gridless-pde/gridless/internal/problem"
-	"github.com/gridless-pde/gridless/internal/runfolder"
 )
 
 // Mistake is something wrong at a spot in a problem or an expression. Its
@@ -28,11 +27,3 @@ type inputError struct{ error }
 func (e inputError) Unwrap() error { return e.error }
 
 func mistake(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
-
-func prepare(folder runfolder.Folder) error {
-	err := folder.Prepare()
-	if errors.Is(err, runfolder.ErrOccupied) {
-		return inputError{err}
-	}
-	return err
-}

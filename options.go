@@ -29,8 +29,16 @@ type Options struct {
 	Progress func(Progress)
 	// Output names the run folder to write, if any.
 	Output string
-	// Plot draws the run folder's solution.png, which is left out if it is nil. Pass report.WritePNG.
-	Plot func(io.Writer, *Result) error
+	// Plot draws the run folder's solution.png, and Report writes its report.html. Each is left
+	// out if it is nil. Pass report.WritePNG and report.WriteHTML.
+	Plot, Report func(io.Writer, *Result) error
+	// CheckpointEvery is the seconds between the run folder's checkpoints; by default, 60.
+	CheckpointEvery float64
+	// Resume goes on from the checkpoint in Output, and ends with the bits of an unbroken run. Without one, the run begins anew.
+	Resume bool
+	// From is a model to start from, of this problem or a neighbouring one. Its first Freeze hidden layers stay as they are.
+	From   *Model
+	Freeze int
 }
 
 // Progress is the state of a run after a step.
@@ -59,6 +67,14 @@ func (o Options) validate() error {
 		return mistake("the budget cannot be %d steps; use a whole number from 1 to %d", o.Steps, math.MaxInt32)
 	case o.Threads < 0 || o.Threads > MaxThreads:
 		return mistake("cannot use %d threads; use 1 to %d, or 0 for all cores", o.Threads, MaxThreads)
+	case !usable(o.CheckpointEvery):
+		return mistake("checkpoints cannot be %g seconds apart; use a number above 0", o.CheckpointEvery)
+	case o.Output == "" && (o.Resume || o.CheckpointEvery > 0):
+		return mistake("checkpoints are kept in the run folder; name one as Output")
+	case o.Freeze < 0:
+		return mistake("cannot freeze %d layers; use a whole number from 0", o.Freeze)
+	case o.Freeze > 0 && o.From == nil && !o.Resume:
+		return mistake("--freeze keeps layers of another run; name that run with --from")
 	case o.Device != "" && o.Device != "cpu" && o.Device != "cuda":
 		return mistake("there is no device %q; use cpu or cuda", o.Device)
 	}

@@ -39,7 +39,7 @@ type Result struct {
 	Status Status `json:"status"`
 	// Reason says why the run stopped, what the estimate leaves out, and what to try.
 	Reason string `json:"reason"`
-	// Seconds runs from Options.Start to the end of training.
+	// Seconds runs from Options.Start to the end of training, and includes what a resumed run had taken before.
 	Seconds float64 `json:"seconds"`
 	Steps   int     `json:"steps"`
 	Weights int     `json:"weights"`
@@ -52,6 +52,8 @@ type Result struct {
 	Model   *Model   `json:"-"`
 	// History holds some thousands of steps at most.
 	History []Progress `json:"-"`
+
+	errorMap *train.ErrorMap
 }
 
 // WriteJSON writes the content of result.json.
@@ -87,18 +89,23 @@ func (r *Result) writeSolution(w io.Writer) error {
 }
 
 // save writes the model first, so that nothing else can lose it, and result.json last, as the mark of a whole run.
-func (r *Result) save(folder runfolder.Folder, plot func(io.Writer, *Result) error) error {
-	if err := folder.Begin(r.Model.Save); err != nil {
+func (r *Result) save(folder *lockedFolder, o Options) error {
+	if err := folder.Begin(r.Model.Save, folder.kept.Predecessor); err != nil {
 		return err
 	}
-	if err := errors.Join(folder.Write(runfolder.History, r.WriteHistory), folder.Write(runfolder.Solution, r.writeSolution)); err != nil {
+	if err := errors.Join(folder.unkept, folder.Write(runfolder.History, r.WriteHistory), folder.Write(runfolder.Solution, r.writeSolution)); err != nil {
 		return fmt.Errorf("the model is saved, but: %w", err)
 	}
-	if plot != nil {
-		if err := folder.Write(runfolder.Plot, func(w io.Writer) error { return r.draw(w, plot) }); err != nil {
-			r.Warnings = append(r.Warnings, "there is no plot: "+err.Error())
+	add := func(name, what string, draw func(io.Writer, *Result) error) {
+		if draw == nil {
+			return
+		}
+		if err := folder.Write(name, func(w io.Writer) error { return r.draw(w, draw) }); err != nil {
+			r.Warnings = append(r.Warnings, "there is no "+what+": "+err.Error())
 		}
 	}
+	add(runfolder.Plot, "plot", o.Plot)
+	add(runfolder.Report, "report", o.Report)
 	if err := folder.Write(runfolder.Result, r.WriteJSON); err != nil {
 		return fmt.Errorf("the model is saved, but: %w", err)
 	}

@@ -3,10 +3,10 @@ package gridless
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
-	"github.com/gridless-pde/gridless/internal/runfolder"
 	"github.com/gridless-pde/gridless/internal/train"
 )
 
@@ -23,13 +23,17 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	folder := runfolder.Folder(o.Output)
+	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
+	if options.Warm, err = warmStart(planned, o); err != nil {
+		return nil, err
+	}
+	var folder *lockedFolder
 	if o.Output != "" {
-		if err := prepare(folder); err != nil {
+		if folder, err = openFolder(planned, o, &options); err != nil {
 			return nil, err
 		}
+		defer folder.release()
 	}
-	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
 	if o.Progress != nil {
 		options.Progress = func(step train.Progress) { o.Progress(progressOf(step)) }
 	}
@@ -38,13 +42,16 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 		return nil, failure
 	}
 	result, err := newResult(p, outcome, time.Since(o.Start))
+	if options.Resume != nil {
+		result.Seconds += math.Round(1e6*options.Resume.Seconds) / 1e6
+	}
 	if failure != nil {
 		result.Status, result.Reason, result.EstimatedError = Failed, failure.Error()+"; the best model before that is kept", nil
 	}
 	if err != nil || o.Output == "" {
 		return result, cmp.Or(failure, err)
 	}
-	if err = result.save(folder, o.Plot); err != nil {
+	if err = folder.finish(result, o); err != nil {
 		result.Status, result.Reason = Failed, err.Error()
 	}
 	return result, cmp.Or(err, failure)
@@ -54,7 +61,7 @@ func newResult(p *Problem, outcome *train.Outcome, elapsed time.Duration) (r *Re
 	r = &Result{
 		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: float64(elapsed.Microseconds()) / 1e6,
 		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
-		Problem: p, Model: &Model{outcome.Model},
+		Problem: p, Model: &Model{outcome.Model}, errorMap: outcome.ErrorMap,
 	}
 	for _, warning := range outcome.Warnings {
 		if !slices.Contains(r.Warnings, warning) {

@@ -3,7 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -20,7 +22,7 @@ import (
 
 type solveFlags struct {
 	problemFlags
-	progress string
+	progress, from string
 }
 
 func solveCommand(start time.Time) *cobra.Command {
@@ -29,15 +31,25 @@ func solveCommand(start time.Time) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "solve FILE",
 		Short: "Train a network on a problem file, and write the run folder",
-		Long: "Train a network on a problem file, and write the run folder. Ctrl-C keeps the best model.\n" +
+		Long: "Train a network on a problem file, and write the run folder. Ctrl-C keeps the best model, and --resume goes on.\n" +
 			"Exit codes: 0 converged or finished, 1 system error, 2 mistake in the input, 3 unconverged, 130 interrupted.",
 		Args: oneProblem,
-		RunE: action(f.run),
+		RunE: action(func(command *cobra.Command, args []string) error {
+			err := f.run(command, args)
+			if exit, _ := errors.AsType[exitError](err); f.json && (gridless.IsMistake(err) || exit.code == exitMistake) {
+				return cmp.Or(writeMistake(err), err)
+			}
+			return err
+		}),
 	}
 	command.Flags().StringVarP(&f.options.Output, "output", "o", "", "write to this `folder` (default: the file's name with .out, in the current folder)")
 	f.declare(command)
 	command.Flags().StringVar(&f.progress, "progress", "auto", "show progress on standard error: `auto|json|off`")
-	refuseUnbuiltFlags(command)
+	flags, o := command.Flags(), &f.options
+	flags.BoolVar(&o.Resume, "resume", false, "go on from the run folder's checkpoint")
+	flags.Func("checkpoint-every", "write a checkpoint after so many `seconds` (default 60)", positive(&o.CheckpointEvery))
+	flags.StringVar(&f.from, "from", "", "start from the network of this `RUN`, which may solve a neighbouring problem")
+	flags.Func("freeze", "keep this `count` of the first hidden layers of --from as they are", whole(&o.Freeze, 0, math.MaxInt32))
 	return command
 }
 
@@ -51,6 +63,9 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 	}
 	problem, err := f.load(command, args[0])
 	if err != nil {
+		return err
+	}
+	if err := f.openFrom(command, args[0]); err != nil {
 		return err
 	}
 	known := problem.Warnings()
@@ -86,6 +101,26 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 		return exitError{code: exitInterrupted}
 	}
 	return nil
+}
+
+func (f *solveFlags) openFrom(command *cobra.Command, problem string) (err error) {
+	switch {
+	case !command.Flags().Changed("from"):
+	case f.from == "" || f.from == "-" && problem == "-":
+		err = misuse("--from needs a run folder or a model file, and standard input can hold only one file")
+	default:
+		f.options.From, err = openModel(f.from)
+	}
+	return err
+}
+
+// writeMistake prints an error of the input as check does, with no position if it has none.
+func writeMistake(err error) error {
+	mistakes, positioned := errors.AsType[gridless.Mistakes](err)
+	if !positioned {
+		mistakes = gridless.Mistakes{{Cause: err.Error()}}
+	}
+	return writeMistakes(mistakes)
 }
 
 func defaultFolder(path string) string {

@@ -14,22 +14,3 @@ func unbuiltCommands() (commands []*cobra.Command) {
 	}
 	return commands
 }
-
-// refuseUnbuiltFlags makes solve stop at the flags that do nothing yet.
-func refuseUnbuiltFlags(solve *cobra.Command) {
-	names := []string{"resume", "checkpoint-every", "from", "freeze"}
-	for _, name := range names {
-		solve.Flags().String(name, "", "")
-		flag := solve.Flags().Lookup(name)
-		flag.Hidden, flag.NoOptDefVal = true, "given"
-	}
-	checkArguments := solve.Args
-	solve.Args = func(command *cobra.Command, args []string) error {
-		for _, name := range names {
-			if command.Flags().Changed(name) {
-				return misuse("--%s is not supported yet; solve without it", name)
-			}
-		}
-		return checkArguments(command, args)
-	}
-}

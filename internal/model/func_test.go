@@ -28,7 +28,7 @@ func twoPieces() *Model {
 		for i := range weights {
 			weights[i] = float64((7*i+5*piece)%17-8) / 16
 		}
-		m.Pieces = append(m.Pieces, Piece{until, a, weights})
+		m.Pieces = append(m.Pieces, Piece{Until: until, Ansatz: a, Weights: weights})
 	}
 	return m
 }

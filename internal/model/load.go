@@ -71,7 +71,7 @@ func restore(stored storedModel, tensors map[string]tensor) (*Model, error) {
 		if err := l.piece(s); err != nil {
 			return nil, fmt.Errorf("in piece %d, %w", i, err)
 		}
-		m.Pieces = append(m.Pieces, Piece{Until: s.Until, Ansatz: &l.ansatz, Weights: l.weights})
+		m.Pieces = append(m.Pieces, Piece{Until: s.Until, Ansatz: &l.ansatz, Weights: l.weights, Recipe: s.Recipe})
 	}
 	if len(tensors) > 0 {
 		return nil, fmt.Errorf("%d of its tensors belong to no layer", len(tensors))

@@ -20,4 +20,6 @@ type Piece struct {
 	// Ansatz has no slots.
 	Ansatz  *network.Ansatz
 	Weights []float64
+	// Recipe may be nil.
+	Recipe *Recipe
 }

@@ -36,6 +36,7 @@ type storedPiece struct {
 	Networks [][]storedLayer `json:"networks"`
 	Calls    []storedCall    `json:"calls"`
 	Unknowns expr.Stored     `json:"unknowns"`
+	Recipe   *Recipe         `json:"recipe,omitempty"`
 }
 
 type storedLayer struct {
@@ -69,7 +70,7 @@ func (m *Model) store() (storedModel, map[string]tensor) {
 			tensors[name] = tensor{shape, b.Of(piece.Weights)}
 			return name
 		})
-		if i < len(m.Pieces)-1 {
+		if s.Recipe = piece.Recipe; i < len(m.Pieces)-1 {
 			s.Until = piece.Until
 		}
 		stored.Pieces = append(stored.Pieces, s)

@@ -14,6 +14,7 @@ type sketched struct {
 	refined
 	sketch engine.Sketch
 	random keyedRandom
+	free   []int // the weights that may move, or nil for all
 
 	reduced []float64
 }
@@ -40,16 +41,19 @@ func SketchedBytes(weights, size int) int64 {
 }
 
 func (s *sketched) Linearize(weights []float64) float64 {
-	s.weights = weights
-	s.deal()
+	if s.weights = weights; s.free == nil {
+		s.deal(len(weights))
+	} else {
+		s.dealFree()
+	}
 	s.system.SketchedNormal(weights, &s.sketch, s.matrix)
 	return s.size()
 }
 
-// deal shuffles the weights into buckets of equal size, which leaves none empty.
-func (s *sketched) deal() {
+// deal shuffles the first so many weights into buckets of equal size, which leaves none empty.
+func (s *sketched) deal(count int) {
 	s.random.reseed()
-	buckets, size := s.sketch.Buckets, s.sketch.Size
+	buckets, size := s.sketch.Buckets[:count], s.sketch.Size
 	for i := range buckets {
 		j := s.random.IntN(i + 1)
 		buckets[i] = buckets[j]

@@ -133,6 +133,7 @@ func (r *reader) readFile(it *item, read func(name string, file io.Reader) error
 		return false
 	}
 	defer file.Close()
+	r.noteFile(it.text, file)
 	err = read(it.text, file)
 	if mistake, ok := errors.AsType[*table.Error](err); ok {
 		r.fail(it.at, mistake.Where()+": "+mistake.Cause, mistake.Remedy)

@@ -25,7 +25,8 @@ type Problem struct {
 	// Derivations undoes the expansion of dx(...) and dt(...) in the equations. It is kept for one space axis, and for a weak loss.
 	Derivations []expr.Derivation
 
-	lines sourceLines
+	lines    sourceLines
+	identity Identity
 }
 
 // Role tells what an axis measures.

@@ -47,6 +47,7 @@ func newReader(dir string) *reader {
 // "constants.nu=0.1", whose value is YAML. The error, if any, is Mistakes.
 func Read(name string, text []byte, dir string, overrides []string) (*Problem, error) {
 	r := newReader(dir)
+	r.identity = Identity{}
 	s := r.source
 	if decoded, ok := s.decode(name, text); ok {
 		start := Position{name, 1, 1}
@@ -84,10 +85,11 @@ func (r *reader) read(root *item) {
 		r.Derivations = r.g.Derivations()
 	}
 	r.soundConditions = r.sound(r.readConditions)
-	r.readReferences()
+	r.unnoted(r.readReferences)
 	r.readNetwork()
 	r.readTrain()
 	r.checkOverridesUsed()
+	r.identify(root)
 	r.check()
 
 	for _, t := range r.terms {

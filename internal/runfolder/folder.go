@@ -17,12 +17,14 @@ import (
 
 // The files of a run folder.
 const (
-	Model    = "model.safetensors"
-	Previous = "previous.safetensors"
-	History  = "history.csv"
-	Solution = "solution.csv"
-	Plot     = "solution.png"
-	Result   = "result.json"
+	Model      = "model.safetensors"
+	Previous   = "previous.safetensors"
+	History    = "history.csv"
+	Solution   = "solution.csv"
+	Plot       = "solution.png"
+	Report     = "report.html"
+	Result     = "result.json"
+	Checkpoint = "checkpoint"
 
 	// ledger lists the checksums of the files that runs have written here.
 	ledger = ".gridless-files"
@@ -31,18 +33,39 @@ const (
 // ErrOccupied marks the refusal to replace what a run did not write.
 var ErrOccupied = errors.New("move it away, or choose another folder")
 
+// ErrLocked marks the refusal of a folder that another run has.
+var ErrLocked = errors.New("another run is writing there; wait for it to end, or choose another folder")
+
+var (
+	// descriptions are the files that describe the model beside them.
+	descriptions = []string{Result, History, Solution, Plot, Report}
+	files        = append([]string{Model, Previous, Checkpoint}, descriptions...)
+)
+
 // Folder is a run folder.
 type Folder string
 
-// Prepare creates the folder if need be, and checks that a run can be saved in it.
-func (f Folder) Prepare() error {
+// Prepare creates the folder if need be, locks it until it is released, and checks that a run can be saved in it.
+func (f Folder) Prepare() (release func(), err error) {
 	if info, err := os.Stat(string(f)); err == nil && !info.IsDir() {
-		return fmt.Errorf("%s is a file, not a folder; %w", f, ErrOccupied)
+		return nil, fmt.Errorf("%s is a file, not a folder; %w", f, ErrOccupied)
 	}
 	if err := os.MkdirAll(string(f), 0o777); err != nil {
-		return fmt.Errorf("cannot create the run folder: %w", err)
+		return nil, fmt.Errorf("cannot create the run folder: %w", err)
 	}
-	for _, name := range []string{Model, Previous, History, Solution, Plot, Result} {
+	if release, err = f.lock(); err != nil {
+		return nil, err
+	}
+	f.removeStaged()
+	if err := f.checkWritable(); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+func (f Folder) checkWritable() error {
+	for _, name := range files {
 		if err := f.checkOurs(name); err != nil {
 			return err
 		}
@@ -56,13 +79,16 @@ func (f Folder) Prepare() error {
 
 // Begin replaces the folder's run by a new model. The old model becomes Previous, and all that describes it goes.
 // If the new model cannot be written, the old run stays whole.
-func (f Folder) Begin(save func(io.Writer) error) error {
+//
+// Predecessor is the ModelChecksum from when the run first began. If that model is Previous already,
+// the old one is only an earlier state of the same run, and goes.
+func (f Folder) Begin(save func(io.Writer) error, predecessor string) error {
 	staged, sum, err := f.stage(Model, save)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(staged)
-	for _, name := range []string{Result, History, Solution, Plot} {
+	for _, name := range descriptions {
 		// A file that someone changed during the run stays, and Write then reports it.
 		if f.checkOurs(name) != nil {
 			continue
@@ -75,8 +101,10 @@ func (f Folder) Begin(save func(io.Writer) error) error {
 		return err
 	}
 	sums := []string{sum}
-	if err := os.Rename(f.path(Model), f.path(Previous)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
+	if previous, _ := f.checksum(Previous); predecessor == "" || previous != predecessor {
+		if err := os.Rename(f.path(Model), f.path(Previous)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
 	if err := os.Rename(staged, f.path(Model)); err != nil {
 		return err
@@ -104,9 +132,15 @@ func (f Folder) Write(name string, write func(io.Writer) error) error {
 	return os.Rename(staged, f.path(name))
 }
 
+// ModelChecksum identifies the folder's model, and is empty if there is none.
+func (f Folder) ModelChecksum() string {
+	sum, _ := f.checksum(Model)
+	return sum
+}
+
 func (f Folder) path(name string) string { return filepath.Join(string(f), name) }
 
-// checkOurs passes a file that is absent, in the ledger, or a sound model.
+// checkOurs passes a file that is absent, in the ledger, a checkpoint, or a sound model.
 func (f Folder) checkOurs(name string) error {
 	info, err := os.Lstat(f.path(name))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -115,6 +149,9 @@ func (f Folder) checkOurs(name string) error {
 		return err
 	}
 	if info.Mode().IsRegular() {
+		if name == Checkpoint && f.isCheckpoint() {
+			return nil
+		}
 		sum, err := f.checksum(name)
 		if err != nil || slices.Contains(f.recorded(), sum) || (name == Model || name == Previous) && f.isModel(name) {
 			return err

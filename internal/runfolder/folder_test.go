@@ -25,9 +25,17 @@ func must(t *testing.T, errs ...error) {
 	}
 }
 
+func prepare(f Folder) error {
+	release, err := f.Prepare()
+	if err == nil {
+		release()
+	}
+	return err
+}
+
 func withRun(t *testing.T) Folder {
 	f := Folder(filepath.Join(t.TempDir(), "new", "run.out"))
-	must(t, f.Prepare(), f.Begin(text("model 1")), f.Write(Plot, text("plot 1")), f.Write(Result, text("result 1")))
+	must(t, prepare(f), f.Begin(text("model 1"), ""), f.Write(Plot, text("plot 1")), f.Write(Result, text("result 1")))
 	return f
 }
 
@@ -41,6 +49,7 @@ func expectFiles(t *testing.T, f Folder, want map[string]string) {
 		must(t, err)
 		got[entry.Name()] = string(content)
 	}
+	delete(got, lockFile)
 	if delete(got, ledger); !maps.Equal(got, want) {
 		t.Errorf("the folder holds %q, want %q", got, want)
 	}
@@ -48,29 +57,29 @@ func expectFiles(t *testing.T, f Folder, want map[string]string) {
 
 func TestNewModelRetiresTheOldRun(t *testing.T) {
 	f := withRun(t)
-	must(t, os.WriteFile(f.path("notes.txt"), []byte("mine"), 0o666), f.Prepare(), f.Begin(text("model 2")))
+	must(t, os.WriteFile(f.path("notes.txt"), []byte("mine"), 0o666), prepare(f), f.Begin(text("model 2"), ""))
 	expectFiles(t, f, map[string]string{Model: "model 2", Previous: "model 1", "notes.txt": "mine"})
 	// A run that stopped here does not block the next.
-	must(t, f.Prepare(), f.Begin(text("model 3")), f.Prepare())
+	must(t, prepare(f), f.Begin(text("model 3"), ""), prepare(f))
 	expectFiles(t, f, map[string]string{Model: "model 3", Previous: "model 2", "notes.txt": "mine"})
 }
 
 func TestFailedWriteLeavesTheOldRun(t *testing.T) {
 	f := withRun(t)
-	if f.Begin(fullDisk) == nil || f.Write(Result, fullDisk) == nil {
+	if f.Begin(fullDisk, "") == nil || f.Write(Result, fullDisk) == nil {
 		t.Error("a failed write was not reported")
 	}
 	expectFiles(t, f, map[string]string{Model: "model 1", Plot: "plot 1", Result: "result 1"})
 }
 
 func TestRefusesFilesOfOthers(t *testing.T) {
-	for _, name := range []string{Model, Previous, History, Solution, Plot, Result} {
+	for _, name := range files {
 		f := withRun(t)
 		must(t, os.WriteFile(f.path(name), []byte("mine"), 0o666))
-		if err := f.Prepare(); !errors.Is(err, ErrOccupied) {
+		if err := prepare(f); !errors.Is(err, ErrOccupied) {
 			t.Errorf("%s: %v", name, err)
 		}
-		if err := Folder(f.path(name)).Prepare(); !errors.Is(err, ErrOccupied) {
+		if err := prepare(Folder(f.path(name))); !errors.Is(err, ErrOccupied) {
 			t.Errorf("%s as the folder: %v", name, err)
 		}
 	}
@@ -78,7 +87,7 @@ func TestRefusesFilesOfOthers(t *testing.T) {
 
 func TestFileThatAppearsDuringTrainingStays(t *testing.T) {
 	f := withRun(t)
-	must(t, f.Prepare(), os.WriteFile(f.path(Plot), []byte("mine"), 0o666), f.Begin(text("model 2")))
+	must(t, prepare(f), os.WriteFile(f.path(Plot), []byte("mine"), 0o666), f.Begin(text("model 2"), ""))
 	if err := f.Write(Plot, text("plot 2")); !errors.Is(err, ErrOccupied) {
 		t.Error(err)
 	}
@@ -88,6 +97,6 @@ func TestFileThatAppearsDuringTrainingStays(t *testing.T) {
 func TestCopiedModelIsKept(t *testing.T) {
 	f := Folder(t.TempDir())
 	golden, err := os.ReadFile("../model/testdata/format1.safetensors")
-	must(t, err, os.WriteFile(f.path(Model), golden, 0o666), f.Prepare(), f.Begin(text("model")))
+	must(t, err, os.WriteFile(f.path(Model), golden, 0o666), prepare(f), f.Begin(text("model"), ""))
 	expectFiles(t, f, map[string]string{Model: "model", Previous: string(golden)})
 }

@@ -31,7 +31,7 @@ func (t *trainer) prepareEstimator() *estimator {
 		for _, vector := range []*[]float64{&e.correction, &e.random, &e.unresolved} {
 			*vector = make([]float64, n)
 		}
-		if t.fast == t.exact && t.plan.Automatic() {
+		if t.fast == t.exact && t.plan.Automatic() && t.Warm.Frozen == 0 {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
 			e.system = t.exact.NewSystem(n, t.programs...)

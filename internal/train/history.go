@@ -9,6 +9,8 @@ type history struct {
 	entries  []Progress
 	annealed []float64
 	spacing  int
+	// earlier is how long the run had taken when it was resumed.
+	earlier float64
 }
 
 func newHistory(annealed int) history {
@@ -28,6 +30,7 @@ func (h *history) record(p Progress) {
 			}
 		}
 	}
+	p.Seconds += h.earlier
 	h.add(p)
 }
 

@@ -10,7 +10,9 @@ func (t *trainer) gaussNewton() *optimize.GaussNewton {
 	if t.newton != nil {
 		return t.newton
 	}
-	if n := len(t.Weights); t.plan.Automatic() {
+	if n := len(t.Weights); t.Warm.Frozen > 0 {
+		t.newton = t.frozenNewton()
+	} else if t.plan.Automatic() {
 		t.newton = t.estimatingNewton(t.fast, t.system)
 	} else {
 		t.newton = optimize.NewGaussNewton(t.system, optimize.NewForm(t.fast, t.system, n, t.formulation.Rows(), t.sketchKey), n)

@@ -177,6 +177,9 @@ func (m *March) saturate(piece *Piece) {
 func (t *trainer) beginNextWindow() {
 	m := &t.March
 	last, rest := &m.Pieces[len(m.Pieces)-1], plan.Window{Start: t.Setting.Window.End, End: t.plan.Horizon.End}
+	if t.followNextGuide(&rest) {
+		return
+	}
 	if i := slices.IndexFunc(m.Former, func(p Piece) bool { return rest.Overlap(p.Setting.Window) > 0 }); i >= 0 && m.Former[i].Error < saturated && !t.isSeries() {
 		former := &m.Former[i]
 		if former.Setting.Window.Start == rest.Start {

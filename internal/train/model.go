@@ -29,7 +29,7 @@ func (t *trainer) model(pieces []Piece) *model.Model {
 		for _, k := range t.plan.Centered {
 			shifts[k] = -t.mean(f, piece, k)
 		}
-		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed, shifts), Weights: slices.Clone(piece.Weights)})
+		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed, shifts), Weights: slices.Clone(piece.Weights), Recipe: t.recipe(f, piece)})
 	}
 	if backward {
 		slices.Reverse(m.Pieces)

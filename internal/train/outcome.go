@@ -23,6 +23,8 @@ type Outcome struct {
 	Steps, Weights int
 	// Estimate holds the estimated relative error of each unknown, or is nil if there is none.
 	Estimate []float64
+	// ErrorMap is nil if there is no estimate.
+	ErrorMap *ErrorMap
 	Warnings []string
 	// History has at most some thousands of entries, chosen by step and not by the clock.
 	History []Progress

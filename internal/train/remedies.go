@@ -44,7 +44,7 @@ func (t *trainer) overcomeStall() ending {
 	case (len(t.Weights) > dearWeights || trend.Futile >= mostFutile) && t.shortenUntrusted():
 	case trend.Futile < mostFutile:
 		t.widen()
-	case lost && t.restart():
+	case (lost || t.hasSkippedWalk()) && t.restart():
 	case t.isMarching():
 		return t.finishWindow()
 	default:

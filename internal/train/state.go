@@ -25,6 +25,7 @@ type State struct {
 	Walk  Walk
 	March March
 	Trend Trend
+	Warm  Warm
 	// Restarts counts the new starts from other random weights.
 	Restarts int
 	// Estimate is the latest one.

@@ -28,6 +28,12 @@ type Options struct {
 	Start time.Time
 	// Progress, if not nil, is called after every step. It must not keep the slice in its argument.
 	Progress func(Progress)
+	// Keep, if not nil, is given the encoded Checkpoint every KeepEvery seconds and when training ends. It must not keep the slice.
+	Keep      func([]byte)
+	KeepEvery float64
+	// Resume is a checkpoint that fits the plan, to go on from. Without one, the run starts from Warm, unless that is nil too.
+	Resume *Checkpoint
+	Warm   *Warm
 }
 
 // Solve trains a network for the plan. Cancelling the context ends the run with the best
@@ -45,10 +51,12 @@ func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error
 	}
 	end := running
 	for end == running {
-		if end = t.spent(); end == running {
+		end = t.spent()
+		if t.keep(end != running); end == running {
 			end = advance()
 		}
 	}
+	t.handOver()
 	if t.halted.Load() && end != metTolerance || t.failure() != nil {
 		end = t.spent() // whatever else the broken step seemed to show
 	}
@@ -112,6 +120,7 @@ type trainer struct {
 	// halted is set once the engines have been told to drop their work.
 	halted  atomic.Bool
 	history history
+	keeper  keeper
 	// pace is how long a step has taken lately, as of lastSeconds. It only ever stops a run.
 	pace, lastSeconds float64
 }
@@ -134,7 +143,7 @@ func newTrainer(ctx context.Context, pl *plan.Plan, options Options) (*trainer, 
 		return nil, err
 	}
 	t.history = newHistory(len(pl.Problem.Annealed))
-	t.begin(pl.Start, nil)
+	t.start()
 	return t, nil
 }
 
@@ -153,7 +162,7 @@ func (t *trainer) begin(setting plan.Setting, weights []float64) {
 }
 
 func (t *trainer) initialWeights() []float64 {
-	return t.formulation.InitialWeights(t.key(weightStream).Child(t.Draws))
+	return t.keepFrozen(t.formulation.InitialWeights(t.key(weightStream).Child(t.Draws)))
 }
 
 func (t *trainer) key(stream int) sample.Key {
@@ -172,7 +181,7 @@ func (t *trainer) compile() {
 	for _, term := range f.Terms {
 		t.programs = append(t.programs, compile.Differentiable(f.Ansatz, term.Rows))
 	}
-	t.system = t.fast.NewSystem(f.Ansatz.Weights, t.programs...)
+	t.system = t.withoutFrozen(t.fast.NewSystem(f.Ansatz.Weights, t.programs...))
 	t.gradient = make([]float64, f.Ansatz.Weights)
 	if t.final = plan.FinalValues(f.Annealed); len(t.Annealed) != len(t.final) {
 		t.Annealed = slices.Clone(t.final)

@@ -55,7 +55,7 @@ func (t *trainer) conclude(end ending) *Outcome {
 	}
 	outcome := &Outcome{Model: t.model(pieces), Status: Unconverged, Steps: t.Step, History: t.history.entries, Warnings: slices.Clone(t.plan.Warnings)}
 	if len(t.Estimate.Errors) > 0 {
-		outcome.Estimate = t.Estimate.Errors
+		outcome.Estimate, outcome.ErrorMap = t.Estimate.Errors, t.errorMap(pieces)
 	}
 	for _, piece := range pieces {
 		outcome.Weights += len(piece.Weights)

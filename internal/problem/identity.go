@@ -1,0 +1,115 @@
+package problem
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Identity tells one problem from another, so that a run goes on only with its own. It maps
+// each key of the file to its value, and the name of each file that was read to its checksum.
+// It leaves out the title, the reference, the budgets and the tolerance.
+type Identity map[string]string
+
+const (
+	seedKey = "train.seed"
+	// A value that is too long to quote is kept as a checksum, which begins with digestMark.
+	digestMark, longestQuoted = "sha256:", 60
+)
+
+// Identity returns that of the problem with its present seed.
+func (p *Problem) Identity() Identity {
+	identity := maps.Clone(p.identity)
+	identity[seedKey] = strconv.FormatUint(p.Train.Seed, 10)
+	return identity
+}
+
+// Changes says how the problem differs from an earlier one.
+func (now Identity) Changes(before Identity) (changes []string) {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(now)), maps.Keys(before))
+	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
+		switch is, was := now[key], before[key]; {
+		case compact(is) == compact(was):
+		case was == "":
+			changes = append(changes, key+" is new")
+		case is == "":
+			changes = append(changes, key+" is gone")
+		case strings.HasPrefix(is, digestMark) || strings.HasPrefix(was, digestMark):
+			changes = append(changes, key+" has changed")
+		default:
+			changes = append(changes, fmt.Sprintf("%s was %s and is now %s", key, was, is))
+		}
+	}
+	return changes
+}
+
+// identify adds the document to the files that have been noted.
+func (r *reader) identify(root *item) {
+	for _, e := range root.entries {
+		switch section := e.key.text; section {
+		case "title", "reference":
+		case "constants", "define", "network", "train": // whose order means nothing
+			for _, inner := range e.value.entries {
+				r.identity[section+"."+inner.key.text] = quoted(inner.value)
+			}
+		default:
+			r.identity[section] = quoted(e.value)
+		}
+	}
+	for _, key := range []string{"train.tolerance", "train.seconds", "train.steps"} {
+		delete(r.identity, key)
+	}
+}
+
+// noteFile makes the content of a file a part of the problem's identity.
+func (r *reader) noteFile(name string, file io.ReaderAt) {
+	// A file that cannot be read is reported by its reader.
+	r.identity["the file "+name] = digest(io.NewSectionReader(file, 0, math.MaxInt64))
+}
+
+// unnoted runs a step whose files are no part of the problem's identity.
+func (r *reader) unnoted(step func()) {
+	before := maps.Clone(r.identity)
+	step()
+	r.identity = before
+}
+
+func digest(content io.Reader) string {
+	hash := sha256.New()
+	_, _ = io.Copy(hash, content)
+	return fmt.Sprintf("%s%x", digestMark, hash.Sum(nil))
+}
+
+func quoted(it *item) string {
+	text := flowText(it)
+	if len(compact(text)) > longestQuoted {
+		return digest(strings.NewReader(compact(text)))
+	}
+	return text
+}
+
+// flowText writes an item on one line, with each number in one spelling.
+func flowText(it *item) string {
+	var parts []string
+	switch it.kind {
+	case list:
+		for _, member := range it.items {
+			parts = append(parts, flowText(member))
+		}
+		return "[" + strings.Join(parts, ", ") + "]"
+	case mapping:
+		for _, e := range it.entries {
+			parts = append(parts, e.key.text+": "+flowText(e.value))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
+	}
+	if number, err := strconv.ParseFloat(it.text, 64); err == nil {
+		return strconv.FormatFloat(number, 'g', -1, 64)
+	}
+	return strings.Join(strings.Fields(it.text), " ")
+}

@@ -1,0 +1,111 @@
+package gridless
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/runfolder"
+	"github.com/gridless-pde/gridless/internal/train"
+)
+
+const defaultCheckpointSeconds = 60
+
+// warmStart returns what the run takes from Options.From, or nil.
+func warmStart(planned *plan.Plan, o Options) (*train.Warm, error) {
+	if o.From == nil {
+		return nil, nil
+	}
+	warm, err := train.NewWarm(planned, o.From.inner, o.Freeze)
+	if err != nil {
+		return nil, mistake("cannot start from that model: %w", err)
+	}
+	return warm, nil
+}
+
+// lockedFolder is the folder of a run in progress.
+type lockedFolder struct {
+	runfolder.Folder
+	release func()
+	kept    runfolder.Kept
+	// unkept is why the latest checkpoint could not be written, and missed why the first that failed could not.
+	unkept, missed error
+	warnings       []string
+}
+
+// openFolder locks the run folder, and has the trainer keep its checkpoint there and go on from it if asked.
+func openFolder(planned *plan.Plan, o Options, training *train.Options) (f *lockedFolder, err error) {
+	f = &lockedFolder{Folder: runfolder.Folder(o.Output)}
+	if f.release, err = f.Prepare(); errors.Is(err, runfolder.ErrOccupied) || errors.Is(err, runfolder.ErrLocked) {
+		return nil, inputError{err}
+	} else if err != nil {
+		return nil, err
+	}
+	f.kept = runfolder.Kept{Problem: planned.Problem.Identity(), Predecessor: f.ModelChecksum()}
+	training.Keep, training.KeepEvery = f.keep, cmp.Or(o.CheckpointEvery, defaultCheckpointSeconds)
+	if o.Resume {
+		if training.Resume, err = f.resume(planned, o); err != nil {
+			f.release()
+			return nil, mistake("cannot resume from %s: %w", filepath.Join(o.Output, runfolder.Checkpoint), err)
+		}
+	}
+	return f, nil
+}
+
+// resume returns the folder's checkpoint. A run that was killed before its first one begins again.
+func (f *lockedFolder) resume(planned *plan.Plan, o Options) (*train.Checkpoint, error) {
+	kept, err := f.ReadCheckpoint()
+	if errors.Is(err, fs.ErrNotExist) {
+		if o.Freeze > 0 && o.From == nil {
+			return nil, errors.New("there is none, so --freeze needs --from")
+		}
+		f.warnings = append(f.warnings, o.Output+" has no checkpoint to resume from, so the run began anew")
+		return nil, nil
+	}
+	var checkpoint *train.Checkpoint
+	if err == nil {
+		checkpoint, err = decodeFor(planned, o.Freeze, kept)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; to start from its model, use --from %s in place of --resume", err, o.Output)
+	}
+	f.kept.Predecessor = kept.Predecessor
+	return checkpoint, nil
+}
+
+func decodeFor(planned *plan.Plan, freeze int, kept runfolder.Kept) (*train.Checkpoint, error) {
+	const mostNamed = 4
+	if changes := planned.Problem.Identity().Changes(kept.Problem); len(changes) > 0 {
+		if len(changes) > mostNamed {
+			changes = append(changes[:mostNamed], "and more")
+		}
+		return nil, fmt.Errorf("the problem has changed (%s)", strings.Join(changes, ", "))
+	}
+	checkpoint, err := train.DecodeCheckpoint(kept.State)
+	if err != nil {
+		return nil, err
+	}
+	if frozen := checkpoint.State.Warm.Frozen; freeze != 0 && freeze != frozen {
+		return nil, fmt.Errorf("--freeze was %d and is now %d", frozen, freeze)
+	}
+	return checkpoint, checkpoint.Fit(planned)
+}
+
+// keep writes a checkpoint. Training goes on if that fails, since the disk may have room again later.
+func (f *lockedFolder) keep(state []byte) {
+	f.kept.State = state
+	f.unkept = f.WriteCheckpoint(f.kept)
+	f.missed = cmp.Or(f.missed, f.unkept)
+}
+
+// finish writes the rest of the run's files.
+func (f *lockedFolder) finish(r *Result, o Options) error {
+	if r.Warnings = append(r.Warnings, f.warnings...); f.missed != nil && f.unkept == nil {
+		r.Warnings = append(r.Warnings, "a checkpoint was missed: "+f.missed.Error())
+	}
+	return r.save(f, o)
+}
