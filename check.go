@@ -70,7 +70,7 @@ func (p *Problem) Check(o Options) (*Description, error) {
 		d.Constants = append(d.Constants, constant)
 	}
 	for _, u := range in.Unknowns {
-		d.Unknowns = append(d.Unknowns, withBounds(u))
+		d.Unknowns = append(d.Unknowns, withBounds(u)+describeKind(in, u))
 		if p.HasReference(u.Name) {
 			d.References = append(d.References, u.Name)
 		}
@@ -83,6 +83,24 @@ func (p *Problem) Check(o Options) (*Description, error) {
 		d.Terms = append(d.Terms, term)
 	}
 	return d, nil
+}
+
+// describeKind says how an unknown differs from a field of all axes.
+func describeKind(p *problem.Problem, u problem.Unknown) string {
+	var notes, axes []string
+	for _, axis := range u.Of {
+		axes = append(axes, p.Axes[axis].Name)
+	}
+	if len(axes) > 0 {
+		notes = append(notes, "of "+brief(axes))
+	}
+	if u.Fitted {
+		notes = append(notes, "fitted from "+p.Print(u.Guess))
+	}
+	if len(notes) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(notes, "; ") + ")"
 }
 
 func withBounds(u problem.Unknown) string {

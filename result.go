@@ -46,12 +46,16 @@ type Result struct {
 	// EstimatedError is each unknown's L2 error relative to its variation, or nil if there is no estimate.
 	EstimatedError map[string]float64 `json:"estimated_error"`
 	Reference      map[string]Score   `json:"reference,omitempty"`
-	Warnings       []string           `json:"warnings"`
+	// Fit holds the numbers under fit, by name.
+	Fit      map[string]Fitted `json:"fit,omitempty"`
+	Warnings []string          `json:"warnings"`
 
 	Problem *Problem `json:"-"`
 	Model   *Model   `json:"-"`
 	// History holds some thousands of steps at most.
 	History []Progress `json:"-"`
+
+	fitNames []string
 
 	errorMap *train.ErrorMap
 }

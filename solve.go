@@ -78,7 +78,7 @@ func newResult(p *Problem, outcome *train.Outcome, elapsed time.Duration) (r *Re
 		r.History = append(r.History, progressOf(step))
 	}
 	r.Reference, err = outcome.Model.Score(p.inner.References)
-	return r, err
+	return r, cmp.Or(err, r.addFit(outcome.Distances))
 }
 
 func progressOf(p train.Progress) Progress {

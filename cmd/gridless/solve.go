@@ -149,6 +149,12 @@ func printResult(r *gridless.Result, folder string) error {
 			fmt.Fprintf(w, "\t%s\t%s\t%s\t%s", figure(score.RelativeToVariation), figure(score.RelativeL2), figure(score.MSE), figure(score.Max))
 		}
 	}
+	if len(r.Fit) > 0 {
+		fmt.Fprint(w, "\n\nnumber\tvalue\testimated error\tstandard error")
+	}
+	for _, fitted := range r.Fitted() {
+		fmt.Fprintf(w, "\n%s\t%.7g\t%s\t%s", fitted.Name, fitted.Value, figure(fitted.Error), figure(fitted.Stderr))
+	}
 	fmt.Fprintf(w, "\n\nwrote %s\n", folder)
 	return w.Flush()
 }

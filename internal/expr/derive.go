@@ -48,11 +48,17 @@ type derivative struct {
 	axis int
 }
 
+// Restrict makes a field's later derivatives 0 along all axes but the given ones.
+func (g *Graph) Restrict(field int, axes []int) { g.restricted[field] = axes }
+
 // Derivative returns the total derivative of n along an axis. Fields gain that
 // axis in their order; slots and inputs are constant.
 func (g *Graph) Derivative(n *Node, axis int) *Node {
 	switch {
 	case n.Kind == Field:
+		if axes, restricted := g.restricted[n.Index]; restricted && !slices.Contains(axes, axis) {
+			return g.Const(0)
+		}
 		return g.Field(n.Index, n.Order.With(axis))
 	case !n.MayVaryAlong(axis):
 		return g.Const(0)

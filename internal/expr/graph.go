@@ -60,6 +60,8 @@ func (n *Node) Is(value float64) bool { return n.Kind == Const && n.Value == val
 type Graph struct {
 	nodes       map[identity]*Node
 	derivatives map[derivative]*Node
+	// restricted holds the axes of the fields that do not vary along all.
+	restricted map[int][]int
 }
 
 // MaxArgs is the most arguments that a function takes.
@@ -75,7 +77,7 @@ type identity struct {
 
 // NewGraph returns an empty graph.
 func NewGraph() *Graph {
-	return &Graph{nodes: map[identity]*Node{}, derivatives: map[derivative]*Node{}}
+	return &Graph{nodes: map[identity]*Node{}, derivatives: map[derivative]*Node{}, restricted: map[int][]int{}}
 }
 
 // Len returns the number of nodes built so far.

@@ -95,7 +95,7 @@ func TestForeignFiles(t *testing.T) {
 	expectError(t, []byte("title: a problem file\n"), "not a model file")
 	expectError(t, withHeader(`{}`), "not a model of Gridless")
 	expectError(t, append(bytes.Clone(file), 0), "more bytes follow")
-	expectError(t, bytes.Replace(file, []byte(`format":"1"`), []byte(`format":"2"`), 1), "has format 2")
+	expectError(t, bytes.Replace(file, []byte(`format":"2"`), []byte(`format":"3"`), 1), "has format 3")
 	expectError(t, bytes.Replace(file, []byte("F64"), []byte("F32"), 1), "not F64")
 	expectError(t, bytes.Replace(file, []byte("Two"), []byte("Ten"), 1), "checksum")
 

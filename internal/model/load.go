@@ -138,8 +138,8 @@ func (l *loader) piece(s storedPiece) (err error) {
 	if a.Unknowns, err = l.formulas(s.Unknowns, map[expr.Kind]int{expr.Axis: axes, expr.Field: a.Fields()}); err != nil {
 		return err
 	}
-	if len(a.Unknowns) != len(l.names.Unknowns) {
-		return fmt.Errorf("there are %d formulas for %d unknowns", len(a.Unknowns), len(l.names.Unknowns))
+	if len(a.Unknowns) < len(l.names.Unknowns) || slices.ContainsFunc(l.names.Fit, func(f problem.Fitted) bool { return f.Field >= len(a.Unknowns) }) {
+		return fmt.Errorf("there are %d formulas for %d unknowns", len(a.Unknowns), len(l.names.Solved()))
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // Format is the version of the files that Save writes, and the latest that Load reads.
-const Format = 1
+const Format = 2
 
 // The keys of a file's metadata.
 const (

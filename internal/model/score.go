@@ -23,7 +23,7 @@ type Score struct {
 // Score compares the model with known answers, and returns a score for each unknown that has some.
 func (m *Model) Score(references []problem.Reference) (map[string]Score, error) {
 	scores := map[string]Score{}
-	for unknown, name := range m.Names.Unknowns {
+	for unknown, name := range m.Names.Solved() {
 		points, known := Known(m.Names.Axes, references, unknown)
 		if len(known) == 0 {
 			continue

@@ -26,30 +26,20 @@ type spread struct {
 	perWave float64
 }
 
+// input is a formula of the axes that a network may take.
+type input struct {
+	formula *expr.Node
+	spread
+	isTime bool
+}
+
 func (f *formulator) buildAnsatz() {
 	g, p := f.g, f.Problem
 	f.Ansatz, f.clips, f.xavier = &network.Ansatz{}, map[int]problem.Unknown{}, p.Network.Init == "xavier"
 	for _, axis := range f.Axes {
 		f.Ansatz.Lengths = append(f.Ansatz.Lengths, halfLength(axis))
 	}
-	waves := f.usesWaves()
-	inputs := f.inputs(waves)
-	if f.Harmonics > 0 {
-		inputs = f.polynomials()
-	}
-	activations := slices.Repeat([]*expr.Node{f.own(p.Network.Activation)}, f.Layers)
-	if waves {
-		activations[0] = g.Call("sin", g.Input(0))
-	}
-	networks, outputs := 1, len(p.Unknowns)*(2*f.Harmonics+1)
-	if p.Network.Separate {
-		networks, outputs = outputs, 1
-	}
-	f.fourier, f.activation = p.Network.Fourier, p.Network.Activation
-	shape := network.Shape{Kind: p.Network.Kind, Inputs: len(inputs), Sines: f.fourier.Count, Layers: f.Layers, Width: f.Width, Outputs: outputs}
-	for range networks {
-		f.Ansatz.Calls = append(f.Ansatz.Calls, network.Call{Network: f.Ansatz.Add(shape, activations), Inputs: inputs})
-	}
+	f.addNetworks()
 	var trials []trialForm
 	trials, f.refusals = f.trialForms()
 	f.built = map[*surveyed]bool{}
@@ -66,15 +56,15 @@ func (f *formulator) buildAnsatz() {
 // Up to about a period in a half length, tanh does as well as sines; a periodic axis has its first waves as inputs already.
 const fewRadians, fewPeriodicRadians = 4, 2 * math.Pi
 
-// usesWaves reports whether the first layer should be sines, which are Fourier features that train.
-func (f *formulator) usesWaves() bool {
+// usesWaves reports whether the first layer of an unknown's network should be sines, which are Fourier features that train.
+func (f *formulator) usesWaves(u problem.Unknown) bool {
 	n := f.Problem.Network
 	_, chosen := n.Keys["activation"]
 	if f.Harmonics > 0 || n.FourierOff || n.Fourier.Count > 0 || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
 		return false
 	}
 	for a, axis := range f.Axes {
-		if radians := f.Scales.Oscillations[a] * halfLength(axis); radians > fewRadians && (!axis.Periodic || radians > fewPeriodicRadians) {
+		if radians := f.Scales.Oscillations[a] * halfLength(axis); u.Varies(a) && radians > fewRadians && (!axis.Periodic || radians > fewPeriodicRadians) {
 			return true
 		}
 	}
@@ -82,12 +72,13 @@ func (f *formulator) usesWaves() bool {
 }
 
 // inputs maps each axis onto [-1, 1], or a periodic one onto the circle, and adds the other features.
-func (f *formulator) inputs(waves bool) []*expr.Node {
+func (f *formulator) inputs(waves bool) []input {
 	g := f.g
-	var inputs []*expr.Node
+	var inputs []input
 	add := func(s spread, features ...*expr.Node) {
-		inputs = append(inputs, features...)
-		f.spreads = append(f.spreads, slices.Repeat([]spread{s}, len(features))...)
+		for _, feature := range features {
+			inputs = append(inputs, input{formula: feature, spread: s})
+		}
 	}
 	for a, axis := range f.Axes {
 		x, lo, hi := g.Axis(a), axis.Lo, axis.Hi
@@ -99,13 +90,10 @@ func (f *formulator) inputs(waves bool) []*expr.Node {
 		if waves {
 			size = max(size, f.Scales.Oscillations[a]*halfLength(axis))
 		}
-		if axis.Role == problem.Time {
-			f.timeInput = len(inputs)
-		}
 		if axis.Periodic {
 			add(spread{max(1, size/math.Pi), 1 / math.Pi}, g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
 		} else {
-			add(spread{size, 1}, x)
+			inputs = append(inputs, input{x, spread{size, 1}, axis.Role == problem.Time})
 		}
 	}
 	add(spread{size: 1}, g.Rewrite(f.Problem.Network.Features, nil)...)
@@ -148,7 +136,7 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 		if u.Form != nil {
 			return substitute(g, u.Form, expr.Input, func(*expr.Node) *expr.Node { return output })
 		}
-		if f.Problem.Train.EqualWeights {
+		if f.Problem.Train.EqualWeights && !u.Fitted {
 			size = 1
 		}
 		return g.Add(start, g.Scale(size, g.Mul(trial.gate, output)))
@@ -175,9 +163,9 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 		return weights
 	}
 	ownFirstLayer := !f.xavier || f.fourier.Count > 0
-	for _, n := range f.Ansatz.Networks {
+	for own, n := range f.Ansatz.Networks {
 		for l, layer := range n.Layers {
-			if layer.Formula != nil {
+			if layer.Formula != nil || f.groups[own].table {
 				continue
 			}
 			for _, block := range layer.Weights {
@@ -186,7 +174,7 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 					size := limit
 					switch {
 					case l == 0 && ownFirstLayer:
-						size = f.firstWeight(i/block.Columns, i%block.Columns) * min(1, math.Sqrt(3/float64(block.Columns)))
+						size = f.firstWeight(i/block.Columns, f.groups[own].spreads[i%block.Columns]) * min(1, math.Sqrt(3/float64(block.Columns)))
 					case f.xavier:
 					case l == len(n.Layers)-1:
 						size *= quietStart
@@ -210,8 +198,8 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 }
 
 // firstWeight returns the size with which a unit of the first layer starts on an input.
-func (f *Formulation) firstWeight(unit, input int) float64 {
-	s, sines := f.spreads[input], f.fourier
+func (f *Formulation) firstWeight(unit int, s spread) float64 {
+	sines := f.fourier
 	if sines.Count == 0 || s.perWave == 0 {
 		return s.size
 	}
@@ -235,15 +223,15 @@ func (f *Formulation) Retime(weights []float64, stretch, shift float64) {
 	if f.Harmonics > 0 {
 		return
 	}
-	for _, n := range f.Ansatz.Networks {
+	for own, n := range f.Ansatz.Networks {
 		for _, layer := range n.Layers {
-			source := slices.Index(layer.Sources, 0)
-			if source < 0 || layer.Formula != nil {
+			source, time := slices.Index(layer.Sources, 0), f.groups[own].timeInput
+			if source < 0 || layer.Formula != nil || time < 0 {
 				continue
 			}
 			block, biases := layer.Weights[source], layer.Bias.Of(weights)
 			for unit := range biases {
-				weight := &block.Of(weights)[unit*block.Columns+f.timeInput]
+				weight := &block.Of(weights)[unit*block.Columns+time]
 				biases[unit] += shift * *weight
 				*weight *= stretch
 			}
@@ -257,13 +245,10 @@ func (f *Formulation) Resize(setting *Setting, weights []float64, unknown int, s
 	if !f.linear[unknown] {
 		return false
 	}
-	layers, row := f.Ansatz.Networks[0].Layers, unknown
-	if len(f.Ansatz.Networks) > 1 {
-		layers, row = f.Ansatz.Networks[unknown].Layers, 0
-	}
-	last, ratio := layers[len(layers)-1], setting.Scales.Sizes[unknown]/size
-	floats.Scale(ratio, last.Weights[0].Of(weights)[row*last.Weights[0].Columns:][:last.Weights[0].Columns])
-	last.Bias.Of(weights)[row] *= ratio
+	row, bias := f.RowOf(unknown, weights)
+	ratio := setting.Scales.Sizes[unknown] / size
+	floats.Scale(ratio, row)
+	*bias *= ratio
 	setting.Scales = setting.Scales.clone()
 	setting.Scales.Sizes[unknown] = size
 	return true

@@ -54,6 +54,10 @@ func (s *survey) sideValues(unknown int, sc Scales, tolerance float64) (values [
 		switch {
 		case !whole:
 			refusals = append(refusals, refusal{e, "its place is not one whole side of the domain"})
+		case s.holdsFitted(e.residual):
+			refusals = append(refusals, refusal{e, "it holds a fitted number"})
+		case value != nil && (!s.Unknowns[unknown].Varies(side.Axis) || !s.Unknowns[unknown].Admits(s.onSide(value, side))):
+			refusals = append(refusals, refusal{e, "it involves an axis along which its unknown does not vary"})
 		case value == nil || order.Count(side.Axis) != order.Len():
 			refusals = append(refusals, refusal{e, "it does not set one unknown, or its derivative across the side, to a formula"})
 		default:

@@ -36,8 +36,8 @@ type Formulation struct {
 	// One of factors scales each equation in training, and one of balanced in judging.
 	factors, balanced []float64
 	jumpSlot          int
-	spreads           []spread // of each input
-	timeInput         int
+	groups            []group
+	outlets           []outlet // of each unknown
 	fourier           problem.Fourier
 	xavier            bool
 	activation        *expr.Node

@@ -142,7 +142,7 @@ func (pl *Plan) chooseNetwork() {
 		layers, width = 3, width/2 // a block has four times the weights of a layer
 	}
 	if !p.Network.Separate {
-		width += min(len(p.Unknowns)-1, 4)
+		width += min(len(groupUnknowns(p)[0].unknowns)-1, 4)
 	}
 	pl.Start.Layers, pl.Start.Width = cmp.Or(p.Network.Layers, layers), cmp.Or(p.Network.Width, width)
 }

@@ -21,8 +21,8 @@ const mostCoupledUnknowns = 64
 // space and one Laplace variable s in time. The largest response to the data and
 // the forcing, over all s, is about the largest over time.
 func (s *survey) scaleFromResponse(sc *Scales) {
-	t, n := timeAxis(s.Axes), len(s.Unknowns)
-	if t < 0 || n < 2 || n > mostCoupledUnknowns || len(s.interior()) != n {
+	t, n := timeAxis(s.Axes), s.fields()
+	if t < 0 || n < 2 || n > mostCoupledUnknowns || len(s.interior()) != n || slices.ContainsFunc(s.interior(), func(e *surveyed) bool { return s.isFitted(e.leaves[0]) }) {
 		return
 	}
 	// An unknown without a derivative in time, such as a pressure, answers a sudden start without bound.

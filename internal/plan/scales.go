@@ -75,6 +75,7 @@ func (s *survey) guessScales() Scales {
 	s.sizeUnknowns(&sc, forcing)
 	sc.Waves = dataWaves
 	s.scaleFromEquations(&sc)
+	s.sizeFitted(&sc)
 	return sc
 }
 

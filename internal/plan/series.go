@@ -18,7 +18,7 @@ const seriesDegree = 10
 // SeriesAxis returns the axis along which the unknowns may be series, or -1.
 func (pl *Plan) SeriesAxis() int {
 	p := pl.Problem
-	if len(p.Axes) != 2 || pl.Horizon == (Window{}) || len(pl.fronts) > 0 || len(p.Network.Keys) > 0 {
+	if len(p.Axes) != 2 || pl.Horizon == (Window{}) || len(pl.fronts) > 0 || len(p.Network.Keys) > 0 || len(groupUnknowns(p)) > 1 || p.Unknowns[0].Of != nil {
 		return -1
 	}
 	return slices.IndexFunc(p.Axes, func(a problem.Axis) bool { return a.Periodic })
@@ -53,7 +53,7 @@ func (f *formulator) polynomials() []*expr.Node {
 // term of the series and then by unknown, so that a longer series can inherit them.
 func (f *formulator) output(unknown int) *expr.Node {
 	g, unknowns, a := f.g, len(f.Problem.Unknowns), f.SeriesAxis()
-	terms := []*expr.Node{g.Field(unknown, "")}
+	terms := []*expr.Node{g.Field(f.outlets[unknown].field, "")}
 	for k := 1; k <= f.Harmonics; k++ {
 		phase := g.Scale(float64(k)*math.Pi/halfLength(f.Axes[a]), g.Sub(g.Axis(a), g.Const(f.Axes[a].Lo)))
 		for _, name := range []string{"cos", "sin"} {

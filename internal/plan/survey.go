@@ -19,7 +19,7 @@ type survey struct {
 	points [][][]float64
 }
 
-// surveyed is an equation with its partial derivative by each unknown and derivative that it uses.
+// surveyed is an equation with its partial derivative by each unknown and derivative that it uses, fitted numbers aside.
 type surveyed struct {
 	term             int
 	source           *problem.Equation
@@ -35,8 +35,9 @@ func newSurvey(p *problem.Problem) *survey {
 	for t, term := range p.Terms {
 		for i, equation := range term.Equations {
 			e := &surveyed{term: t, source: &term.Equations[i], residual: s.own(equation.Residual)}
-			e.leaves = expr.Leaves(expr.Field, e.residual)
-			e.partials = s.g.Partials(e.residual, e.leaves)
+			frozen := s.frozen(e.residual)
+			e.leaves = expr.Leaves(expr.Field, frozen)
+			e.partials = s.g.Partials(frozen, e.leaves)
 			s.equations = append(s.equations, e)
 		}
 	}
@@ -73,7 +74,7 @@ func (s *survey) prescribed(e *surveyed) *expr.Node {
 	if len(e.leaves) != 1 || e.partials[0].Uses(expr.Field) || e.partials[0].Is(0) {
 		return nil
 	}
-	rest := substitute(s.g, e.residual, expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) })
+	rest := substitute(s.g, s.frozen(e.residual), expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) })
 	return s.g.Neg(s.g.Div(rest, e.partials[0]))
 }
 

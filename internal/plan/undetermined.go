@@ -17,7 +17,7 @@ func (s *survey) floating() []int {
 	}
 	var floating []int
 	for k, u := range s.Unknowns {
-		if !pinned[k] && u.Form == nil {
+		if !pinned[k] && u.Form == nil && !u.Fitted {
 			floating = append(floating, k)
 		}
 	}

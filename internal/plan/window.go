@@ -40,7 +40,7 @@ func (pl *Plan) TimeScale(setting Setting) float64 {
 // after another: all its conditions either hold at one end of time or at all times.
 func (s *survey) findHorizon() Window {
 	t := timeAxis(s.Axes)
-	if t < 0 || s.Axes[t].Periodic {
+	if t < 0 || s.Axes[t].Periodic || slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return !u.Varies(t) }) {
 		return Window{}
 	}
 	// A window takes over only what the equations in the interior evolve.

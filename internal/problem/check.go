@@ -97,16 +97,24 @@ func (r *reader) checkEquationCount() {
 	for _, leaf := range fields(r.terms[0]) {
 		used[leaf.Index] = true
 	}
+	// Conditions may fix an unknown of fewer axes, which then needs no equation.
+	for _, leaf := range fields(r.terms[1:]...) {
+		used[leaf.Index] = used[leaf.Index] || r.Unknowns[leaf.Index].Of != nil
+	}
+	whole := 0
 	for i, u := range r.Unknowns {
-		if !used[i] {
+		if u.Of == nil {
+			whole++
+		}
+		if used[i] = used[i] || u.Of != nil && !r.soundConditions; !used[i] {
 			r.fail(u.Position, "no equation uses the unknown "+u.Name, "give it an equation, or move it to constants or define")
 		}
 	}
 	equations := r.terms[0].statements
-	cause := fmt.Sprintf("the problem has %s for %s", scope.Count(len(equations), "equation"), scope.Count(len(r.Unknowns), "unknown"))
+	cause := fmt.Sprintf("the problem has %s for %s", scope.Count(len(equations), "equation"), scope.Count(len(r.scope.Names(scope.Unknown)), "unknown"))
 	switch {
 	case slices.Contains(used, false):
-	case len(equations) < len(r.Unknowns):
+	case len(equations) < whole:
 		r.fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
 	case len(equations) > len(r.Unknowns):
 		r.fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")

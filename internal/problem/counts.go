@@ -61,6 +61,9 @@ func (r *reader) checkConditionCount(axis int, ordinary bool) {
 		report(most[allowed].Position, fmt.Sprintf("the problem has %s, but its order in %s allows %d", scope.Count(len(most), noun), name, allowed), "remove one, or check the derivatives in the equations")
 	}
 	if len(fewest) >= needed {
+		if ordinary && !extra {
+			r.checkFittedCount(len(fewest) - needed)
+		}
 		return
 	}
 	if extra || constrained && len(fewest) > 0 {

@@ -29,13 +29,14 @@ var (
 		{name: "constants", help: "Fixed numbers, vectors and matrices"},
 		{name: "parameters", help: "Extra axes, whose whole range is solved in one run"},
 		{name: "unknowns", help: "The fields to find. Required"},
+		{name: "fit", help: "Unknown numbers, each with a first guess or with options"},
 		{name: "define", help: "Named expressions and functions"},
 		{name: "equations", help: "What holds throughout the domain: a list, or a mapping from name to equation. Required"},
 		{name: "conditions", help: "A mapping from place to one equation or a list of them"},
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, []string{"shapes", "fit", "eigen", "tables", "data", "sources", "candidates", "minimize", "outputs"}}
+	}, []string{"shapes", "eigen", "tables", "data", "sources", "candidates", "minimize", "outputs"}}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},
@@ -60,7 +61,15 @@ var (
 		{name: "max", help: "An upper bound"},
 		{name: "guess", help: "A formula of the axes to start from"},
 		{name: "form", help: "A trial form around the network's output `net`, such as `1 + x*(1 - x)*net`"},
-	}, []string{"complex", "of", "in"}}
+		{name: "of", help: "The only axes along which it varies, such as `[x]`"},
+	}, []string{"complex", "in"}}
+
+	fitKeys = section{"a fitted number", []key{
+		{name: "guess", help: "The value to start from; default 1, or a value within the bounds"},
+		{name: "min", help: "A lower bound, which it never reaches"},
+		{name: "max", help: "An upper bound, which it never reaches"},
+		{name: "of", help: "Parameters for whose values it differs, such as `[run]`"},
+	}, nil}
 
 	networkKeys = section{"network", []key{
 		{name: "kind", help: "The architecture (default `mlp`)", choices: []string{"mlp", "gated", "residual"}},

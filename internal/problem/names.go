@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -18,6 +19,7 @@ type Names struct {
 	Unknowns  []string     `json:"unknowns"`
 	Constants []Constant   `json:"constants,omitempty"`
 	Defines   []Definition `json:"defines,omitempty"`
+	Fit       []Fitted     `json:"fit,omitempty"`
 }
 
 // Constant is a number, vector or matrix, with annealed constants at their final value.
@@ -36,7 +38,7 @@ type Definition struct {
 }
 
 func (r *reader) names() Names {
-	n := Names{Axes: r.Axes, Unknowns: r.scope.Names(scope.Unknown)}
+	n := Names{Axes: r.Axes, Unknowns: r.scope.Names(scope.Unknown), Fit: r.fittedNames()}
 	for _, d := range r.declarations {
 		switch {
 		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis):
@@ -50,6 +52,15 @@ func (r *reader) names() Names {
 		}
 	}
 	return n
+}
+
+// Solved returns the name of each formula of a solution that has one, by index.
+func (n Names) Solved() map[int]string {
+	names := maps.Collect(slices.All(n.Unknowns))
+	for _, f := range n.Fit {
+		names[f.Field] = f.Name
+	}
+	return names
 }
 
 // Expression returns the components of an expression in a fresh graph, with a
@@ -109,6 +120,11 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 	for i, name := range n.Unknowns {
 		declare(scope.Symbol{Name: name, Kind: scope.Unknown, Value: scope.Scalar(r.g.Field(i, ""))})
 		r.Unknowns = append(r.Unknowns, Unknown{Name: name})
+	}
+	for _, f := range n.Fit {
+		damaged = damaged || f.Field < len(n.Unknowns) || slices.ContainsFunc(f.Of, func(axis int) bool { return axis < 0 || axis >= len(n.Axes) })
+		declare(scope.Symbol{Name: f.Name, Kind: scope.Fitted, Value: scope.Scalar(r.g.Field(f.Field, ""))})
+		r.Unknowns = append(r.Unknowns, Unknown{Name: f.Name})
 	}
 	for _, c := range n.Constants {
 		damaged = damaged || !c.valid()

@@ -58,7 +58,7 @@ type Annealed struct {
 	From, Value float64
 }
 
-// Unknown is a field to find.
+// Unknown is a field or a number to find.
 type Unknown struct {
 	Name     string
 	Position Position
@@ -68,6 +68,12 @@ type Unknown struct {
 	Guess *expr.Node
 	// Form is the user's trial form, a formula of the axes with expr.Input 0 for the network's output, or nil.
 	Form *expr.Node
+	// Of lists the axes along which it varies, in order. It is nil for all of them, and empty for a number.
+	Of []int
+	// Fitted marks an entry of fit. It has a Guess, and varies along parameters at most.
+	Fitted bool
+	// Group keeps it apart: unknowns share a network only if they have the same Group and the same axes.
+	Group string
 }
 
 // Term is a set of equations that hold on one face of a place, or throughout the domain.

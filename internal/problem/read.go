@@ -78,6 +78,7 @@ func (r *reader) read(root *item) {
 	r.declareReserved()
 
 	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
+	r.soundUnknowns = r.sound(func() { r.readOf(unknowns) }) && r.soundUnknowns
 	r.resolveNames()
 	r.readUnknowns(unknowns)
 	r.soundEquations = r.sound(r.readEquations)

@@ -20,9 +20,15 @@ type unknownEntry struct {
 	options
 }
 
+// declareUnknowns declares the fields, and then the fitted numbers.
 func (r *reader) declareUnknowns() []unknownEntry {
+	fields := r.declareEach(r.require(r.file, "unknowns", "[u]"), scope.Unknown, unknownKeys)
+	return append(fields, r.declareEach(r.file.get("fit"), scope.Fitted, fitKeys)...)
+}
+
+func (r *reader) declareEach(list *item, kind scope.Kind, keys section) []unknownEntry {
 	var entries []entry
-	for _, member := range r.require(r.file, "unknowns", "[u]").members() {
+	for _, member := range list.members() {
 		if !r.expect(member, "a list of names, such as [rho > 0, u]", scalar, mapping) {
 			continue
 		}
@@ -49,16 +55,18 @@ func (r *reader) declareUnknowns() []unknownEntry {
 			}
 			u.relations = nil
 		}
-		if value := e.value; value != nil && value.kind != empty && (value.kind != mapping || len(value.entries) > 0) {
-			u.options = r.options(value, unknownKeys)
+		if value := e.value; kind == scope.Fitted && value.is(scalar) {
+			u.given = map[string]entry{"guess": e}
+		} else if value != nil && value.kind != empty && (value.kind != mapping || len(value.entries) > 0) {
+			u.options = r.options(value, keys)
 		}
-		symbol := &scope.Symbol{Name: name.Text, Kind: scope.Unknown}
+		symbol := &scope.Symbol{Name: name.Text, Kind: kind}
 		if len(r.Unknowns) == maxUnknowns {
 			r.fail(r.file.given["unknowns"].key.at, fmt.Sprintf("there are more than %d unknowns", maxUnknowns), "use fewer")
 			r.declare(e.key, symbol)
 		} else if r.declare(e.key, symbol) {
 			symbol.Value = scope.Scalar(r.g.Field(len(r.Unknowns), ""))
-			r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: e.key.at, Min: math.Inf(-1), Max: math.Inf(1)})
+			r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: e.key.at, Min: math.Inf(-1), Max: math.Inf(1), Fitted: kind == scope.Fitted})
 			unknowns = append(unknowns, u)
 		}
 	}
@@ -114,8 +122,11 @@ func (r *reader) readUnknowns(entries []unknownEntry) {
 		if u.Min >= u.Max {
 			r.fail(u.Position, fmt.Sprintf("no value of %s is above %s and below %s", u.Name, format(u.Min), format(u.Max)), "put the lower bound below the upper")
 		}
-		u.Guess = r.shaping(r.formula(e.get("guess")), "a guess", "")
-		u.Form = r.shaping(r.formula(e.get("form")), "a form", "net")
+		u.Guess = r.ownShaping(u, r.formula(e.get("guess")), "a guess", "")
+		u.Form = r.ownShaping(u, r.formula(e.get("form")), "a form", "net")
+		if u.Fitted {
+			r.settleGuess(u)
+		}
 	}
 }
 

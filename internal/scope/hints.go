@@ -64,7 +64,7 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 	case slices.Contains(s.functionNames(), name):
 		cause, remedy = name+" is a function", s.usage(name)
 	default:
-		names := slices.Concat(s.Names(Unknown), s.Names(Constant), s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
+		names := slices.Concat(s.Names(Unknown), s.Names(Fitted), s.Names(Constant), s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
 		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names are "+List(names))
 		if product := s.asProduct(name); product != "" {
 			remedy = "write " + product + " for a product"

@@ -26,6 +26,7 @@ const (
 	Axis     Kind = "an axis"
 	Constant Kind = "a constant"
 	Unknown  Kind = "an unknown"
+	Fitted   Kind = "a fitted number"
 	Define   Kind = "a definition"
 )
 
@@ -222,7 +223,7 @@ func (s *Scope) use(n *syntax.Node, symbol *Symbol) Value {
 func (s *Scope) AsDerivative(name string) (base string, axes []*Symbol) {
 	base, suffix := cutSuffix(name)
 	_, local := s.locals[base]
-	if symbol := s.symbols[base]; !local && (symbol == nil || symbol.Kind == Constant || symbol.Kind == Axis) {
+	if symbol := s.symbols[base]; !local && (symbol == nil || symbol.Kind == Constant || symbol.Kind == Fitted || symbol.Kind == Axis) {
 		return "", nil
 	}
 	return base, s.axesOf(suffix)

@@ -103,12 +103,20 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 			hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), effect, loss, t.Estimate.Explained)
 		}
 		tally.Error = max(tally.Error+hidden, floor*size*size)
-		t.Estimate.add(tally, t.March.sofar(k).merged(tally).Variance, size, t.plan.Tolerance)
+		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally)), size, t.plan.Tolerance)
 		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
 	}
 	if !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
 		t.Estimate.reset()
 	}
+}
+
+// yardstick returns the mean square that an unknown's error is relative to: of a field's variation, or of a number itself.
+func (t *trainer) yardstick(unknown int, tally Tally) float64 {
+	if u := t.plan.Problem.Unknowns[unknown]; u.Fitted || u.IsNumber() {
+		return tally.Variance + tally.Mean*tally.Mean
+	}
+	return tally.Variance
 }
 
 // probeShare returns how much counts of the random change that the step leaves,

@@ -25,7 +25,9 @@ type Outcome struct {
 	Estimate []float64
 	// ErrorMap is nil if there is no estimate.
 	ErrorMap *ErrorMap
-	Warnings []string
+	// Distances holds the root mean square of each of those errors, in the unknown's own units.
+	Distances []float64
+	Warnings  []string
 	// History has at most some thousands of entries, chosen by step and not by the clock.
 	History []Progress
 }

@@ -104,7 +104,8 @@ func (t *trainer) rescale() bool {
 		// A solution that is far from done may yet grow by its error, up to a few times.
 		seen := 2*math.Sqrt(tally.Variance) + math.Abs(tally.Mean-setting.Scales.Offsets[k])
 		seen += min(math.Sqrt(tally.Error), 3*seen)
-		tooLarge := size > mismatch*mismatch*seen && !t.Estimate.Constant[k] && len(t.March.Pieces) == 0 && t.Estimate.Errors[k] < 1
+		tooLarge := size > mismatch*mismatch*seen && !t.Estimate.Constant[k] && len(t.March.Pieces) == 0 && t.Estimate.Errors[k] < 1 &&
+			!t.plan.Problem.Unknowns[k].Fitted // which may simply be near its guess
 		if seen > mismatch*size || tooLarge {
 			changed = t.formulation.Resize(&setting, t.Weights, k, min(max(seen, size/mostChange), size*mostChange)) || changed
 		}

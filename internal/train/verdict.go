@@ -56,6 +56,9 @@ func (t *trainer) conclude(end ending) *Outcome {
 	outcome := &Outcome{Model: t.model(pieces), Status: Unconverged, Steps: t.Step, History: t.history.entries, Warnings: slices.Clone(t.plan.Warnings)}
 	if len(t.Estimate.Errors) > 0 {
 		outcome.Estimate, outcome.ErrorMap = t.Estimate.Errors, t.errorMap(pieces)
+		for _, tally := range t.Estimate.Tallies {
+			outcome.Distances = append(outcome.Distances, math.Sqrt(tally.Error))
+		}
 	}
 	for _, piece := range pieces {
 		outcome.Weights += len(piece.Weights)
@@ -177,7 +180,11 @@ func (t *trainer) caveats() []string {
 	}
 	for k, constant := range t.Estimate.Constant {
 		if constant && t.Estimate.Errors[k] < t.plan.Tolerance {
-			caveats = append(caveats, fmt.Sprintf("%s is constant, so its error is relative to %.3g", t.plan.Problem.Unknowns[k].Name, t.Setting.Scales.Sizes[k]))
+			u, state := t.plan.Problem.Unknowns[k], "constant"
+			if u.Fitted {
+				state = "zero"
+			}
+			caveats = append(caveats, fmt.Sprintf("%s is %s, so its error is relative to %.3g", u.Name, state, t.Setting.Scales.Sizes[k]))
 		}
 	}
 	return caveats

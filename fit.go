@@ -1,0 +1,39 @@
+package gridless
+
+// Fitted is the value that a run found for a number under fit.
+type Fitted struct {
+	// Name is its key in Result.Fit.
+	Name  string  `json:"-"`
+	Value float64 `json:"value"`
+	// Stderr is the standard error that the noise in the data causes. It is nil without data, or if they cannot fix the number.
+	Stderr *float64 `json:"stderr"`
+	// Error is the estimated distance to the solution of the problem, or to its best fit. It is nil if there is no estimate.
+	Error *float64 `json:"error"`
+}
+
+// Fitted returns the fitted numbers in the file's order.
+func (r *Result) Fitted() []Fitted {
+	fitted := make([]Fitted, len(r.fitNames))
+	for i, name := range r.fitNames {
+		fitted[i] = r.Fit[name]
+	}
+	return fitted
+}
+
+// addFit reads the fitted numbers off the model. Distances are the estimated errors of all unknowns.
+func (r *Result) addFit(distances []float64) error {
+	numbers, err := r.Model.inner.Numbers()
+	for _, n := range numbers {
+		fitted := Fitted{Name: n.Label, Value: n.Value}
+		if notFinite(n.Value) {
+			continue
+		} else if r.EstimatedError != nil {
+			fitted.Error = new(distances[n.Field])
+		}
+		if r.Fit == nil {
+			r.Fit = map[string]Fitted{}
+		}
+		r.Fit[n.Label], r.fitNames = fitted, append(r.fitNames, n.Label)
+	}
+	return err
+}
