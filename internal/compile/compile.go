@@ -21,6 +21,7 @@ func Forward(ansatz *network.Ansatz, formulas []*expr.Node) *Program {
 // Differentiable is Forward, and adds the reverse steps.
 func Differentiable(ansatz *network.Ansatz, formulas []*expr.Node) *Program {
 	b := newBuilder(ansatz)
+	b.differentiable = true
 	b.forward(formulas)
 	b.reverse()
 	return b.finish()
@@ -33,6 +34,8 @@ type builder struct {
 	drawn   map[*expr.Node]Tensor
 	sizes   map[*expr.Node]float64 // remembers unitOf
 	inputs  int                    // placeholders handed out so far
+
+	differentiable, hasSites bool
 }
 
 func newBuilder(ansatz *network.Ansatz) *builder {
@@ -74,8 +77,9 @@ func (b *builder) stack(rows ...*expr.Node) Tensor {
 }
 
 func (b *builder) forward(formulas []*expr.Node) {
-	rows := b.overNetworkOutputs(formulas)
 	head := &Formula{}
+	formulas, head.Inputs = b.localize(formulas)
+	rows := b.overNetworkOutputs(formulas)
 	first := 0
 	for c, users := range b.usersOfCalls(rows) {
 		call := b.ansatz.Calls[c]
@@ -209,6 +213,15 @@ func (b *builder) dropDeadSteps() {
 			}
 			live[s.From] = true
 			b.program.Work += s.Weights.Rows * s.Weights.Columns
+		case *Recall:
+			if !live[s.To] {
+				continue
+			}
+		case *Integral:
+			if !slices.ContainsFunc(s.To, func(to Tensor) bool { return live[to] }) {
+				continue
+			}
+			b.program.Work += s.work()
 		case *Formula:
 			s.Outputs = slices.DeleteFunc(s.Outputs, func(out Binding) bool { return !live[out.Tensor] })
 			if len(s.Outputs) == 0 {
@@ -226,6 +239,9 @@ func (b *builder) dropDeadSteps() {
 }
 
 func (b *builder) finish() *Program {
+	if b.hasSites {
+		b.settleSites()
+	}
 	p := b.program
 	feeds := func(kind expr.Kind) []Feed {
 		var list []Feed

@@ -38,7 +38,7 @@ type Feed struct {
 	Tensor Tensor
 }
 
-// Step is a *Formula, *Product, *Gather or *Sum.
+// Step is a *Formula, *Product, *Gather, *Sum, *Integral, *Spread or *Recall.
 type Step interface{ step() }
 
 // Formula computes tensors element by element. An input of one row serves all rows.

@@ -37,6 +37,8 @@ func (b *builder) reverse() {
 		switch s := step.(type) {
 		case *Product:
 			r.product(s)
+		case *Integral:
+			r.integral(s)
 		case *Formula:
 			r.formula(s)
 			r.flushSums()
@@ -53,6 +55,10 @@ func trainedTensors(steps []Step) map[Tensor]bool {
 			trained[s.To] = true
 		case *Gather:
 			trained[s.To] = trained[s.From]
+		case *Integral:
+			for _, to := range s.To {
+				trained[to] = true
+			}
 		case *Formula:
 			for _, out := range s.Outputs {
 				trained[out.Tensor] = true

@@ -21,6 +21,10 @@ func Tangent(p *Program, weights int) *Program {
 			d.gather(s)
 		case *Formula:
 			d.formula(s)
+		case *Integral:
+			d.integral(s)
+		case *Recall:
+			d.emit(s)
 		}
 	}
 	for _, row := range p.Rows {

@@ -10,8 +10,10 @@ func (g *Graph) partial(n *Node, i int) *Node {
 	switch n.Kind {
 	case Scale:
 		return g.Const(n.Value)
-	case Add:
+	case Add, Mean:
 		return g.Const(1)
+	case Moved, Recalled, Pin:
+		return g.Const(0)
 	case Mul:
 		return n.Args[1-i]
 	case Div:
@@ -64,6 +66,10 @@ func (g *Graph) Derivative(n *Node, axis int) *Node {
 		return g.Const(0)
 	case n.Kind == Axis:
 		return g.Const(1)
+	case n.Kind == Moved:
+		return g.movedDerivative(n, axis)
+	case n.Kind == Mean:
+		return g.mean(*n, g.Derivative(n.Args[0], axis))
 	}
 	key := derivative{n, axis}
 	d := g.derivatives[key]

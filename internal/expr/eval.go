@@ -28,7 +28,7 @@ func NewTape(roots ...*Node) *Tape {
 }
 
 // Eval returns the value of each root, given the value of each leaf that is
-// not a literal. The next call overwrites the result.
+// not a literal, and of each field at a site. A mean is taken at one typical node. The next call overwrites the result.
 func (t *Tape) Eval(leaf func(*Node) float64) []float64 {
 	next := 0
 	for i, n := range t.nodes {
@@ -50,6 +50,10 @@ func (t *Tape) Eval(leaf func(*Node) float64) []float64 {
 			t.values[i] = a[0] / a[1]
 		case Call:
 			t.values[i] = n.Func.Value(a)
+		case Mean, Pin:
+			t.values[i] = a[0]
+		case Variable:
+			t.values[i] = n.Measure.Typical[n.Index]
 		default:
 			t.values[i] = leaf(n)
 		}

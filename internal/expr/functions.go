@@ -20,6 +20,8 @@ type Function struct {
 	// Partial returns the derivative of the call n by its i-th argument.
 	// It is nil for a function that Differentiable rules out.
 	Partial func(g *Graph, n *Node, i int) *Node
+	// Batch stores the value at each of some points. Only what Graph.Recall takes has it.
+	Batch func(values, points []float64)
 	// Jumps marks a function whose value can jump, where its derivative drops a delta.
 	Jumps bool
 

@@ -10,35 +10,41 @@ type Kind uint8
 
 // The kinds of node. Those up to Input are leaves.
 const (
-	Const Kind = iota // Value
-	Axis              // the coordinate Index
-	Slot              // the number Index, which may change without recompiling
-	Field             // the derivative Order of the function Index of the axes
-	Input             // the placeholder Index, whose meaning its user decides
-	Scale             // Value * Args[0]
-	Add               // Args[0] + Args[1]
-	Mul               // Args[0] * Args[1]
-	Div               // Args[0] / Args[1]
-	Call              // Func(Args...)
+	Const    Kind = iota // Value
+	Axis                 // the coordinate Index
+	Slot                 // the number Index, which may change without recompiling
+	Field                // the derivative Order of the function Index of the axes
+	Variable             // the variable Index of Measure, within the Mean that has the same Value
+	Input                // the placeholder Index, whose meaning its user decides
+	Scale                // Value * Args[0]
+	Add                  // Args[0] + Args[1]
+	Mul                  // Args[0] * Args[1]
+	Div                  // Args[0] / Args[1]
+	Call                 // Func(Args...)
+	Moved                // the field Args[0], whose Index and Order it repeats, at the site Args[1]
+	Recalled             // Func at the site Args[0]
+	Pin                  // part of a site: the axis Index is at Args[0], and Args[1] is the next Pin or else 0
+	Mean                 // the mean of Args[0] over Measure, by a rule that is Index steps finer than the first
 )
 
 // Node is an immutable formula. Within one Graph, formulas that were built
 // alike are the same pointer.
 type Node struct {
-	Kind  Kind
-	Value float64
-	Index int
-	Order Order
-	Func  *Function
-	Args  []*Node
+	Kind    Kind
+	Value   float64
+	Index   int
+	Order   Order
+	Func    *Function
+	Args    []*Node
+	Measure *Measure
 
 	id   int
-	uses uint8 // a bit for each kind of leaf below
+	uses uint16 // a bit for each kind of node below
 	// The axes below, which let a derivative skip most of a sum over many axes.
 	axes axisCover
 }
 
-// Uses reports whether a leaf of one of the kinds occurs in n.
+// Uses reports whether a node of one of the kinds occurs in n.
 func (n *Node) Uses(kinds ...Kind) bool {
 	return slices.ContainsFunc(kinds, func(k Kind) bool { return n.uses&(1<<k) != 0 })
 }
@@ -73,6 +79,7 @@ type identity struct {
 	bits  uint64
 	order Order
 	fn    *Function
+	over  *Measure
 }
 
 // NewGraph returns an empty graph.
@@ -85,6 +92,9 @@ func (g *Graph) Len() int { return len(g.nodes) }
 
 func (g *Graph) intern(n Node, args ...*Node) *Node {
 	key := identity{kind: n.Kind, bits: math.Float64bits(n.Value) + uint64(n.Index), order: n.Order, fn: n.Func}
+	if n.Measure != nil {
+		key.bits, key.over, key.args[MaxArgs-1] = math.Float64bits(n.Value), n.Measure, int32(n.Index)
+	}
 	for i, a := range args {
 		key.args[i] = int32(a.id)
 	}
@@ -97,9 +107,7 @@ func (g *Graph) intern(n Node, args ...*Node) *Node {
 	if n.Kind == Axis {
 		made.axes = axisCover{{int32(n.Index), int32(n.Index) + 1}}
 	}
-	if made.IsLeaf() {
-		made.uses = 1 << n.Kind
-	}
+	made.uses = 1 << n.Kind
 	for _, a := range args {
 		made.uses |= a.uses
 		made.axes = made.axes.union(a.axes)
@@ -154,7 +162,7 @@ func Sorted(roots []*Node, stop func(*Node) bool) []*Node {
 	return sorted
 }
 
-// Leaves returns the distinct leaves of one kind in the roots, in order of first use.
+// Leaves returns the distinct leaves, or other nodes, of one kind in the roots, in order of first use.
 func Leaves(kind Kind, roots ...*Node) []*Node {
 	nodes := Sorted(roots, func(n *Node) bool { return !n.Uses(kind) })
 	return slices.DeleteFunc(nodes, func(n *Node) bool { return n.Kind != kind })
@@ -200,6 +208,10 @@ func (g *Graph) Like(n *Node, args ...*Node) *Node {
 		return g.Div(args[0], args[1])
 	case Call:
 		return g.Apply(n.Func, args...)
+	case Moved:
+		return g.Move(siteOf(args[1]), args[0])[0]
+	case Mean:
+		return g.mean(*n, args[0])
 	}
-	return g.intern(Node{Kind: n.Kind, Value: n.Value, Index: n.Index, Order: n.Order})
+	return g.intern(Node{Kind: n.Kind, Value: n.Value, Index: n.Index, Order: n.Order, Func: n.Func, Measure: n.Measure}, args...)
 }

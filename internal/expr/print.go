@@ -69,6 +69,20 @@ func (p *printer) print(n *Node, needed int) {
 	switch {
 	case n.Kind == Const || n.Kind == Scale:
 		p.scaled(Split(n))
+	case n.Kind == Variable:
+		p.write("s")
+	case n.Kind == Mean:
+		p.write("average(")
+		p.print(n.Args[0], asRelation)
+		p.write(")")
+	case n.Kind == Moved:
+		separator := p.leaf(n.Args[0]) + "("
+		for pin := n.Args[1]; pin.Kind == Pin; pin = pin.Args[1] {
+			p.write(separator + p.leaf(&Node{Kind: Axis, Index: pin.Index}) + "=")
+			p.print(pin.Args[0], asSum)
+			separator = ", "
+		}
+		p.write(")")
 	case n.IsLeaf():
 		p.write(p.leaf(n))
 	case n.Kind == Add:

@@ -217,13 +217,24 @@ func (p *parser) number(t token) *Node {
 // list reads an opening bracket, one or more expressions, and the closing bracket.
 func (p *parser) list(closing string) []*Node {
 	opening := p.advance()
-	items := []*Node{p.expression(0)}
+	items := []*Node{p.item()}
 	for p.sees(",") {
 		p.advance()
-		items = append(items, p.expression(0))
+		items = append(items, p.item())
 	}
 	p.close(opening, closing)
 	return items
+}
+
+// item reads one of a list. What follows the keyword on is a place, which may have = and `or` of its own.
+func (p *parser) item() *Node {
+	name := p.next
+	if name.kind != nameToken || name.text != "on" || p.scan(name.end).text != "=" {
+		return p.expression(0)
+	}
+	keyword := p.primary()
+	equals := p.advance()
+	return p.node(Relation, equals, name.start, keyword, p.expression(0))
 }
 
 func (p *parser) close(opening token, closing string) {

@@ -71,7 +71,7 @@ func differenceJacobian(s engine.System, weights []float64) [][]float64 {
 }
 
 func TestGradientsAndJacobiansAgreeWithDifferences(t *testing.T) {
-	for _, c := range enginetest.Cases() {
+	for _, c := range append(enginetest.Cases(), nonlocalCase()) {
 		t.Run(c.Name, func(t *testing.T) {
 			n := c.Ansatz.Weights
 			points, weights := enginetest.RandomVector(3, 77*enginetest.Axes, 1), enginetest.RandomVector(4, n, 0.6)

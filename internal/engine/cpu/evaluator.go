@@ -21,7 +21,11 @@ type Evaluator struct {
 
 // NewEvaluator prepares a program. It keeps the weights.
 func NewEvaluator(p *compile.Program, weights []float64, isa kernel.ISA) *Evaluator {
-	return &Evaluator{routine: newRoutine[float64](p, isa), weights: weights, idle: make([]*tile[float64], 0, runtime.GOMAXPROCS(0))}
+	r := newRoutine[float64](p, isa)
+	for _, sums := range r.shared {
+		evaluateShared(sums, weights, isa)
+	}
+	return &Evaluator{routine: r, weights: weights, idle: make([]*tile[float64], 0, runtime.GOMAXPROCS(0))}
 }
 
 // Eval stores the value of each formula, point after point. A point is a run of stride numbers.
@@ -52,6 +56,6 @@ func (e *Evaluator) take() *tile[float64] {
 		return t
 	}
 	t := &tile[float64]{weights: e.weights}
-	t.fit(e.routine.layout)
+	e.routine.fit(t)
 	return t
 }

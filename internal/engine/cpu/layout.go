@@ -116,6 +116,14 @@ func (l *layout) accesses(steps []compile.Step) []access {
 			list = append(list, access{reads: []compile.Tensor{s.From}, write: s.To})
 		case *compile.Sum:
 			list = append(list, access{reads: slices.Concat(s.Left, s.Right), write: noTensor})
+		case *compile.Integral:
+			for _, to := range s.To {
+				list = append(list, access{write: to})
+			}
+		case *compile.Spread:
+			list = append(list, access{reads: s.Adjoints, write: noTensor})
+		case *compile.Recall:
+			list = append(list, access{write: s.To})
 		case *compile.Formula:
 			l.code[s] = selectInstructions(s, func() compile.Tensor { return l.temporary(l.shapeOf(s)) })
 			for _, in := range l.code[s] {

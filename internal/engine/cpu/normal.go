@@ -64,6 +64,7 @@ func (s *system[T]) listRows(weights []float64) []jacobianRow[T] {
 		j.evaluated = make([]site[T], len(s.tiles))
 	}
 	clear(j.evaluated)
+	s.shareSums(weights, true, j.sketch)
 	s.setWeights(weights)
 	for _, b := range s.batches {
 		if b.drawnAt != s.slotChanges { // two workers may share a tile, and must not both save its values

@@ -5,13 +5,17 @@ import (
 	"github.com/gridless-pde/gridless/internal/kernel"
 )
 
-// routine is a program made ready to run on one tile. It is immutable, so workers share it.
+// routine is a program made ready to run on one tile. It does not change during a sweep, so workers share it.
 type routine[T kernel.Float] struct {
 	*layout
 	program          *compile.Program
 	draw             *kernel.Formula[float64]
 	forward, reverse []step[T]
 	rows, seeds      []int // offsets in the wide arena
+	// bodies are those of the integrals that vary with the point. Shared has the others, at any depth.
+	bodies       []*routine[T]
+	shared       []*sharedSums[T]
+	recalledAxes int
 }
 
 type step[T kernel.Float] func(*tile[T])
@@ -27,6 +31,9 @@ type tile[T kernel.Float] struct {
 	sketch      *sketch[T]
 	unfolded    []T
 	left, right []int // the offsets of its factors
+	// inner runs the body of an integral, and points holds those of a recall.
+	inner  *tile[T]
+	points []float64
 }
 
 // unfoldedRows is how many columns of J wait to be sketched, few enough to stay in the L1 cache.
@@ -68,6 +75,12 @@ func (r *routine[T]) steps(list []compile.Step, isa kernel.ISA) []step[T] {
 			steps[i] = r.gather(s, kernels)
 		case *compile.Sum:
 			steps[i] = r.sum(s, kernels)
+		case *compile.Integral:
+			steps[i] = r.integral(s, isa)
+		case *compile.Spread:
+			steps[i] = r.spread(s, kernels)
+		case *compile.Recall:
+			steps[i] = r.recall(s)
 		case *compile.Formula:
 			if shape := r.shapeOf(s); shape.Wide {
 				f := r.wideFormula(s, isa)
@@ -151,10 +164,7 @@ func (r *routine[T]) load(t *tile[T], points []float64, stride int, slots []floa
 		}
 	}
 	for _, feed := range r.program.Slots {
-		row, value := r.wideRow(t, r.offsets[feed.Tensor]), slots[feed.Index]
-		for lane := range row {
-			row[lane] = value
-		}
+		fill(r.wideRow(t, r.offsets[feed.Tensor]), slots[feed.Index])
 	}
 	r.draw.Run(t.wide)
 }

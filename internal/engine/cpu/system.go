@@ -80,7 +80,7 @@ func (e *Engine[T]) NewSystem(weights int, programs ...*compile.Program) engine.
 	for _, p := range programs {
 		b := &batch[T]{routine: newRoutine[T](p, e.isa)}
 		for _, t := range e.tiles {
-			t.fit(b.layout)
+			b.fit(t)
 		}
 		s.batches = append(s.batches, b)
 	}
@@ -156,6 +156,7 @@ func (s *system[T]) setWeights(weights []float64) {
 
 // sweep runs all tiles forward and, if there is a result, in reverse from the seeds or else from their own rows.
 func (s *system[T]) sweep(weights, storeRows, seeds, result []float64) float64 {
+	s.shareSums(weights, result != nil, nil)
 	s.setWeights(weights)
 	s.storeRows, s.seeds, s.result = storeRows, seeds, result
 	s.team.Run(len(s.chunks), s.sweepTask)

@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"errors"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -49,6 +50,9 @@ const never = -1
 func (e *Engine) NewSystem(weights int, programs ...*compile.Program) engine.System {
 	s := &system{Engine: e, Tangent: engine.NewTangent(e, programs), programs: programs, size: weights, sentAt: never, dividedSlots: never}
 	for _, p := range programs {
+		if p.SpansPoints() {
+			e.device.Fail(errors.New("the GPU engine cannot run integrals or delays yet; use --device cpu"))
+		}
 		s.batches = append(s.batches, batch{Program: p, stride: 1})
 	}
 	return s

@@ -1,0 +1,89 @@
+package expr
+
+import "slices"
+
+// Measure is what a Mean is taken over. It does not change, so graphs share it.
+type Measure struct {
+	// Typical has a value for each variable. A Tape takes a mean at that one node, which gives its rough size.
+	Typical []float64
+	// Dimension is that of the set that the nodes lie in.
+	Dimension int
+	// Rule returns about count nodes, each as its variables and then its weight. The weights add up to 1.
+	Rule func(count int) []float64
+}
+
+// Variables returns new ones for a measure, for Mean to bind. Their Value tells them from all others.
+func (g *Graph) Variables(m *Measure) []*Node { return g.variables(m, -float64(g.Len()+1)) }
+
+func (g *Graph) variables(m *Measure, name float64) []*Node {
+	variables := make([]*Node, len(m.Typical))
+	for i := range variables {
+		variables[i] = g.intern(Node{Kind: Variable, Measure: m, Index: i, Value: name})
+	}
+	return variables
+}
+
+// Mean returns the mean of body as the variables range over their measure.
+// It renames them after the depth of the means within, so that equal means are one node.
+func (g *Graph) Mean(variables []*Node, body *Node) *Node {
+	own := Node{Kind: Mean, Measure: variables[0].Measure, Value: 1}
+	for _, inner := range Leaves(Mean, body) {
+		own.Value = max(own.Value, inner.Value+1)
+	}
+	return g.mean(own, g.bind(variables[0], body, g.variables(own.Measure, own.Value)))
+}
+
+func (g *Graph) mean(n Node, body *Node) *Node {
+	if !slices.ContainsFunc(Leaves(Variable, body), n.sharesVariables) {
+		return body
+	}
+	factor, rest := Split(body)
+	return g.Scale(factor, g.intern(Node{Kind: Mean, Measure: n.Measure, Value: n.Value, Index: n.Index}, rest))
+}
+
+// sharesVariables reports whether two means or variables belong together.
+func (n *Node) sharesVariables(other *Node) bool {
+	return n.Measure == other.Measure && n.Value == other.Value
+}
+
+// Integrand returns what a Mean averages, with the given formulas for its variables.
+func (g *Graph) Integrand(mean *Node, values []*Node) *Node {
+	return g.bind(mean, mean.Args[0], values)
+}
+
+func (g *Graph) bind(owner, body *Node, values []*Node) *Node {
+	return g.Rewrite([]*Node{body}, func(n *Node) *Node {
+		switch {
+		case n.Kind == Variable && n.sharesVariables(owner):
+			return values[n.Index]
+		case n.Kind == Mean && n.sharesVariables(owner):
+			return g.Rewrite([]*Node{n}, nil)[0]
+		}
+		return nil
+	})[0]
+}
+
+// Refined returns the formulas with the rule of each mean some steps finer.
+func (g *Graph) Refined(formulas []*Node, steps int) []*Node {
+	done := map[*Node]*Node{}
+	var replace func(n *Node) *Node
+	replace = func(n *Node) *Node {
+		if n.Kind == Mean && done[n] == nil {
+			finer := *n
+			finer.Index += steps
+			done[n] = g.mean(finer, g.Rewrite(n.Args, replace)[0])
+		}
+		return done[n]
+	}
+	return g.Rewrite(formulas, replace)
+}
+
+// AtTypicalNodes returns the formulas with each free variable at its typical value, as partials by what lies within a mean need.
+func (g *Graph) AtTypicalNodes(formulas []*Node) []*Node {
+	return g.Rewrite(formulas, func(n *Node) *Node {
+		if n.Kind == Variable {
+			return g.Const(n.Measure.Typical[n.Index])
+		}
+		return nil
+	})
+}
