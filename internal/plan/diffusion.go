@@ -41,38 +41,13 @@ func (s *survey) convectsItself() bool {
 	})
 }
 
-// leak returns an evolution equation or an initial value as a Term's leak, or nil.
-func (f *formulator) leak(e *surveyed, residual *expr.Node) *expr.Node {
-	s, t := f.survey, timeAxis(f.Axes)
-	if t < 0 || len(f.Axes) > mostFocusedAxes || e.term > 0 && !isPinned(s.Terms[e.term].Place, t) || !s.convectsItself() {
-		return nil
-	}
-	conserved, duration := expr.Order(""), 1.0
-	if e.term == 0 {
-		conserved, duration = expr.OrderOf(t), 2*halfLength(f.Axes[t])
-	}
-	size := 0.0
-	for i, slope := range s.sensitivities(e, f.Scales) {
-		if leaf := e.leaves[i]; leaf.Order == conserved {
-			size += slope * f.Scales.Sizes[leaf.Index]
-		} else if leaf.Order.Count(t) > 0 {
-			return nil
-		}
-	}
-	if size == 0 {
-		return nil
-	}
-	return f.g.Scale(duration/size, residual)
-}
-
 // vanishingViscosity returns the width of a shock to start from and to end at, in half lengths.
 // A shock of width w is off by a squared relative error of about 0.4 w.
 func (pl *Plan) vanishingViscosity() problem.Annealed {
 	return problem.Annealed{Name: "shock width", From: widestJump, Value: min(widestJump, 2.5*pl.Tolerance*pl.Tolerance)}
 }
 
-// viscousTerm returns the diffusion of whatever an equation conserves. For
-// q(u)_t + f(u)_x = 0 that is q_xx, written as (q'(u) u_x)_x. It picks the physical shock.
+// viscousTerm returns the diffusion of whatever an equation conserves, which picks the physical shock.
 func (f *formulator) viscousTerm(e *surveyed) *expr.Node {
 	g, t := f.g, timeAxis(f.Axes)
 	var terms []*expr.Node
@@ -80,15 +55,9 @@ func (f *formulator) viscousTerm(e *surveyed) *expr.Node {
 		if axis.Role != problem.Space {
 			continue
 		}
-		var slopes []*expr.Node
-		for i, leaf := range e.leaves {
-			if leaf.Order == expr.OrderOf(t) {
-				slopes = append(slopes, g.Mul(e.partials[i], g.Field(leaf.Index, expr.OrderOf(a))))
-			}
-		}
 		// A shock between states that differ by the speed c has the width 4 viscosity / c.
 		size := f.shockSpeed / 4 * halfLength(axis) * halfLength(axis) / halfLength(f.Problem.Axes[t])
-		terms = append(terms, g.Scale(size, g.Derivative(g.Sum(slopes...), a)))
+		terms = append(terms, g.Scale(size, g.Derivative(f.conservedSlope(e, a), a)))
 	}
 	return g.Mul(f.shockWidth, g.Sum(terms...))
 }

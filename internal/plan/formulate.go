@@ -14,7 +14,7 @@ import (
 // over terms of the mean square of their rows.
 //
 // A point of a term is its coordinates, the root of its weight, and then two
-// numbers for each of the term's targets.
+// numbers for each of the term's targets, or its Relief.
 type Formulation struct {
 	Setting
 	Axes   []problem.Axis
@@ -61,6 +61,10 @@ type Term struct {
 	// Leaks, in a problem that can form shocks, are residuals scaled so that their mean over
 	// part of the place is the mass that it creates, relative to the solution's size.
 	Leaks []*expr.Node
+	// ConservedSlopes has, for each leak in the interior, the squared slope of that mass, scaled as in Signs.
+	ConservedSlopes []*expr.Node
+	// Relieved is set where fronts grow thin during training, so that each point carries a Relief.
+	Relieved bool
 	// Foci are spots of the place's unit cube near which the data may change too sharply for points to notice.
 	Foci [][]float64
 	// Targets are formulas of the previous window's solution. A point carries the value and the estimated error of each.
@@ -71,7 +75,12 @@ type Term struct {
 }
 
 // Stride returns how many numbers a point of a term has.
-func (f *Formulation) Stride(term Term) int { return len(f.Axes) + 1 + 2*len(term.Targets) }
+func (f *Formulation) Stride(term Term) int {
+	if term.Relieved {
+		return len(f.Axes) + 2
+	}
+	return len(f.Axes) + 1 + 2*len(term.Targets)
+}
 
 // Rows returns about how many rows the loss has.
 func (f *Formulation) Rows() int {
@@ -188,9 +197,7 @@ func (f *formulator) buildTerms() {
 				weight *= size * size
 			}
 			residual := f.withinBounds(f.residual(e))
-			if leak := f.leak(e, residual); leak != nil {
-				term.Leaks = append(term.Leaks, leak)
-			}
+			f.addLeak(&term, e, residual)
 			if e.term == 0 {
 				residual = g.Product(f.layerWeight(), f.frontWeight(), f.weakened(e, residual))
 			}
@@ -239,8 +246,12 @@ func (f *formulator) scaled(residual *expr.Node, size, weight float64) *expr.Nod
 func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 	g := f.g
 	var squares, slopes, stretches []*expr.Node
+	weight := g.Axis(len(f.Axes))
+	if term.Relieved {
+		weight = g.Mul(weight, g.Axis(len(f.Axes)+1))
+	}
 	for _, residual := range residuals {
-		term.Rows = append(term.Rows, g.Mul(g.Axis(len(f.Axes)), residual))
+		term.Rows = append(term.Rows, g.Mul(weight, residual))
 		squares = append(squares, g.Square(residual))
 	}
 	features := f.stretchedFeatures()
@@ -256,8 +267,12 @@ func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 		}
 	}
 	term.Signs = []*expr.Node{g.Sum(squares...), g.Sum(slopes...), g.Sum(stretches...)}
-	term.Sampling = cmp.Or(term.Sampling, f.Problem.Train.Sampling)
+	term.Sampling = f.samplingOf(term)
 	f.Terms = append(f.Terms, term)
+}
+
+func (f *formulator) samplingOf(term Term) problem.Sampling {
+	return cmp.Or(term.Sampling, f.Problem.Train.Sampling)
 }
 
 func (f *formulator) clamp(n *expr.Node, lo, hi float64) *expr.Node {

@@ -25,7 +25,11 @@ func (f *formulator) countPoints() {
 	if f.Directions = f.directions(weights, f.Sketch); f.Automatic() {
 		weights = f.Directions
 	}
-	usual := min(max(rowsPerWeight*weights/equations, fewest), most)
+	rows := rowsPerWeight * weights
+	if f.Terms[0].Relieved { // between too few points, each draw would jolt a thin front
+		rows *= 2
+	}
+	usual := min(max(rows/equations, fewest), most)
 	if !f.Automatic() && !f.hasStage("gauss-newton") {
 		usual = firstOrderPoints * min(len(f.Axes), 2)
 	}

@@ -90,6 +90,11 @@ func (t *trainer) strideTolerance() float64 {
 	return max(t.plan.Tolerance, rough)
 }
 
+// hasPlacedFronts reports whether fronts are in place to a share of the tolerance. The thinner they get, the harder they are to move.
+func (t *trainer) hasPlacedFronts(share float64) bool {
+	return t.Estimate.Misplaced < share*t.plan.Tolerance
+}
+
 // rollBack returns to the last solved stride and takes a shorter one, unless that would be too short to matter.
 func (t *trainer) rollBack() bool {
 	const shortest = 1.0 / 64

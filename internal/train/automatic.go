@@ -59,7 +59,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, true
 	case !(t.Loss < math.Inf(1)):
 		return t.recover(), true
-	case t.Walk.Position < 1 && worst < t.strideTolerance():
+	case t.Walk.Position < 1 && worst < t.strideTolerance() && t.hasPlacedFronts(safety):
 		t.walkOn()
 		return running, true
 	case t.hasOutgrownSketch() && t.widenSketch():

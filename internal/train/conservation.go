@@ -17,7 +17,7 @@ import (
 // moments is the number of parts into which time is divided.
 const moments = 8
 
-// frontError returns the mean square error, relative to the solution's size, if that mass has all gone into moving fronts.
+// frontError returns the root mean square error, relative to the solution's size, if that mass has all gone into moving fronts.
 func (t *trainer) frontError() float64 {
 	const slopeSign = 1
 	e, terms := t.estimator, t.sampler.terms
@@ -27,13 +27,14 @@ func (t *trainer) frontError() float64 {
 	if e.leaks == nil {
 		var programs []*compile.Program
 		for _, term := range terms {
-			programs = append(programs, compile.Forward(t.formulation.Ansatz, append(slices.Clone(term.Leaks), term.Signs[slopeSign])))
+			programs = append(programs, compile.Forward(t.formulation.Ansatz, slices.Concat(term.Leaks, term.Signs[slopeSign:slopeSign+1], term.ConservedSlopes)))
 		}
 		e.leaks = t.exact.NewSystem(len(t.Weights), programs...)
 	}
 	t.bind(e.leaks)
 	values, slopes := t.differ(e.leaks, e.correction)
 	var masses, sharpness [moments]float64
+	var carried float64
 	for i := range terms {
 		term, points := &terms[i], t.Points[i]
 		count := len(points) / term.stride
@@ -45,36 +46,82 @@ func (t *trainer) frontError() float64 {
 			values, slopes = values[count:], slopes[count:]
 		}
 		if i == 0 {
-			sharpness = term.sharpness(points, values[:count], t.formulation.Axes)
+			sharpness, carried = term.sharpness(points, values[:count], t.formulation.Axes), term.carriedShare(points, values, t.formulation.Axes)
 		}
 		floats.Add(masses[:], most[:])
-		values, slopes = values[count:], slopes[count:]
+		rest := count * (1 + len(term.ConservedSlopes))
+		values, slopes = values[rest:], slopes[rest:]
 	}
 	// The error grows with the shift itself while that is within the front's width, and then with its root.
 	const largestJump = 2
 	square := 0.0
 	for moment, mass := range masses {
+		mass /= carried
 		square += min(mass*mass*sharpness[moment], largestJump*mass) / moments
 	}
-	return square
+	return math.Sqrt(square)
 }
 
-// binOf returns in which of some equal parts of the first axis of a role a point lies.
-func binOf(point []float64, axes []problem.Axis, role problem.Role, bins int) int {
-	a := slices.IndexFunc(axes, func(axis problem.Axis) bool { return axis.Role == role })
-	return min(bins-1, int(float64(bins)*(point[a]-axes[a].Lo)/(axes[a].Hi-axes[a].Lo)))
+// carriedShare returns how large the best conserved quantity's jump is at the steepest fronts, beside that of the unknowns.
+// A front that carries little mass moves the further for it. The squared slopes are the unknowns', and then each quantity's.
+func (s *termSampler) carriedShare(points, squaredSlopes []float64, axes []problem.Axis) float64 {
+	const least = 0.1
+	count, share := len(points)/s.stride, least
+	for c := range s.ConservedSlopes {
+		var own, all float64
+		for p, square := range squaredSlopes[:count] {
+			if point := points[p*s.stride:]; momentOf(point, axes) > 0 {
+				weight := point[s.axes] * point[s.axes] * math.Sqrt(square)
+				own, all = own+weight*squaredSlopes[(c+1)*count+p], all+weight*square
+			}
+		}
+		if all == 0 {
+			return 1
+		}
+		share = max(share, math.Sqrt(own/all))
+	}
+	return share
 }
 
-// leakage returns the mass that a leak and its change create in control
-// volumes: a few slices of space, from the start of time to each moment.
+// binOf returns in which of some equal parts of an axis a coordinate lies.
+func binOf(x float64, axis problem.Axis, bins int) int {
+	share := (x - axis.Lo) / (axis.Hi - axis.Lo)
+	if axis.Log {
+		share = math.Log(x/axis.Lo) / math.Log(axis.Hi/axis.Lo)
+	}
+	return min(bins-1, int(float64(bins)*share))
+}
+
+func momentOf(point []float64, axes []problem.Axis) int {
+	t := slices.IndexFunc(axes, func(axis problem.Axis) bool { return axis.Role == problem.Time })
+	return binOf(point[t], axes[t], moments)
+}
+
+// Each of the first three axes besides time has three parts. An odd number keeps a shock at rest in the middle within one.
+const (
+	parts   = 3
+	volumes = parts * parts * parts
+)
+
+// volumeOf numbers the control volume of a point. Parameters count too, or their errors could cancel.
+func volumeOf(point []float64, axes []problem.Axis) (volume int) {
+	count := 1
+	for a, axis := range axes {
+		if axis.Role != problem.Time && count < volumes {
+			volume, count = volume+count*binOf(point[a], axis, parts), count*parts
+		}
+	}
+	return volume
+}
+
+// leakage returns the mass that a leak and its change create in the control volumes, from the start of time to each moment.
 func (s *termSampler) leakage(points, leak, change []float64, axes []problem.Axis) (masses [moments]float64) {
-	const parts = 3 // an odd number keeps a shock at rest in the middle within one slice
-	var created [moments][parts]float64
+	var created [moments][volumes]float64
 	for p := range len(points) / s.stride {
 		point := points[p*s.stride:]
-		created[binOf(point, axes, problem.Time, moments)][binOf(point, axes, problem.Space, parts)] += point[s.axes] * point[s.axes] * (leak[p] + change[p])
+		created[momentOf(point, axes)][volumeOf(point, axes)] += point[s.axes] * point[s.axes] * (leak[p] + change[p])
 	}
-	var held [parts]float64
+	var held [volumes]float64
 	for moment, during := range created {
 		for i, mass := range during {
 			held[i] += mass
@@ -90,7 +137,7 @@ func (s *termSampler) sharpness(points, squaredSlopes []float64, axes []problem.
 	var second, third [moments]float64 // s²w and s³w, in which gentle slopes hardly count
 	for p, square := range squaredSlopes {
 		point := points[p*s.stride:]
-		moment, weight := binOf(point, axes, problem.Time, moments), moments*point[s.axes]*point[s.axes]
+		moment, weight := momentOf(point, axes), moments*point[s.axes]*point[s.axes]
 		second[moment] += weight * square
 		third[moment] += weight * square * math.Sqrt(square)
 	}

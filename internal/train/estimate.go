@@ -71,7 +71,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	}
 	// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
 	const leastGain, leastExplained = 1e-3, 1e-30
-	floor := max(t.frontError(), leastGain*leastGain*loss*(1-explained))
+	floor, misplaced := leastGain*leastGain*loss*(1-explained), t.frontError()
 	amplified := 0.0
 	if careful {
 		floor, amplified = max(floor, t.inconsistency()), t.amplifiedError(loss)
@@ -102,8 +102,14 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		if !slices.Contains(t.plan.Floating, k) {
 			hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), effect, loss, t.Estimate.Explained)
 		}
-		tally.Error = max(tally.Error+hidden, floor*size*size)
+		if tally.Error += hidden; misplaced > 0 { // the step may move a front the same way as the mass that it leaves
+			tally.Error = math.Pow(math.Sqrt(tally.Error)+misplaced*size, 2)
+		}
+		tally.Error = max(tally.Error, floor*size*size)
 		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally)), size, t.plan.Tolerance)
+		if misplaced > 0 {
+			t.Estimate.Misplaced = max(t.Estimate.Misplaced, t.Estimate.Errors[k]*misplaced*size/math.Sqrt(tally.Error))
+		}
 		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
 	}
 	if !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
@@ -140,7 +146,7 @@ func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
 	values, slopes := t.differ(t.estimator.fields, change)
 	weights := values[len(t.formulation.Fields)*count:]
 	for p := range weights {
-		root := points[(p+1)*stride-1]
+		root := points[p*stride+len(t.formulation.Axes)]
 		weights[p] *= root * root
 	}
 	floats.Scale(1/floats.Sum(weights), weights)

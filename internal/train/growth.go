@@ -25,7 +25,7 @@ func (t *trainer) growth() float64 {
 	e.coefficients.Residuals(t.Weights, e.values)
 	means, count := make([]float64, len(f.Growth.Coefficients)), len(points)/stride
 	for row, value := range e.values {
-		root := points[(row%count+1)*stride-1]
+		root := points[row%count*stride+len(f.Axes)]
 		means[row/count] += root * root * value
 	}
 	return f.Growth.Exponent(means)

@@ -148,6 +148,9 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 	loss, signs := 0.0, s.signs
 	for i := range s.terms {
 		term := &s.terms[i]
+		if term.Relieved {
+			term.relieve(signs)
+		}
 		loss += term.weigh(signs)
 		signs = signs[len(term.Signs)*len(term.inside):]
 		t.Points[i] = term.pick(t.Points[i], count(term), key.Child(i).Child(-1))
@@ -170,6 +173,15 @@ func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key) {
 		}
 	}
 	s.fillTargets(s.candidates)
+}
+
+// relieve gives each candidate its relief, and applies that to its squared residual.
+func (s *termSampler) relieve(signs []float64) {
+	for p, squaredSlope := range signs[len(s.inside):][:len(s.inside)] {
+		relief := plan.Relief(squaredSlope)
+		s.candidates[p*s.stride+s.axes+1] = relief
+		signs[p] *= relief * relief
+	}
 }
 
 // weigh sets the candidates' density to a mixture of a uniform part and each of

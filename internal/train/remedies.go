@@ -32,7 +32,7 @@ func (t *trainer) overcomeStall() ending {
 	case lost && !t.isSeries() && (t.shorten(0.25) || t.shorten(0.5)):
 	case t.Walk.Position < 1 && !lost:
 		// A stride that is nearly good enough is not worth a dearer network.
-		if worst < 2.5*t.strideTolerance() || trend.Futile > 0 || !t.widen() {
+		if worst < 2.5*t.strideTolerance() && t.hasPlacedFronts(1) || trend.Futile > 0 || !t.widen() {
 			t.walkOn()
 		}
 	case t.isSeries():

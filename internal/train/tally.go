@@ -29,6 +29,8 @@ type Estimate struct {
 	Insensitive bool
 	// Explained is the share of the loss that the estimate traces to an error.
 	Explained float64
+	// Misplaced is the most that fronts in the wrong place add to any of the errors.
+	Misplaced float64
 }
 
 func (e *Estimate) worst() float64 {
