@@ -1,10 +1,11 @@
 package model
 
-// Recipe is what training chose for a piece, beyond what its networks show.
-// Evaluation ignores it; a warm start takes it up.
+// Recipe is what training chose for a piece. Evaluation ignores it; a warm start takes it up.
 type Recipe struct {
 	// Window runs from the time of the piece's data to its other end, and is zero for all of time.
 	Window    [2]float64 `json:"window,omitzero"`
+	Layers    int        `json:"layers,omitempty"`
+	Width     int        `json:"width,omitempty"`
 	Harmonics int        `json:"harmonics,omitempty"`
 	Sketch    int        `json:"sketch,omitempty"`
 	Viscous   bool       `json:"viscous,omitempty"`

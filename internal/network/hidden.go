@@ -38,3 +38,13 @@ func (a *Ansatz) WeightsAfter(layers int) []int {
 	}
 	return later
 }
+
+// Extent returns the most hidden layers that a network has, and the most units in the last of them.
+func (a *Ansatz) Extent() (layers, width int) {
+	for _, n := range a.Networks {
+		if hidden := n.Hidden(); len(hidden) > 0 {
+			layers, width = max(layers, len(hidden)), max(width, n.Layers[hidden[len(hidden)-1]-1].Units)
+		}
+	}
+	return layers, width
+}

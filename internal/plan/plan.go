@@ -33,6 +33,8 @@ type Plan struct {
 	Warnings           []string
 	Floating, Centered []int
 
+	// held is set by Holding.
+	held bool
 	// exact builds conditions into the unknowns where that is possible.
 	exact              bool
 	fronts             []front
@@ -104,7 +106,7 @@ func (pl *Plan) isFirstOrder() bool {
 }
 
 // MayGrow reports whether training may widen the network.
-func (pl *Plan) MayGrow() bool { return pl.Automatic() && pl.Problem.Network.Width == 0 }
+func (pl *Plan) MayGrow() bool { return pl.Automatic() && pl.Problem.Network.Width == 0 && !pl.held }
 
 // MayRescale reports whether training may correct the sizes of the unknowns.
 func (pl *Plan) MayRescale() bool { return pl.adapts() }

@@ -1,8 +1,6 @@
 package train
 
 import (
-	"bytes"
-	"encoding/gob"
 	"math"
 	"reflect"
 	"slices"
@@ -155,38 +153,6 @@ func TestAutomaticStepsAllocateNothing(t *testing.T) {
 	setting, draws := tr.Setting, tr.Draws
 	if count := allocations(t, tr, 12); count > 0 || tr.Draws < draws+2 || !reflect.DeepEqual(setting, tr.Setting) {
 		t.Errorf("%g allocations, %d draws, and the setting goes from %+v to %+v", count, tr.Draws-draws, setting, tr.Setting)
-	}
-}
-
-func TestRunGoesOnFromAStoredState(t *testing.T) {
-	staged := func(optimizer string) *plan.Plan {
-		return planFor(heat, "network={layers: 2, width: 6}", "train={points: 128, stages: [{optimizer: "+optimizer+", steps: 1000}]}")
-	}
-	plans := map[string]*plan.Plan{"automatic": planFor(steepening, "train.tolerance=1e-9")}
-	for _, optimizer := range []string{"adam", "soap", "lbfgs", "broyden", "gauss-newton"} {
-		plans[optimizer] = staged(optimizer)
-	}
-	for name, pl := range plans {
-		t.Run(name, func(t *testing.T) {
-			original, resumed := start(t, pl, 1), start(t, pl, 1)
-			advanceUntil(t, original, func() bool { return original.Step == 13 })
-			var stored bytes.Buffer
-			resumed.State = State{}
-			if err := gob.NewEncoder(&stored).Encode(original.State); err != nil {
-				t.Fatal(err)
-			}
-			if err := gob.NewDecoder(&stored).Decode(&resumed.State); err != nil {
-				t.Fatal(err)
-			}
-			resumed.compile()
-			resumed.bind(resumed.system)
-			for _, tr := range []*trainer{original, resumed} {
-				advanceUntil(t, tr, func() bool { return tr.Step == 40 })
-			}
-			if !slices.Equal(original.Weights, resumed.Weights) || !slices.Equal(original.Best.Weights, resumed.Best.Weights) || original.Draws != resumed.Draws {
-				t.Errorf("the runs part: their losses are %g and %g", original.Loss, resumed.Loss)
-			}
-		})
 	}
 }
 

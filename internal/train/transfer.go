@@ -31,7 +31,7 @@ func NewWarm(pl *plan.Plan, m *model.Model, frozen int) (*Warm, error) {
 	w := &Warm{Frozen: frozen}
 	for i, piece := range pieces {
 		if piece.Recipe == nil {
-			piece.Recipe = &model.Recipe{}
+			piece.Recipe = apparentRecipe(pl, piece.Ansatz)
 		}
 		window := plan.Window{Start: piece.Recipe.Window[0], End: piece.Recipe.Window[1]}
 		if window != (plan.Window{}) || len(pieces) > 1 {
@@ -51,7 +51,7 @@ func NewWarm(pl *plan.Plan, m *model.Model, frozen int) (*Warm, error) {
 		}
 		w.Guides = append(w.Guides, guide)
 	}
-	if layers := depth(pieces[0].Ansatz); frozen > layers {
+	if layers, _ := pieces[0].Ansatz.Extent(); frozen > layers {
 		return nil, fmt.Errorf("it has %s, so %d cannot be frozen", scope.Count(layers, "hidden layer"), frozen)
 	}
 	return w, nil
@@ -75,7 +75,11 @@ func checkKinship(ours, theirs problem.Names) error {
 	return nil
 }
 
-func depth(a *network.Ansatz) int { return len(a.Networks[0].Hidden()) }
+// apparentRecipe stands in for that of a model of format 1, which has none.
+func apparentRecipe(pl *plan.Plan, a *network.Ansatz) *model.Recipe {
+	layers, width := a.Extent()
+	return &model.Recipe{Layers: layers - min(pl.Problem.Network.Fourier.Count, 1), Width: width}
+}
 
 func newGuide(pl *plan.Plan, names problem.Names, piece model.Piece, window plan.Window) (Guide, error) {
 	setting, err := settingOf(pl, piece)
@@ -109,9 +113,6 @@ func newGuide(pl *plan.Plan, names problem.Names, piece model.Piece, window plan
 // settingOf returns the plan's first setting, with the size of a piece's network and what its training had revised.
 func settingOf(pl *plan.Plan, piece model.Piece) (plan.Setting, error) {
 	setting, r, asked := pl.Start, piece.Recipe, pl.Problem.Network
-	if len(piece.Ansatz.Networks) == 0 {
-		return setting, errors.New("it has no network")
-	}
 	setting.Viscous = setting.Viscous || r.Viscous && pl.MayBreak()
 	if pl.Automatic() {
 		setting.Sketch = min(max(setting.Sketch, r.Sketch), plan.MostDenseWeights)
@@ -122,19 +123,15 @@ func settingOf(pl *plan.Plan, piece model.Piece) (plan.Setting, error) {
 			setting.Scales.Sizes[k] *= cmp.Or(math.Abs(factor), 1)
 		}
 	}
-	layers := piece.Ansatz.Networks[0].Layers
-	last := layers[len(layers)-1]
 	if r.Harmonics > 0 {
-		if pl.SeriesAxis() < 0 || r.Harmonics > last.Units {
+		if pl.SeriesAxis() < 0 || r.Harmonics > len(piece.Weights) {
 			return setting, errors.New("it is a Fourier series, which does not suit this problem or its keys under network")
 		}
 		return pl.WithSeries(setting, r.Harmonics), nil
 	}
-	if setting.Layers = depth(piece.Ansatz) - min(asked.Fourier.Count, 1); setting.Layers < 1 {
-		return setting, errors.New("its network has too few hidden layers")
-	}
-	setting.Width = layers[last.Sources[0]-1].Units
-	switch {
+	switch setting.Layers, setting.Width = r.Layers, r.Width; {
+	case min(r.Layers, r.Width) < 1 || max(r.Layers, r.Width) > max(len(piece.Weights), pl.Start.Width):
+		return setting, errors.New("its network is not one that this problem can have")
 	case asked.Width != 0 && asked.Width != setting.Width:
 		return setting, fmt.Errorf("its network has the width %d, and network.width is %d; make them equal, or leave the key out", setting.Width, asked.Width)
 	case asked.Layers != 0 && asked.Layers != setting.Layers:

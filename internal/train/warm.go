@@ -1,7 +1,6 @@
 package train
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/engine"
@@ -40,18 +39,10 @@ func (t *trainer) beginWarm(w *Warm) {
 	t.follow(&w.Guides[0])
 }
 
-// follow begins from a guide. Close to the solution, steps need less damping than from random weights.
 func (t *trainer) follow(g *Guide) {
-	const damping = 1e-1 // of the loss
-	t.begin(g.Setting, g.Weights)
-	if !t.plan.Automatic() {
-		return
-	}
-	t.moveTo(g.Position)
-	t.Best.set(&t.Snapshot)
-	t.redraw()
-	if loss := t.system.Residuals(t.Weights, nil); !t.isSeries() && loss < math.Inf(1) {
-		t.Damping = damping * loss
+	if t.begin(g.Setting, g.Weights); t.plan.Automatic() {
+		t.moveTo(g.Position)
+		t.Best.set(&t.Snapshot)
 	}
 }
 
@@ -129,7 +120,7 @@ func (t *trainer) keepFrozen(fresh []float64) []float64 {
 func (t *trainer) recipe(f *plan.Formulation, piece Piece) *model.Recipe {
 	s := piece.Setting
 	r := &model.Recipe{
-		Window: [2]float64{s.Window.Start, s.Window.End}, Harmonics: s.Harmonics, Sketch: s.Sketch, Viscous: s.Viscous,
+		Window: [2]float64{s.Window.Start, s.Window.End}, Layers: s.Layers, Width: s.Width, Harmonics: s.Harmonics, Sketch: s.Sketch, Viscous: s.Viscous,
 		Oscillations: s.Scales.Oscillations, Annealed: map[string]float64{},
 	}
 	for k, size := range s.Scales.Sizes {

@@ -55,7 +55,7 @@ func (c *Command) Solve(stdin []byte, env []string, args ...string) (Run, error)
 	start := time.Now()
 	output, err := process.Output()
 	run := Run{Wall: time.Since(start).Seconds()}
-	if json.Unmarshal(output, &run.Result) != nil || run.Status == gridless.Failed {
+	if json.Unmarshal(output, &run.Result) != nil || run.Status == "" || run.Status == gridless.Failed {
 		return run, fmt.Errorf("gridless solve gave no result (%v): %s", err, bytes.TrimSpace(complaints.Bytes()))
 	}
 	run.PeakMB = float64(peakBytes(process.ProcessState)) / 1e6
