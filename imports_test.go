@@ -20,7 +20,7 @@ var layers = [][]string{
 	{"internal/model", "internal/plan", "internal/classic"},
 	{"internal/train", "internal/runfolder", "internal/stats"},
 	{""},
-	{"report", "export", "bench/internal"},
+	{"report", "xlsx", "export", "bench/internal"},
 	{"cmd", "bench", "examples"},
 }
 
@@ -64,7 +64,7 @@ func TestImportsPointOneWay(t *testing.T) {
 
 func TestLibraryLinksNoPlots(t *testing.T) {
 	dependencies := goList("-deps", ".")
-	for _, heavy := range []string{"gonum.org/v1/plot", "github.com/spf13/cobra", "image/png"} {
+	for _, heavy := range []string{"gonum.org/v1/plot", "github.com/spf13/cobra", "image/png", "github.com/xuri/excelize"} {
 		if strings.Contains(dependencies, heavy) {
 			t.Errorf("a program that only solves would link %s", heavy)
 		}

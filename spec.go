@@ -19,7 +19,9 @@ type Spec struct {
 	// Unknowns is a []string such as {"rho > 0", "u"}, or a Map from name to options.
 	Unknowns any
 	// Fit maps a name to a guess or to options.
-	Fit    any
+	Fit any
+	// Tables maps a name to a file or to options.
+	Tables map[string]any
 	Define map[string]string
 	// Equations is a []string, or a Map from name to equation.
 	Equations any
@@ -84,7 +86,7 @@ func (s Spec) YAML() (text []byte, err error) {
 	}()
 	text, err = yaml.Marshal(Map{
 		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
-		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
+		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
 		{"reference", s.Reference}, {"network", s.Network}, {"train", s.Train},
 	}.given())
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/gridless-pde/gridless"
+	_ "github.com/gridless-pde/gridless/xlsx" // reads workbooks
 )
 
 // The exit codes besides 0.

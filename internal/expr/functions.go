@@ -24,6 +24,9 @@ type Function struct {
 	Batch func(values, points []float64)
 	// Jumps marks a function whose value can jump, where its derivative drops a delta.
 	Jumps bool
+	// Table is set for an interpolant, which is in no table of functions, and By is the derivative of it.
+	Table *Interpolant
+	By    Order
 
 	// branch rewrites a call as an if, so that only the branch taken is differentiated.
 	branch func(g *Graph, args []*Node) (test, a, b *Node)

@@ -101,6 +101,9 @@ func (p *printer) print(n *Node, needed int) {
 		p.infix(n, asSum, " "+n.Func.Name+" ", asSum)
 	default:
 		separator := n.Func.Name + "("
+		if t := n.Func.Table; t != nil {
+			separator = t.Name + strings.Repeat("'", n.Func.By.Len()) + "("
+		}
 		for _, a := range n.Args {
 			p.write(separator)
 			p.print(a, asRelation)

@@ -19,7 +19,12 @@ type StoredNode struct {
 	Value string `json:"value,omitempty"` // text, because JSON has no infinity
 	Index int    `json:"index,omitempty"`
 	Along []int  `json:"along,omitempty"`
+	// Table names the interpolant that the operation "table" calls, and By lists the arguments that it is differentiated by.
+	Table string `json:"table,omitempty"`
+	By    []int  `json:"by,omitempty"`
 }
+
+const tableOp = "table"
 
 var kindNames = []string{
 	Const: "const", Axis: "axis", Slot: "slot", Field: "field", Input: "input",
@@ -33,7 +38,9 @@ func Store(roots ...*Node) Stored {
 	for i, n := range Sorted(roots, nil) {
 		position[n] = i
 		stored := StoredNode{Index: n.Index, Along: n.Order.Axes()}
-		if n.Kind == Call {
+		if n.Kind == Call && n.Func.Table != nil {
+			stored.Op, stored.Table, stored.By = tableOp, n.Func.Table.Name, n.Func.By.Axes()
+		} else if n.Kind == Call {
 			stored.Op = n.Func.Name
 		} else {
 			stored.Op = kindNames[n.Kind]
@@ -52,8 +59,8 @@ func Store(roots ...*Node) Stored {
 	return s
 }
 
-// Load rebuilds stored formulas in g. The indices of leaves are the caller's to check.
-func (g *Graph) Load(s Stored) ([]*Node, error) {
+// Load rebuilds stored formulas in g, with the tables that they call. The indices of leaves are the caller's to check.
+func (g *Graph) Load(s Stored, tables ...*Interpolant) ([]*Node, error) {
 	var nodes []*Node
 	find := func(positions []int) ([]*Node, error) {
 		found := make([]*Node, len(positions))
@@ -70,7 +77,7 @@ func (g *Graph) Load(s Stored) ([]*Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		n, err := stored.operation()
+		n, err := stored.operation(tables)
 		if err != nil {
 			return nil, err
 		}
@@ -84,12 +91,12 @@ func (g *Graph) Load(s Stored) ([]*Node, error) {
 	return find(s.Roots)
 }
 
-func (s StoredNode) operation() (*Node, error) {
+func (s StoredNode) operation(tables []*Interpolant) (*Node, error) {
 	n, arity := &Node{Index: s.Index, Order: OrderOf(s.Along...)}, 0
 	if kind := slices.Index(kindNames, s.Op); kind >= 0 {
 		n.Kind = Kind(kind)
 		arity = map[Kind]int{Scale: 1, Add: 2, Mul: 2, Div: 2}[n.Kind]
-	} else if n.Func = Lookup(s.Op); n.Func != nil {
+	} else if n.Func = s.function(tables); n.Func != nil {
 		n.Kind, arity = Call, n.Func.Arity
 	} else {
 		return nil, fmt.Errorf("a formula uses the unknown operation %q", s.Op)
@@ -102,4 +109,14 @@ func (s StoredNode) operation() (*Node, error) {
 		n.Value, err = strconv.ParseFloat(s.Value, 64)
 	}
 	return n, err
+}
+
+// function returns the one that the node calls, or nil.
+func (s StoredNode) function(tables []*Interpolant) *Function {
+	for _, t := range tables {
+		if s.Op == tableOp && t.Name == s.Table && len(s.By) <= 3*MaxTableArgs && !slices.ContainsFunc(s.By, func(i int) bool { return i < 0 || i >= len(t.Knots) }) {
+			return t.Function(OrderOf(s.By...))
+		}
+	}
+	return Lookup(s.Op)
 }

@@ -223,7 +223,7 @@ func (l *loader) formulas(stored expr.Stored, counts map[expr.Kind]int) ([]*expr
 			return nil, errors.New("a formula has a derivative that is not valid")
 		}
 	}
-	roots, err := l.g.Load(stored)
+	roots, err := l.g.Load(stored, l.names.Tables...)
 	if err != nil {
 		return nil, err
 	}

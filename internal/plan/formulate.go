@@ -196,7 +196,7 @@ func (f *formulator) buildTerms() {
 			if s.Train.EqualWeights {
 				weight *= size * size
 			}
-			residual := f.withinBounds(f.residual(e))
+			residual := f.withinTables(f.withinBounds(f.residual(e)))
 			f.addLeak(&term, e, residual)
 			if e.term == 0 {
 				residual = g.Product(f.layerWeight(), f.frontWeight(), f.weakened(e, residual))

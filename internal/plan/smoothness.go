@@ -23,7 +23,7 @@ func (s *survey) isSmooth(formula *expr.Node, term int) bool {
 				return false
 			}
 		}
-		if n.Func.Jumps || !n.Func.Differentiable(len(n.Args)-1) {
+		if n.Func.Jumps || n.Func.Table != nil || !n.Func.Differentiable(len(n.Args)-1) {
 			return false
 		}
 	}

@@ -16,6 +16,9 @@ func (r *reader) checkFinite(formula *expr.Node, a area, tree *syntax.Node, trac
 	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return n.Kind == expr.Call || n.Kind == expr.Div }) {
 		return true
 	}
+	if !r.checkTableRanges(formula, a, tree) {
+		return false
+	}
 	index := make(map[*expr.Node]int, len(nodes))
 	for i, n := range nodes {
 		index[n] = i

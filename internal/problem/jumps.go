@@ -70,7 +70,9 @@ func (r *reader) checkDerivations(trace *scope.Trace, a area) {
 		if checked[d.Tree]++; checked[d.Tree] > mostOfOneText || r.exhausted() {
 			continue
 		}
-		if j := r.findJump(d.Of, d.Axes, a); j != nil {
+		if !r.checkSteppedTables(d.Of, d.Axes, d.Tree) {
+			checked[d.Tree] = mostOfOneText
+		} else if j := r.findJump(d.Of, d.Axes, a); j != nil {
 			checked[d.Tree] = mostOfOneText
 			r.failIn(d.Tree.Start, fmt.Sprintf("%s differentiates across the jump where %s", syntax.Brief(d.Tree.Source), r.describe(j, d.Tree, trace)),
 				"smooth the jump, as with tanh((x - x0)/width); or make what is continuous there, such as the flux, an unknown of its own")
@@ -89,7 +91,7 @@ func (r *reader) checkShaper(s shaper, orders derivativeOrders) {
 		return
 	}
 	r.checkDerivations(s.trace, area{})
-	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return scope.Calls(n, "<", "<=", "sign", "abs", "min", "max") }) {
+	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return scope.Calls(n, "<", "<=", "sign", "abs", "min", "max") }) && len(expr.TableCalls(s.formula)) == 0 {
 		return
 	}
 	axes := expr.Leaves(expr.Axis, s.formula)
@@ -107,6 +109,9 @@ func (r *reader) checkShaper(s shaper, orders derivativeOrders) {
 		for k, derivative := 0, s.formula; k < order && !r.exhausted() && r.scope.Afford(s.tree, 1); k++ {
 			if k > 0 {
 				derivative = r.g.Derivative(derivative, axis.Index)
+			}
+			if !r.checkSteppedTables(derivative, []*expr.Node{axis}, s.tree) {
+				return
 			}
 			if j := r.findJump(derivative, []*expr.Node{axis}, area{}); j != nil {
 				r.tooRough(s, j, k, order)

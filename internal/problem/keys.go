@@ -30,13 +30,14 @@ var (
 		{name: "parameters", help: "Extra axes, whose whole range is solved in one run"},
 		{name: "unknowns", help: "The fields to find. Required"},
 		{name: "fit", help: "Unknown numbers, each with a first guess or with options"},
+		{name: "tables", help: "Functions read from files; see [Tables](tables.md)"},
 		{name: "define", help: "Named expressions and functions"},
 		{name: "equations", help: "What holds throughout the domain: a list, or a mapping from name to equation. Required"},
 		{name: "conditions", help: "A mapping from place to one equation or a list of them"},
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, []string{"shapes", "eigen", "tables", "data", "sources", "candidates", "minimize", "outputs"}}
+	}, []string{"shapes", "eigen", "data", "sources", "candidates", "minimize", "outputs"}}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},

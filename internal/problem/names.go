@@ -15,11 +15,12 @@ import (
 // Names is all that an expression over a solution may refer to. A model file stores it as JSON.
 // Its methods are safe for concurrent use.
 type Names struct {
-	Axes      []Axis       `json:"axes"`
-	Unknowns  []string     `json:"unknowns"`
-	Constants []Constant   `json:"constants,omitempty"`
-	Defines   []Definition `json:"defines,omitempty"`
-	Fit       []Fitted     `json:"fit,omitempty"`
+	Axes      []Axis              `json:"axes"`
+	Unknowns  []string            `json:"unknowns"`
+	Constants []Constant          `json:"constants,omitempty"`
+	Defines   []Definition        `json:"defines,omitempty"`
+	Tables    []*expr.Interpolant `json:"tables,omitempty"`
+	Fit       []Fitted            `json:"fit,omitempty"`
 }
 
 // Constant is a number, vector or matrix, with annealed constants at their final value.
@@ -47,6 +48,8 @@ func (r *reader) names() Names {
 				c.Values = append(c.Values, part.Value)
 			}
 			n.Constants = append(n.Constants, c)
+		case d.Table != nil:
+			n.Tables = append(n.Tables, d.Table)
 		case d.Body != nil:
 			n.Defines = append(n.Defines, Definition{d.Name, d.Params, d.Body.Source})
 		}
@@ -129,6 +132,11 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 	for _, c := range n.Constants {
 		damaged = damaged || !c.valid()
 		declare(scope.Symbol{Name: c.Name, Kind: scope.Constant, Value: constantValue(r.g, c.Shape, c.Values)})
+	}
+	for _, t := range n.Tables {
+		if damaged = damaged || !t.Valid(); !damaged {
+			declare(scope.TableSymbol(t))
+		}
 	}
 	for _, d := range n.Defines {
 		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: parse("definition of "+d.Name, d.Text)})

@@ -74,6 +74,7 @@ func (r *reader) read(root *item) {
 	r.declareConstants()
 	var unknowns []unknownEntry
 	r.soundUnknowns = r.sound(func() { unknowns = r.declareUnknowns() })
+	r.declareTables()
 	r.declareDefinitions()
 	r.declareReserved()
 

@@ -62,8 +62,8 @@ type spot struct {
 	values map[*expr.Node]float64
 	// side is the axis that the spot's side of a vector axis pins, or nil.
 	side *expr.Node
-	// nearEnds favours coordinates just inside the ends of their ranges.
-	nearEnds bool
+	// nearEnds favours coordinates just inside the ends of their ranges, and atEnds the ends themselves.
+	nearEnds, atEnds bool
 }
 
 // spot returns one within the bounds of the area, whether or not it passes the test.
@@ -138,6 +138,8 @@ func (s *spot) drawValue(leaf *expr.Node) float64 {
 		if s.nearEnds {
 			const margin = 1e-4
 			fraction = []float64{margin, 1 - margin, fraction}[r.random.IntN(3)]
+		} else if s.atEnds {
+			fraction = []float64{0, 1, fraction}[r.random.IntN(3)]
 		}
 		if r.Axes[leaf.Index].Log {
 			return b.Lo * math.Pow(b.Hi/b.Lo, fraction)

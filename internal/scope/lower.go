@@ -211,6 +211,9 @@ func (s *Scope) extreme(n *syntax.Node, f *expr.Function) Value {
 func (s *Scope) expand(n *syntax.Node, function *Symbol) Value {
 	function.Used = true
 	args, ok := s.arguments(n, len(function.Params), len(function.Params))
+	if ok && function.Table != nil {
+		return s.interpolate(n, function.Table, args)
+	}
 	if !ok || function.Body == nil || !s.canOpen(n, function) {
 		return Value{}
 	}

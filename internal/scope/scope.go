@@ -28,14 +28,16 @@ const (
 	Unknown  Kind = "an unknown"
 	Fitted   Kind = "a fitted number"
 	Define   Kind = "a definition"
+	Table    Kind = "a table"
 )
 
 // Symbol is a declared name. It stands for Body or, if that is nil, for Value.
 type Symbol struct {
 	Name string
 	Kind Kind
-	// Params makes a definition a function.
+	// Params makes it a function, of its Table or else its Body.
 	Params []string
+	Table  *expr.Interpolant
 	Body   *syntax.Node
 	Value  Value
 	// Finish, if not nil, checks or replaces the value when it is first needed.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
+	"path/filepath"
 	"strings"
 )
 
@@ -13,11 +13,17 @@ const MaxRows = 50_000_000
 
 // Table holds the wanted columns that a file has.
 type Table struct {
-	// Header is every column's name, as the file spells it.
+	// Header is every column's name, as the file spells it. Without a header they are 1, 2 and so on.
 	Header []string
+	// Bound is the name under which Columns has each of them, or nothing for one that is not wanted.
+	Bound []string
 	// Columns holds Rows numbers for each wanted name that was found. An empty cell is NaN.
 	Columns map[string][]float64
 	Rows    int
+	// Units counts the rows of text between the header and the numbers.
+	Units int
+	// Notes say what else the file holds that may have been meant.
+	Notes []*Error
 }
 
 // Error is a mistake in a file. Row is the file's line and Column the cell in it, from 1, or 0 where none applies.
@@ -41,51 +47,108 @@ func (e *Error) Where() string {
 	return where
 }
 
-// Read returns those of the wanted columns that the file has, which must be at
-// least one. Other columns may hold anything. A header in another letter case
-// counts where that is unambiguous. The name labels errors, which are *Error.
+// Request says what to read from a file.
+type Request struct {
+	// Wanted names the columns, of which the file must have at least one. The others may hold anything.
+	// A header counts in another letter case, or with a unit in brackets, where that is unambiguous. Nil wants all that have a name.
+	Wanted []string
+	// Rename gives a wanted name to a column, by its header or its number from 1.
+	Rename map[string]string
+	// Words gives, for a wanted column that holds words, the number that stands for each.
+	Words map[string]map[string]float64
+	// Sheet names that of a workbook. By default it is the first with a header.
+	Sheet string
+}
+
+// Read is Request.Read for some wanted columns.
 func Read(name string, input io.Reader, wanted []string) (*Table, error) {
-	f, err := open(name, input)
+	return Request{Wanted: wanted}.Read(name, input)
+}
+
+// Read returns those of the wanted columns that the file has. The name selects the format and labels errors, which are *Error.
+func (q Request) Read(name string, input io.Reader) (*Table, error) {
+	switch extension(name) {
+	case ".npy", ".npz":
+		return q.readArrays(name, input)
+	}
+	var t *Table
+	notes, err := eachSheet(name, input, q.Sheet, func(f *file) (found bool, err error) {
+		header, err := f.findHeader(newMatcher(q))
+		if err != nil {
+			return false, err
+		}
+		t, err = q.readRows(f, header)
+		return true, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	names := newMatcher(wanted)
-	header, err := f.findHeader(names)
-	if err != nil {
-		return nil, err
-	}
-	t := &Table{Header: header, Columns: map[string][]float64{}}
-	bound := names.bind(header)
-	for i, name := range bound {
+	t.Notes = notes
+	return t, nil
+}
+
+func extension(name string) string { return strings.ToLower(filepath.Ext(name)) }
+
+// newTable binds a header. It returns the place of a column that repeats another's name, or -1.
+func (q Request) newTable(header []string) (t *Table, repeated int) {
+	t = &Table{Header: header, Bound: newMatcher(q).bind(header), Columns: map[string][]float64{}}
+	for i, name := range t.Bound {
 		if _, twice := t.Columns[name]; twice {
-			return nil, f.mistake(i, "a second column is named "+name, "rename one")
+			return t, i
 		} else if name != "" {
 			t.Columns[name] = nil
 		}
 	}
-	columns := make([][]float64, len(bound))
-	err = f.eachRow(func(cells []string) error {
-		if len(cells) < len(header) || len(trimEmpty(cells)) > len(header) {
+	return t, -1
+}
+
+func (q Request) readRows(f *file, header []string) (*Table, error) {
+	t, repeated := q.newTable(header)
+	if repeated >= 0 {
+		return nil, f.mistake(repeated, "a second column is named "+t.Bound[repeated], "rename one")
+	}
+	columns, words := make([][]float64, len(header)), make([]map[string]float64, len(header))
+	for i, name := range t.Bound {
+		words[i] = q.Words[name]
+	}
+	err := f.eachRow(func(cells []string) (err error) {
+		if t.Rows == 0 && t.Units < mostUnitRows && areUnits(cells, t.Bound, words) {
+			t.Units++
+			return nil
+		}
+		for f.ragged && len(cells) < len(header) {
+			cells = append(cells, "")
+		}
+		if len(cells) < len(header) || !f.ragged && len(trimEmpty(cells)) > len(header) {
 			return f.mistake(-1, fmt.Sprintf("the header has %d cells, but this row has %d", len(header), len(cells)), "give each column one cell, and write decimals with a point")
 		}
 		if t.Rows++; t.Rows > MaxRows {
-			return f.mistake(-1, "the table has more than 50 million rows", "thin it out")
+			return f.mistake(-1, tooManyRows, "thin it out")
 		}
-		for i, name := range bound {
-			if name != "" {
-				value, err := f.number(cells, i)
-				if err != nil {
-					return err
-				}
-				columns[i] = append(columns[i], value)
+		for i, name := range t.Bound {
+			if name == "" {
+				continue
 			}
+			var value float64
+			if words[i] != nil {
+				value, err = f.word(cells, i, words[i])
+			} else {
+				value, err = f.number(cells, i)
+			}
+			if err != nil {
+				return err
+			}
+			columns[i] = append(columns[i], value)
 		}
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	for i, name := range bound {
+	if t.Rows == 0 {
+		return nil, f.noRows()
+	}
+	for i, name := range t.Bound {
 		if name != "" {
 			t.Columns[name] = columns[i]
 		}
@@ -93,15 +156,23 @@ func Read(name string, input io.Reader, wanted []string) (*Table, error) {
 	return t, nil
 }
 
+const tooManyRows = "the table has more than 50 million rows"
+
 // ReadMatrix returns the rows of a file that holds up to most numbers and no
 // empty cell. Lines of text above the numbers are skipped.
-func ReadMatrix(name string, input io.Reader, most int) ([][]float64, error) {
-	f, err := open(name, input)
-	if err != nil {
-		return nil, err
+func ReadMatrix(name string, input io.Reader, most int) (rows [][]float64, err error) {
+	if extension(name) == ".npy" {
+		return readArrayRows(name, input, most)
 	}
-	f.findNumbers()
-	var rows [][]float64
+	_, err = eachSheet(name, input, "", func(f *file) (found bool, err error) {
+		f.findNumbers()
+		rows, err = f.readMatrix(most)
+		return true, err
+	})
+	return rows, err
+}
+
+func (f *file) readMatrix(most int) (rows [][]float64, err error) {
 	err = f.eachRow(func(cells []string) error {
 		cells = trimEmpty(cells)
 		if len(rows) > 0 && len(cells) != len(rows[0]) {
@@ -125,38 +196,8 @@ func ReadMatrix(name string, input io.Reader, most int) ([][]float64, error) {
 	if err != nil {
 		return nil, err
 	}
+	if rows == nil {
+		return nil, f.noRows()
+	}
 	return rows, nil
-}
-
-// matcher binds the cells of a header to wanted names.
-type matcher struct {
-	wanted []string
-	folded map[string][]string
-}
-
-func newMatcher(wanted []string) matcher {
-	m := matcher{wanted, map[string][]string{}}
-	for _, name := range wanted {
-		if lower := strings.ToLower(name); !slices.Contains(m.folded[lower], name) {
-			m.folded[lower] = append(m.folded[lower], name)
-		}
-	}
-	return m
-}
-
-// bind returns the wanted name of each cell, or nothing for a cell that is not wanted.
-func (m matcher) bind(header []string) []string {
-	present := map[string]bool{}
-	for _, cell := range header {
-		present[cell] = true
-	}
-	bound := make([]string, len(header))
-	for i, cell := range header {
-		if like := m.folded[strings.ToLower(cell)]; slices.Contains(like, cell) {
-			bound[i] = cell
-		} else if len(like) == 1 && !present[like[0]] {
-			bound[i] = like[0]
-		}
-	}
-	return bound
 }

@@ -1,0 +1,252 @@
+package problem
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/table"
+)
+
+var tableKeys = section{"a table", []key{
+	{name: "file", help: "The file. Required"},
+	{name: "value", help: "The column that holds the function; default the last"},
+	{name: "of", help: "The columns of its arguments, in order; default the first columns, as many as tell the rows apart"},
+	{name: "interpolate", help: "What joins the rows (default `linear`)", choices: []string{"linear", "cubic"}},
+	{name: "sheet", help: "The sheet of a workbook; default the first that holds a table"},
+}, nil}
+
+// maxTableValues bounds the numbers in all tables, which a model file keeps.
+const maxTableValues = 2_000_000
+
+func (r *reader) declareTables() {
+	room := maxTableValues
+	for _, e := range r.entries(r.file.get("tables"), "g: inflow.csv") {
+		// With no value, the symbol hides the mistakes of its uses.
+		symbol := scope.Symbol{Name: e.key.text, Kind: scope.Table}
+		if t := r.readTable(e.key.text, e.value, room); t != nil {
+			symbol, room = scope.TableSymbol(t), room-len(t.Values)
+		}
+		r.declare(e.key, &symbol)
+	}
+}
+
+// fileOptions reads a mapping that has the key file, or a file's name alone.
+func (r *reader) fileOptions(it *item, of section) (o options, file *item) {
+	if !it.is(mapping) {
+		return options{section: of, item: it}, it
+	}
+	o = r.options(it, of)
+	return o, r.require(o, "file", "values.csv")
+}
+
+// text returns that of a scalar, or nothing.
+func (r *reader) text(it *item, wanted string) string {
+	if r.expect(it, wanted, scalar) {
+		return it.text
+	}
+	return ""
+}
+
+// readColumns reads the file that an item names, and passes on its notes as warnings. It returns nil after a mistake.
+func (r *reader) readColumns(file *item, request table.Request) (t *table.Table) {
+	if !r.readFile(file, func(name string, input io.Reader) (err error) {
+		t, err = request.Read(name, input)
+		return err
+	}) {
+		return nil
+	}
+	for _, note := range t.Notes {
+		r.warn(file.at, note.Where()+": "+note.Cause, note.Remedy)
+	}
+	return t
+}
+
+func listColumns(t *table.Table) string {
+	return "its columns are " + fmt.Sprintf("%.200s", strings.Join(t.Header, ", "))
+}
+
+func (r *reader) readTable(name string, it *item, room int) *expr.Interpolant {
+	o, file := r.fileOptions(it, tableKeys)
+	made := &expr.Interpolant{Name: name, Cubic: r.choice(o, "interpolate") == "cubic"}
+	value := r.text(o.get("value"), "the name of a column")
+	for _, argument := range o.get("of").members() {
+		made.Arguments = append(made.Arguments, r.text(argument, "the names of columns"))
+	}
+	request := table.Request{Sheet: r.text(o.get("sheet"), "the name of a sheet")}
+	if value != "" && made.Arguments != nil {
+		request.Wanted = append(slices.Clone(made.Arguments), value)
+	}
+	t := r.readColumns(file, request)
+	if t == nil {
+		return nil
+	}
+	made.File = file.text
+	others := slices.DeleteFunc(slices.Clone(t.Bound), func(name string) bool { return name == "" })
+	if value == "" {
+		value = others[len(others)-1]
+	}
+	for _, column := range append(slices.Clone(made.Arguments), value) {
+		if !hasKey(t.Columns, column) {
+			r.fail(file.at, fmt.Sprintf("%s has no column %s", file.text, syntax.Brief(column)), listColumns(t))
+			return nil
+		}
+	}
+	cause, remedy := "there is no column for an argument", "put the argument in one column and the value in the next"
+	if others = slices.DeleteFunc(others, func(name string) bool { return name == value }); t.Rows > room {
+		cause, remedy = fmt.Sprintf("the tables have more than %d rows", maxTableValues), "thin them out"
+	} else if made.Arguments != nil {
+		cause, remedy, _ = fillGrid(made, t, value)
+	} else {
+		for count, repeats := 1, true; count <= len(others) && repeats; count++ {
+			made.Arguments = others[:count]
+			cause, remedy, repeats = fillGrid(made, t, value)
+		}
+	}
+	if cause != "" {
+		r.fail(file.at, file.text+": "+cause, remedy)
+		return nil
+	}
+	if left := t.Rows - len(made.Values); left > 0 {
+		r.warn(file.at, fmt.Sprintf("left out %d of the %d rows of %s, for an empty cell or for repeating another", left, t.Rows, file.text), "the rows beside them are joined")
+	}
+	return made
+}
+
+// fillGrid sets the knots and values from the rows, which may come in any order. If it
+// cannot, it says why, and whether rows repeat the arguments, so that a further one might help.
+func fillGrid(made *expr.Interpolant, t *table.Table, value string) (cause, remedy string, repeats bool) {
+	if len(made.Arguments) > expr.MaxTableArgs {
+		return fmt.Sprintf("a table has at most %d arguments", expr.MaxTableArgs), "name fewer under of", false
+	}
+	var rows []int
+	for row, number := range t.Columns[value] {
+		if !math.IsNaN(number) && !slices.ContainsFunc(made.Arguments, func(name string) bool { return math.IsNaN(t.Columns[name][row]) }) {
+			rows = append(rows, row)
+		}
+	}
+	made.Knots = nil
+	size, places := 1, make([]int, len(rows))
+	const incomplete = "give a value for each combination of the arguments; scattered values go under data"
+	for _, name := range made.Arguments {
+		column, knots := t.Columns[name], make([]float64, len(rows))
+		for i, row := range rows {
+			knots[i] = column[row]
+		}
+		slices.Sort(knots)
+		knots = slices.Clone(slices.Compact(knots))
+		if len(knots) < 2 {
+			return name + " has fewer than two values", "add rows, or name the arguments under of", false
+		}
+		if size *= len(knots); size > 2*len(rows) {
+			return "the rows are no grid in " + scope.List(made.Arguments) + ", and some share " + made.Arguments[0], incomplete, false
+		}
+		for i, row := range rows {
+			knot, _ := slices.BinarySearch(knots, column[row])
+			places[i] = places[i]*len(knots) + knot
+		}
+		made.Knots = append(made.Knots, knots)
+	}
+	made.Values = slices.Repeat([]float64{math.NaN()}, size)
+	for i, row := range rows {
+		old, number := made.Values[places[i]], t.Columns[value][row]
+		if !math.IsNaN(old) && old != number {
+			return fmt.Sprintf("%s is both %s and %s at %s", value, format(old), format(number), describeKnot(made, places[i])),
+				"keep one of the rows; a jump is written with if", true
+		}
+		made.Values[places[i]] = number
+	}
+	if missing := slices.IndexFunc(made.Values, math.IsNaN); missing >= 0 {
+		return "there is no value at " + describeKnot(made, missing), incomplete, false
+	}
+	return "", "", false
+}
+
+func describeKnot(t *expr.Interpolant, index int) string {
+	texts := make([]string, len(t.Knots))
+	for i, knots := range slices.Backward(t.Knots) {
+		texts[i], index = t.Arguments[i]+" = "+format(knots[index%len(knots)]), index/len(knots)
+	}
+	return strings.Join(texts, ", ")
+}
+
+// TableUse is an argument with which a formula calls a table.
+type TableUse struct {
+	Table    *expr.Interpolant
+	Argument int
+	// Value is the argument where the call counts, and the table's first knot in a branch that is not taken.
+	Value *expr.Node
+}
+
+// TableUses lists those of a formula, which must be a node of g.
+func TableUses(g *expr.Graph, formula *expr.Node) (uses []TableUse) {
+	if len(expr.TableCalls(formula)) == 0 {
+		return nil
+	}
+	// counts is 0 where a node lies in a branch that is not taken.
+	counts, zero := map[*expr.Node]*expr.Node{formula: g.Const(1)}, g.Const(0)
+	for _, n := range slices.Backward(expr.Sorted([]*expr.Node{formula}, nil)) {
+		for i, arg := range n.Args {
+			count := counts[n]
+			if scope.Calls(n, "if") && i == 1 {
+				count = g.If(n.Args[0], count, zero)
+			} else if scope.Calls(n, "if") && i == 2 {
+				count = g.If(n.Args[0], zero, count)
+			}
+			if n.Kind == expr.Call && n.Func.Table != nil {
+				uses = append(uses, TableUse{n.Func.Table, i, g.If(count, arg, g.Const(n.Func.Table.Knots[i][0]))})
+			}
+			if other := counts[arg]; other != nil {
+				count = g.Add(count, other)
+			}
+			counts[arg] = count
+		}
+	}
+	return uses
+}
+
+// checkTableRanges reports an argument that holds no unknown and leaves its table, with the farthest value that it finds.
+func (r *reader) checkTableRanges(formula *expr.Node, a area, tree *syntax.Node) bool {
+	for _, use := range TableUses(r.g, formula) {
+		if use.Value.Uses(expr.Field) {
+			continue
+		}
+		lo, hi := use.Table.Range(use.Argument)
+		p, farthest := r.probe(use.Value), (lo+hi)/2
+		for i := range r.draws(p, 400) {
+			s := r.draw(a)
+			if s == nil {
+				break
+			}
+			s.atEnds = i%2 == 0 && a.test == nil
+			if value := s.eval(p)[0]; math.Abs(value-(lo+hi)/2) > math.Abs(farthest-(lo+hi)/2) {
+				farthest = value
+			}
+		}
+		if !scope.Covers(use.Table, use.Argument, farthest, scope.TableRounding) {
+			cause, remedy := scope.BeyondTable(use.Table, use.Argument, farthest)
+			r.failIn(tree.Start, cause, remedy)
+			return false
+		}
+	}
+	return true
+}
+
+// checkSteppedTables refuses the derivative of a formula in which a table's own derivative jumps.
+func (r *reader) checkSteppedTables(formula *expr.Node, axes []*expr.Node, tree *syntax.Node) bool {
+	t := scope.SteppedTable(formula, axes)
+	if t == nil {
+		return true
+	}
+	remedy := "give it interpolate: cubic"
+	if t.Cubic {
+		remedy = "use a smooth formula in its place"
+	}
+	r.failIn(tree.Start, fmt.Sprintf("%s needs a derivative of %s beyond the %s, which jumps at each row of %s", syntax.Brief(tree.Source), t.Name, ordinal(t.Degree()), t.File), remedy)
+	return false
+}

@@ -1,0 +1,182 @@
+package table
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// matcher binds the cells of a header to wanted names.
+type matcher struct {
+	Request
+	folded map[string][]string
+}
+
+func newMatcher(q Request) matcher {
+	m := matcher{q, map[string][]string{}}
+	for _, name := range q.Wanted {
+		if lower := strings.ToLower(name); !slices.Contains(m.folded[lower], name) {
+			m.folded[lower] = append(m.folded[lower], name)
+		}
+	}
+	return m
+}
+
+var unitSuffix = regexp.MustCompile(`\s+\(.*\)$|\s*\[.*\]$`)
+
+// bind returns the wanted name of each cell, or nothing for a cell that is not wanted. A name
+// goes to the cells that match it best: by renaming, exactly, without a unit, and then in any case.
+func (m matcher) bind(header []string) []string {
+	bound, taken := make([]string, len(header)), map[string]bool{}
+	exact := func(cell string) string {
+		if m.Wanted == nil || slices.Contains(m.folded[strings.ToLower(cell)], cell) {
+			return cell
+		}
+		return ""
+	}
+	for _, match := range []func(i int, cell string) string{
+		func(_ int, cell string) string { return m.Rename[cell] },
+		func(i int, _ string) string { return m.Rename[strconv.Itoa(i+1)] },
+		func(_ int, cell string) string { return exact(cell) },
+		func(_ int, cell string) string { return exact(unitSuffix.ReplaceAllString(cell, "")) },
+		func(_ int, cell string) string {
+			if like := m.folded[strings.ToLower(unitSuffix.ReplaceAllString(cell, ""))]; len(like) == 1 {
+				return like[0]
+			}
+			return ""
+		},
+	} {
+		for i, cell := range header {
+			if name := match(i, cell); bound[i] == "" && !taken[name] {
+				bound[i] = name
+			}
+		}
+		for _, name := range bound {
+			taken[name] = true
+		}
+	}
+	return bound
+}
+
+// count returns how many cells of a header are wanted.
+func (m matcher) count(header []string) int {
+	return len(slices.DeleteFunc(m.bind(header), func(name string) bool { return name == "" }))
+}
+
+// numbered returns the header of a table that has none.
+func numbered(columns int) []string {
+	header := make([]string, columns)
+	for i := range header {
+		header[i] = strconv.Itoa(i + 1)
+	}
+	return header
+}
+
+// findHeader picks, of the lines above the numbers, the one with the most wanted names, and of
+// those the first with a cell for each column. It may be a comment. Columns that are wanted by number need no header.
+func (f *file) findHeader(names matcher) ([]string, error) {
+	var header []string
+	// Where columns are wanted whatever their names, any line would do for a header.
+	const manyColumns = 100
+	best, anyNames := 0, names.count(numbered(manyColumns)) > 0
+	for i, line := range f.top {
+		if !isComment(line) && (header != nil || anyNames) && f.startsData(i) {
+			break
+		}
+		for _, separator := range separators {
+			cells := split(strings.TrimLeft(line, "#%"), separator)
+			found := names.count(cells)
+			if 2*found+1 < best || found == 0 || slices.ContainsFunc(cells, isNumber) {
+				continue
+			}
+			dataSeparator, fits := f.separatorBelow(i, separator, len(cells))
+			score := 2 * found
+			if fits {
+				score++
+			} else if separator == blanks || anyNames {
+				continue // a title
+			}
+			// Names stand above their units, but below a comment.
+			if score > best || score == best && isComment(f.top[f.skip-1]) && f.skip <= i {
+				header, best, f.separator, f.skip = cells, score, dataSeparator, i+1
+			}
+		}
+	}
+	if header == nil && f.findNumbers() {
+		header = numbered(len(split(f.top[f.skip], f.separator)))
+	}
+	if names.count(header) == 0 {
+		if names.Wanted == nil {
+			return nil, f.noRows()
+		}
+		return nil, f.mistake(-1, fmt.Sprintf("no header names any of the columns %.200s", strings.Join(names.Wanted, ", ")),
+			"put a row of names above the numbers, separated by commas")
+	}
+	f.row = f.skip
+	return header, nil
+}
+
+// startsData reports whether a line has a number in a cell, or before a header is found, in most cells.
+func (f *file) startsData(line int) bool {
+	if f.skip > 0 {
+		return slices.ContainsFunc(split(f.top[line], f.separator), isNumber)
+	}
+	return slices.ContainsFunc(separators, func(separator rune) bool { return mostlyNumbers(split(f.top[line], separator)) })
+}
+
+func mostlyNumbers(cells []string) bool {
+	cells = slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
+	all := len(cells)
+	return 2*len(slices.DeleteFunc(cells, isNumber)) < all
+}
+
+// separatorBelow returns the separator that gives the first numbers below a header as many cells as it
+// has, or else the header's own. NumPy writes blanks between numbers, whatever the header that it is given.
+func (f *file) separatorBelow(header int, own rune, columns int) (separator rune, fits bool) {
+	for _, separator := range []rune{own, blanks} {
+		for _, line := range f.top[header+1:] {
+			if cells, _ := splitCells(nil, line, separator); !isComment(line) && slices.ContainsFunc(cells, isNumber) {
+				if len(cells) < columns && !f.ragged || len(trimEmpty(cells)) > columns {
+					break
+				}
+				return separator, true
+			}
+		}
+	}
+	return own, false
+}
+
+// findNumbers picks the first line that has a number in a cell of its own, or only numbers between blanks.
+func (f *file) findNumbers() bool {
+	for i, line := range f.top {
+		for _, separator := range separators {
+			cells := split(line, separator)
+			switch {
+			case isComment(line) || !slices.ContainsFunc(cells, isNumber):
+			case separator == ',' || separator == blanks && mostlyNumbers(cells) || separator != blanks && strings.ContainsRune(line, separator):
+				f.separator, f.skip = separator, i
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mostUnitRows bounds the rows of units and remarks below a header.
+const mostUnitRows = 3
+
+// attemptedNumber matches a cell that was meant as a number, as 1/s was not.
+var attemptedNumber = regexp.MustCompile(`(?i)^[-+−]?(nan$|inf|[.,]?\d[^/]*$)|^#|^n/?a$`)
+
+// areUnits reports whether the wanted cells of a row hold text, and nothing like a number.
+func areUnits(cells, bound []string, words []map[string]float64) (text bool) {
+	for i, cell := range cells[:min(len(cells), len(bound))] {
+		if _, isWord := words[i][cell]; bound[i] != "" && (isWord || attemptedNumber.MatchString(cell)) {
+			return false
+		}
+		text = text || cell != ""
+	}
+	return text
+}

@@ -1,0 +1,101 @@
+package table
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// Workbook is an open xlsx file.
+type Workbook interface {
+	// Sheets names the visible ones, in order.
+	Sheets() []string
+	// EachRow visits all rows of a sheet from the first, with numbers as they are stored and not as they are shown.
+	EachRow(sheet string, visit func(cells []string)) error
+	Close() error
+}
+
+// OpenWorkbook is set by package xlsx, so that only programs which import that link the large library behind it.
+var OpenWorkbook func(io.Reader) (Workbook, error)
+
+// eachSheet hands a file of text to read, or the sheets of a workbook until it finds a table in one. The notes name the sheets after that.
+func eachSheet(name string, input io.Reader, chosen string, read func(*file) (found bool, err error)) (notes []*Error, err error) {
+	fail := func(cause, remedy string) error { return &Error{File: name, Cause: cause, Remedy: remedy} }
+	switch isWorkbook := extension(name) == ".xlsx" || extension(name) == ".xlsm"; {
+	case !isWorkbook && chosen != "":
+		return nil, fail("only an xlsx file has sheets", "remove the key sheet")
+	case !isWorkbook:
+		f, err := open(name, input)
+		if err == nil {
+			_, err = read(f)
+		}
+		return nil, err
+	case OpenWorkbook == nil:
+		return nil, fail("this program cannot read workbooks", `import _ "github.com/gridless-pde/gridless/xlsx" in it, or `+saveAsCSV)
+	}
+	book, err := OpenWorkbook(input)
+	if err != nil {
+		return nil, fail("cannot read the workbook: "+err.Error(), saveAsCSV)
+	}
+	defer book.Close()
+	sheets := book.Sheets()
+	if chosen != "" && !slices.Contains(sheets, chosen) || len(sheets) == 0 {
+		return nil, fail(fmt.Sprintf("there is no sheet %.40q", chosen), fmt.Sprintf("its sheets are %.200s", strings.Join(sheets, ", ")))
+	} else if chosen != "" {
+		sheets = []string{chosen}
+	}
+	var first error
+	for i, sheet := range sheets {
+		f, err := openSheet(book, name, sheet)
+		if err != nil {
+			return nil, err
+		}
+		found, err := read(f)
+		if first = cmp.Or(first, err); !found {
+			continue
+		}
+		if rest := slices.DeleteFunc(sheets[i+1:], func(other string) bool { return !hasNumbers(book, name, other) }); len(rest) > 0 {
+			notes = []*Error{{File: f.name, Cause: fmt.Sprintf("only this sheet is read, and not %.200s", strings.Join(rest, ", ")), Remedy: "name the sheet that is meant with the key sheet"}}
+		}
+		return notes, err
+	}
+	return nil, first
+}
+
+func hasNumbers(book Workbook, name, sheet string) bool {
+	f, err := openSheet(book, name, sheet)
+	return err == nil && f.findNumbers()
+}
+
+// plainCell keeps a cell's text from reading as the end of a cell or a row.
+var plainCell = strings.NewReplacer("\t", " ", "\n", " ", "\r", " ", `"`, "'")
+
+// openSheet turns a sheet into text, a line for each row.
+func openSheet(book Workbook, name, sheet string) (*file, error) {
+	const mostBytes = 1 << 30
+	name = fmt.Sprintf("%s, sheet %.40s", name, sheet)
+	var text bytes.Buffer
+	err := book.EachRow(sheet, func(cells []string) {
+		if text.Len() > mostBytes {
+			return
+		}
+		for _, cell := range cells {
+			text.WriteString(plainCell.Replace(cell) + "\t")
+		}
+		text.WriteByte('\n')
+	})
+	switch {
+	case err != nil:
+		return nil, &Error{File: name, Cause: "cannot read the sheet: " + err.Error(), Remedy: saveAsCSV}
+	case text.Len() > mostBytes:
+		return nil, &Error{File: name, Cause: "the sheet holds more than 1 GB", Remedy: saveAsCSV}
+	}
+	f, err := open(name, &text)
+	if err == nil {
+		f.ragged = true
+	}
+	return f, err
+}
