@@ -1,6 +1,7 @@
 package geometry
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -122,7 +123,7 @@ func (n *node) indicator(g *expr.Graph, x formulas) *expr.Node {
 }
 
 // Level returns a smooth formula that is zero on the patch and on the rest of its line, circle, plane and so
-// on, and that rises into the body. It is nil for a curve or a mesh, and if the body lies on both sides.
+// on, and that rises into the body. It is nil for a curve or a mesh.
 func (p *Patch) Level(g *expr.Graph) *expr.Node {
 	b := p.body
 	b.enter(b.settings[0])
@@ -135,22 +136,15 @@ func (p *Patch) Level(g *expr.Graph) *expr.Node {
 	if len(levels) > 1 {
 		level = levels[p.face.pieces[0]]
 	}
-	tape := expr.NewTape(b.gradient(g, level)...)
-	rises, falls, point := false, false, slices.Clone(p.settings[0])
-	for i := range fillSamples {
-		copy(point, p.settings[i*len(p.settings)/fillSamples])
+	point := slices.Clone(p.settings[0])
+	for i := range 100 * fillSamples {
+		copy(point, p.settings[i%len(p.settings)])
 		if normal, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)}); density > 0 {
-			outward := vecOf(tape.At(point, nil)).dot(normal)
-			rises, falls = rises || outward < 0, falls || outward > 0
+			outward := vecOf(expr.NewTape(b.gradient(g, level)...).At(point, nil)).dot(normal)
+			return g.Scale(-math.Copysign(1, outward), level)
 		}
 	}
-	switch {
-	case rises == falls:
-		return nil
-	case falls:
-		return g.Neg(level)
-	}
-	return level
+	return nil
 }
 
 func (b *Body) gradient(g *expr.Graph, n *expr.Node) (slopes formulas) {

@@ -67,9 +67,8 @@ func (m *mesh) locate(center, half Vec) side {
 // surrounds counts the facets that a ray along the first axis meets: with their directions
 // in the plane, where outlines may overlap, and without in space, where files mix directions.
 func (m *mesh) surrounds(p Vec) bool {
-	ray, count := Extent{p, p}, 0
-	ray.Hi[0] = math.Inf(1)
-	m.near(ray, func(i int) bool {
+	count := 0
+	m.near(rayFrom(p), func(i int) bool {
 		if c := &m.facets[i].corners; m.dim == 2 {
 			count += segmentCrossing(c[0], c[1], p)
 		} else if piercesTriangle(c, p) {
@@ -79,6 +78,8 @@ func (m *mesh) surrounds(p Vec) bool {
 	})
 	return count != 0
 }
+
+func rayFrom(p Vec) Extent { return Extent{p, Vec{math.Inf(1), p[1], p[2]}} }
 
 // segmentCrossing returns 1 if a segment rises across the ray from p, -1 if it falls, and else 0.
 func segmentCrossing(a, b, p Vec) int {

@@ -19,9 +19,11 @@ type Patch struct {
 	// Group is the name that a mesh file gives these facets, if any.
 	Group string
 
-	body    *Body
-	leaf    int
-	face    face
+	body *Body
+	leaf int
+	face face
+	// behind is what lies behind the primitive's own normal, or astride for either.
+	behind  side
 	filters []filter
 	// parameters lists the axes besides space that the patch depends on, and settings samples them.
 	parameters []int
@@ -48,12 +50,19 @@ func (b *Body) Boundary() []*Patch { return b.boundary() }
 func (b *Body) findBoundary() (patches []*Patch) {
 	for i, leaf := range b.leaves {
 		for _, f := range leaf.solid.faces() {
-			p := &Patch{Name: strings.TrimSpace(leaf.name + " " + f.name), body: b, leaf: i, face: f, parameters: b.parameters, settings: b.settings}
+			p := Patch{Name: strings.TrimSpace(leaf.name + " " + f.name), body: b, leaf: i, face: f, parameters: b.parameters, settings: b.settings}
 			if leaf.shape.kind == kindMesh {
 				p.Group = f.name
 			}
-			if p.survey() {
-				patches = append(patches, p)
+			// The body may lie on one side of a face here, and on the other there. A file's triangles face either way.
+			sides := []side{inside, outside}
+			if leaf.shape.kind == kindMesh && b.Shape.dim == 3 {
+				sides = []side{astride}
+			}
+			for _, p.behind = range sides {
+				if found := p; found.survey() {
+					patches = append(patches, &found)
+				}
 			}
 		}
 	}
@@ -103,7 +112,8 @@ func (p *Patch) Flat(axis int, value float64, wanted bool) *Patch {
 	const closeness = 1e-6
 	return p.narrowed(nil, func(_ []float64, s spot) bool {
 		k := slices.Index(p.body.frame.Space, axis)
-		return wanted == (math.Abs(s.at[k]-value) <= closeness*p.body.bounds.size() && math.Abs(s.normal[k]) > 1-1e-12)
+		s.normal[k] = 0
+		return wanted == (math.Abs(s.at[k]-value) <= closeness*p.body.bounds.size() && s.normal.norm() < 1e-9)
 	})
 }
 
@@ -146,7 +156,7 @@ func (p *Patch) narrowed(parameters []int, keep filter) *Patch {
 
 // spot returns a point of a piece with its outward normal, or with missing set if it is not in the patch.
 func (p *Patch) spot(point []float64, piece int32, u [2]float64) spot {
-	s := p.body.surface(point, p.leaf, piece, u)
+	s := p.surface(point, piece, u)
 	for _, keep := range p.filters {
 		s.missing = s.missing || !keep(point, s)
 	}
@@ -154,10 +164,11 @@ func (p *Patch) spot(point []float64, piece int32, u [2]float64) spot {
 }
 
 // surface trims a primitive's surface to the boundary. Of surfaces that coincide, the first counts.
-func (b *Body) surface(point []float64, leaf int, piece int32, u [2]float64) spot {
+func (p *Patch) surface(point []float64, piece int32, u [2]float64) spot {
+	b := p.body
 	b.enter(point)
 	defer b.leave()
-	s := b.leaves[leaf].solid.spot(int(piece), u)
+	s := b.leaves[p.leaf].solid.spot(int(piece), u)
 	if s.missing = s.missing || !(s.density > 0); s.missing {
 		return s
 	}
@@ -166,8 +177,8 @@ func (b *Body) surface(point []float64, leaf int, piece int32, u [2]float64) spo
 	if inward {
 		s.normal = Vec{}.minus(s.normal)
 	}
-	s.missing = inward == b.root.holds(behind) ||
-		slices.ContainsFunc(b.leaves[:leaf], func(earlier *node) bool { return earlier.holds(behind) != earlier.holds(ahead) })
+	s.missing = p.behind != astride && inward != (p.behind == outside) || inward == b.root.holds(behind) ||
+		slices.ContainsFunc(b.leaves[:p.leaf], func(earlier *node) bool { return earlier.holds(behind) != earlier.holds(ahead) })
 	return s
 }
 

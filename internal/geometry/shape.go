@@ -113,12 +113,12 @@ func Where(test *expr.Node, within *Shape) (*Shape, error) {
 
 // passing gives each inequality of a test a primitive of its own, so that corners between them stay sharp.
 func passing(g *expr.Graph, test *expr.Node, within *Shape) (*Shape, error) {
-	both := func(combine func(a, b *Shape) (*Shape, error)) (*Shape, error) {
+	both := func(second *expr.Node, combine func(a, b *Shape) (*Shape, error)) (*Shape, error) {
 		a, err := passing(g, test.Args[0], within)
 		if err != nil {
 			return nil, err
 		}
-		b, err := passing(g, test.Args[1], within)
+		b, err := passing(g, second, within)
 		if err != nil {
 			return nil, err
 		}
@@ -127,10 +127,10 @@ func passing(g *expr.Graph, test *expr.Node, within *Shape) (*Shape, error) {
 	switch calls := func(name string) bool { return test.Func == expr.Lookup(name) }; {
 	case calls("<") || calls("<="):
 		return Intersection(within, &Shape{kind: kindLevel, dim: within.dim, numbers: []*expr.Node{g.Sub(test.Args[1], test.Args[0])}})
-	case test.Kind == expr.Mul || calls("min"):
-		return both(Intersection)
-	case calls("max"):
-		return both(Union)
+	case test.Kind == expr.Mul || calls("if") && test.Args[2].Is(0):
+		return both(test.Args[1], Intersection)
+	case calls("if") && test.Args[1].Is(1):
+		return both(test.Args[2], Union)
 	case calls("=") && (test.Args[0].Is(0) || test.Args[1].Is(0)):
 		if failing, err := passing(g, g.Add(test.Args[0], test.Args[1]), within); err == nil {
 			return Difference(within, failing)

@@ -126,7 +126,7 @@ func (e *ellipse) bounds() Extent  { return around(e.center, e.radii) }
 func (e *ellipse) fault() *Error {
 	for _, radius := range e.radii[:e.dim] {
 		if radius <= 0 {
-			return &Error{fmt.Sprintf("the shape around %s has the radius %g, so it is empty", e.center.format(e.dim), radius), "make the radius positive"}
+			return &Error{fmt.Sprintf("the shape around %s has the radius %.7g, so it is empty", e.center.format(e.dim), radius), "make the radius positive"}
 		}
 	}
 	return nil
