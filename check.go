@@ -164,6 +164,13 @@ func describeAxes(axes []Axis) (lines []string) {
 			size++
 		}
 		line := fmt.Sprintf("%s in [%.7g, %.7g], %s", cmp.Or(a.Vector, a.Name), a.Lo, a.Hi, a.Role)
+		if a.Values != nil {
+			var labels []string
+			for i := range a.Values.Numbers {
+				labels = append(labels, a.Values.Label(i))
+			}
+			line = fmt.Sprintf("%s in {%s}, %s", a.Name, brief(labels), a.Role)
+		}
 		if a.Vector != "" {
 			line += fmt.Sprintf(", a vector of %d", size)
 		}

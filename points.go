@@ -84,8 +84,10 @@ func (m *Model) DefaultPoints() *Points {
 	room := float64(mostCells / (len(point) + len(names.Unknowns)))
 	side := min([]int{1001, 101, 31}[len(shown)-1], max(3, int(math.Pow(room, 1/float64(len(shown))))))
 	for _, axis := range shown {
-		p.along[axis].count = side
-		p.count *= side
+		if p.along[axis].count = side; p.axes[axis].Values != nil {
+			p.along[axis].count = len(p.axes[axis].Values.Numbers)
+		}
+		p.count *= p.along[axis].count
 	}
 	return p
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
 
@@ -72,6 +73,9 @@ func newResult(p *Problem, outcome *train.Outcome, elapsed time.Duration) (r *Re
 		r.EstimatedError = map[string]float64{}
 		for i, u := range p.inner.Unknowns {
 			r.EstimatedError[u.Name] = outcome.Estimate[i]
+			if field, _ := problem.ComplexField(u.Name); field != "" {
+				r.EstimatedError[field] = outcome.Estimate[i]
+			}
 		}
 	}
 	for _, step := range outcome.History {

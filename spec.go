@@ -39,6 +39,8 @@ type Interval struct {
 	Periodic bool
 	Dim      int
 	Log      bool
+	// Values, a slice of names or numbers, takes the place of a parameter's range.
+	Values any
 }
 
 // Map is a mapping that keeps its order.
@@ -71,6 +73,9 @@ func (m Map) given() Map {
 func intervals(list []Interval) (m Map) {
 	for _, a := range list {
 		options := Map{{"range", []float64{a.Lo, a.Hi}}, {"periodic", a.Periodic}, {"dim", a.Dim}, {"log", a.Log}}
+		if a.Values != nil {
+			options = Map{{"values", a.Values}}
+		}
 		m = append(m, Entry{a.Name, options.given()})
 	}
 	return m

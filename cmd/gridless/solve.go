@@ -139,7 +139,7 @@ func printResult(r *gridless.Result, folder string) error {
 	if len(r.Reference) > 0 {
 		fmt.Fprint(w, "\terror against the reference\trelative L2\tMSE\tmax")
 	}
-	for _, name := range r.Model.Unknowns() {
+	for _, name := range r.Model.Fields() {
 		var estimate *float64
 		if r.EstimatedError != nil {
 			estimate = new(r.EstimatedError[name])

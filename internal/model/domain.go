@@ -17,11 +17,13 @@ func (m *Model) Contains(point []float64) bool {
 	const reach = 1e-6
 	for i := range m.Names.Axes {
 		a, x := &m.Names.Axes[i], point[i]
-		if a.Lo <= x && x <= a.Hi {
+		if a.Lo <= x && x <= a.Hi && a.Values == nil {
 			continue
 		}
 		extent, gap := a.Hi-a.Lo, max(a.Lo-x, x-a.Hi)
-		if a.Log {
+		if a.Values != nil {
+			gap = math.Abs(x - a.Values.Numbers[a.Values.Nearest(x)])
+		} else if a.Log {
 			extent, gap = math.Log(a.Hi/a.Lo), max(math.Log(a.Lo/x), math.Log(x/a.Hi))
 		}
 		if !(gap <= reach*extent) {
@@ -32,9 +34,11 @@ func (m *Model) Contains(point []float64) bool {
 }
 
 // Coordinate returns the place that lies part/whole of the way along an axis, in the logarithm if the axis is so.
-// The ends are exact, and so are the round numbers of an even grid between round ends.
+// The ends are exact, and so are the round numbers of an even grid between round ends. A discrete axis gives its values in turn.
 func Coordinate(a problem.Axis, part, whole float64) float64 {
 	switch {
+	case a.Values != nil:
+		return a.Values.Pick(a.Lo, a.Hi, part/max(whole, 1))
 	case part == 0:
 		return a.Lo
 	case part == whole:

@@ -1,14 +1,17 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // Number is the value of a fitted number.
 type Number struct {
-	// Label is its name.
+	// Label is its name, with the value of each discrete parameter that it varies along, as in D[A].
 	Label string
 	// Field is its index among the solution's formulas, and Point has coordinates at which that formula gives it.
 	Field int
@@ -28,13 +31,19 @@ func (m *Model) Numbers() ([]Number, error) {
 	}
 	var numbers []Number
 	for _, fitted := range m.Names.Fit {
-		if len(fitted.Of) > 0 {
-			continue
+		piece := m.Pieces[0]
+		evaluator := cpu.NewEvaluator(compile.Forward(piece.Ansatz, []*expr.Node{expr.NewGraph().Field(fitted.Field, "")}), piece.Weights, isa)
+		for _, combination := range problem.Combinations(m.Names.Axes, fitted.Of) {
+			n := Number{Label: fitted.Name, Field: fitted.Field, Point: slices.Clone(middle)}
+			for i, axis := range fitted.Of {
+				values := m.Names.Axes[axis].Values
+				n.Label, n.Point[axis] = n.Label+"["+values.Label(combination[i])+"]", values.Numbers[combination[i]]
+			}
+			var value [1]float64
+			evaluator.Eval(value[:], n.Point, len(n.Point))
+			n.Value = value[0]
+			numbers = append(numbers, n)
 		}
-		piece, value := m.Pieces[0], make([]float64, 1)
-		program := compile.Forward(piece.Ansatz, []*expr.Node{expr.NewGraph().Field(fitted.Field, "")})
-		cpu.NewEvaluator(program, piece.Weights, isa).Eval(value, middle, len(middle))
-		numbers = append(numbers, Number{fitted.Name, fitted.Field, middle, value[0]})
 	}
 	return numbers, nil
 }

@@ -84,7 +84,7 @@ func checkNames(names problem.Names) error {
 		return errors.New("it has no axes or no unknowns")
 	}
 	for _, a := range names.Axes {
-		if !(a.Lo < a.Hi) || !finite(a.Hi-a.Lo) || a.Log && a.Lo <= 0 {
+		if !(a.Lo < a.Hi) || !finite(a.Hi-a.Lo) || a.Log && a.Lo <= 0 || a.Values != nil && !a.Values.IsSound() {
 			return fmt.Errorf("the axis %.40q has the range [%g, %g]", a.Name, a.Lo, a.Hi)
 		}
 		if !slices.Contains([]problem.Role{problem.Space, problem.Time, problem.Parameter}, a.Role) {

@@ -21,8 +21,9 @@ type Score struct {
 }
 
 // Score compares the model with known answers, and returns a score for each unknown that has some.
+// A complex field gets one of its own beside those of its parts.
 func (m *Model) Score(references []problem.Reference) (map[string]Score, error) {
-	scores := map[string]Score{}
+	scores, compared := map[string]Score{}, map[string][2][]float64{}
 	for unknown, name := range m.Names.Solved() {
 		points, known := Known(m.Names.Axes, references, unknown)
 		if len(known) == 0 {
@@ -34,7 +35,13 @@ func (m *Model) Score(references []problem.Reference) (map[string]Score, error) 
 		}
 		found := make([]float64, len(known))
 		f.Eval(found, points)
-		scores[name] = Compare(found, known)
+		scores[name], compared[name] = Compare(found, known), [2][]float64{found, known}
+	}
+	for name, re := range compared {
+		field, other := problem.ComplexField(name)
+		if _, partner := problem.PartNames(field); other > 0 && len(compared[partner][0]) == len(re[0]) {
+			scores[field] = compareParts(re, compared[partner])
+		}
 	}
 	return scores, nil
 }
@@ -52,26 +59,38 @@ func Known(axes []problem.Axis, references []problem.Reference, unknown int) (po
 }
 
 // Compare scores values against known ones.
-func Compare(found, known []float64) Score {
+func Compare(found, known []float64) Score { return compareParts([2][]float64{found, known}) }
+
+// compareParts scores a field by the found and the known values of each of its parts.
+func compareParts(parts ...[2][]float64) Score {
 	defined := func(value float64) *float64 {
 		if !finite(value) {
 			return nil
 		}
 		return &value
 	}
-	if floats.HasNaN(found) {
-		return Score{}
+	var size, variation float64
+	gaps := make([]float64, len(parts[0][0]))
+	for _, part := range parts {
+		found, known := part[0], part[1]
+		if floats.HasNaN(found) {
+			return Score{}
+		}
+		for i := range gaps {
+			gaps[i] = math.Hypot(gaps[i], found[i]-known[i])
+		}
+		// Shifting by one of the values first leaves exactly nothing of a constant.
+		varying := slices.Clone(known)
+		floats.AddConst(-known[0], varying)
+		floats.AddConst(-floats.Sum(varying)/float64(len(known)), varying)
+		size, variation = math.Hypot(size, floats.Norm(known, 2)), math.Hypot(variation, floats.Norm(varying, 2))
 	}
-	count, distance := float64(len(known)), floats.Distance(found, known, 2)
-	// Shifting by one of the values first leaves exactly nothing of a constant.
-	varying := slices.Clone(known)
-	floats.AddConst(-known[0], varying)
-	floats.AddConst(-floats.Sum(varying)/count, varying)
+	distance := floats.Norm(gaps, 2)
 	return Score{
-		RelativeL2:          defined(distance / floats.Norm(known, 2)),
-		RelativeToVariation: defined(distance / floats.Norm(varying, 2)),
-		MSE:                 defined(distance * distance / count),
-		Max:                 defined(floats.Distance(found, known, math.Inf(1))),
+		RelativeL2:          defined(distance / size),
+		RelativeToVariation: defined(distance / variation),
+		MSE:                 defined(distance * distance / float64(len(gaps))),
+		Max:                 defined(floats.Max(gaps)),
 	}
 }
 

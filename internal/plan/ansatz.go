@@ -81,6 +81,10 @@ func (f *formulator) inputs(waves bool) []input {
 		}
 	}
 	for a, axis := range f.Axes {
+		if axis.Values != nil {
+			add(spread{size: 1}, indicators(g, f.Axes, a)...)
+			continue
+		}
 		x, lo, hi := g.Axis(a), axis.Lo, axis.Hi
 		if axis.Log {
 			x, lo, hi = g.Call("log", x), math.Log(lo), math.Log(hi)

@@ -18,7 +18,7 @@ type group struct {
 	// spreads describes each input, and timeInput is the one that is time, or -1.
 	spreads   []spread
 	timeInput int
-	// table marks a group of numbers. Its network is one linear layer, whose weights are those numbers.
+	// table marks a group of numbers, one for each value of its discrete axes. Its network is one linear layer, whose weights are those numbers.
 	table bool
 }
 
@@ -33,7 +33,7 @@ func groupUnknowns(p *problem.Problem) []group {
 	var groups []group
 	index := map[key]int{}
 	for k, u := range p.Unknowns {
-		own, table := key{label: u.Group}, u.IsNumber()
+		own, table := key{label: u.Group}, u.Of != nil && problem.Combinations(p.Axes, u.Of) != nil
 		if u.Of != nil {
 			own.axes = fmt.Sprint(u.Of)
 		}
@@ -62,8 +62,9 @@ func (f *formulator) addNetworks() {
 		for row, k := range gr.unknowns {
 			f.outlets[k] = outlet{i, row, first + row}
 		}
-		call := network.Call{Inputs: []*expr.Node{f.g.Const(1)}}
+		var call network.Call
 		if gr.table {
+			call.Inputs = f.tableInputs(member)
 			call.Network = f.Ansatz.AddMLP([]int{len(call.Inputs), len(gr.unknowns)}, nil)
 		} else {
 			waves := f.usesWaves(member)

@@ -91,7 +91,7 @@ func (s *survey) sizeUnknowns(sc *Scales, forcing []float64) {
 			}
 		}
 	}
-	for slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(sc) {
+	for s.shareSizes(sc); slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(sc); s.shareSizes(sc) {
 	}
 	for k, u := range s.Unknowns {
 		if !(sc.Sizes[k] > 0 && finite(sc.Sizes[k])) {
@@ -101,6 +101,13 @@ func (s *survey) sizeUnknowns(sc *Scales, forcing []float64) {
 		if !sc.AtBound[k] && (sc.Offsets[k] <= u.Min || sc.Offsets[k] >= u.Max) {
 			sc.Offsets[k] = min(max(sc.Offsets[k], u.Min+sc.Sizes[k]/2), u.Max-sc.Sizes[k]/2)
 		}
+	}
+}
+
+// shareSizes gives both parts of a complex field the size of the larger, since a change of phase turns one into the other.
+func (s *survey) shareSizes(sc *Scales) {
+	for k, size := range sc.Sizes {
+		sc.Sizes[k] = max(size, sc.Sizes[s.Partner(k)])
 	}
 }
 

@@ -79,7 +79,7 @@ func (r *reader) fix(symbol *scope.Symbol, tree *syntax.Node) {
 	symbol.Body = tree
 	symbol.Finish = func(v scope.Value) scope.Value {
 		for _, leaf := range expr.Sorted(v.Parts, nil) {
-			if leaf.Kind == expr.Field || leaf.Kind == expr.Input || leaf.Kind == expr.Axis && r.Axes[leaf.Index].Role != Parameter {
+			if leaf.Kind == expr.Field || leaf.Kind == expr.Input && !scope.IsImaginaryUnit(leaf) || leaf.Kind == expr.Axis && r.Axes[leaf.Index].Role != Parameter {
 				r.failIn(tree.Start, fmt.Sprintf("the constant %s depends on %s", symbol.Name, r.Print(leaf)), "move it to define")
 				return scope.Value{}
 			}

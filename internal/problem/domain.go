@@ -19,11 +19,13 @@ type axisEntry struct {
 	symbol *scope.Symbol
 	role   Role
 	options
+	// names are those that its values have, if any.
+	names []string
 }
 
 func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
 	declare := func(e entry, role Role, keys section) {
-		a := axisEntry{e, &scope.Symbol{Name: e.key.text, Kind: scope.Axis}, role, options{given: map[string]entry{"range": e}}}
+		a := axisEntry{e, &scope.Symbol{Name: e.key.text, Kind: scope.Axis}, role, options{given: map[string]entry{"range": e}}, nil}
 		if e.value.is(mapping) {
 			a.options = r.options(e.value, keys)
 		}
@@ -85,6 +87,15 @@ func (r *reader) readAxes(entries []axisEntry) {
 	}
 	r.scope.SetSpace(space)
 	for _, a := range entries {
+		if a.get("values") != nil {
+			values := r.readValues(a)
+			for _, part := range a.symbol.Value.Parts {
+				axis := &r.Axes[part.Index]
+				axis.Values = values
+				axis.Lo, axis.Hi = values.span()
+			}
+			continue
+		}
 		periodic, log := r.flag(a.get("periodic")), r.flag(a.get("log"))
 		lo, hi := r.readRange(r.require(a.options, "range", "[0, 1]"), log)
 		for _, part := range a.symbol.Value.Parts {
@@ -154,6 +165,9 @@ func (r *reader) readRange(it *item, log bool) (lo, hi float64) {
 // snap returns the point of the axis that value stands for: itself, or an end that is within slack or a millionth of the extent.
 func (a Axis) snap(value, slack float64) (snapped float64, inside bool) {
 	inner := min(max(value, a.Lo), a.Hi)
+	if a.Values != nil {
+		inner = a.Values.Numbers[a.Values.Nearest(value)]
+	}
 	return inner, value-inner <= max(slack, a.closeness(inner)) && inner-value <= max(slack, a.closeness(inner))
 }
 

@@ -83,7 +83,7 @@ func (r *reader) statements(name string, it *item) []statement {
 		}
 		for i, part := range v.Parts {
 			st.Name, st.Residual = st.group+v.Subscript(i), part
-			found = append(found, st)
+			found = append(found, r.realStatements(st)...)
 		}
 	}
 	return found

@@ -49,7 +49,8 @@ var (
 		{name: "range", help: "`[low, high]`. Required"},
 		{name: "log", help: "`true` spreads points evenly in the logarithm"},
 		{name: "dim", help: "Makes a vector of this many parameters, each over the range"},
-	}, []string{"values"}}
+		{name: "values", help: "The only values that it takes, in place of a range: numbers, or new names such as `[A, B]` for several experiments"},
+	}, nil}
 
 	constantKeys = section{"a constant", []key{
 		{name: "value", help: "The number"},
@@ -63,7 +64,8 @@ var (
 		{name: "guess", help: "A formula of the axes to start from"},
 		{name: "form", help: "A trial form around the network's output `net`, such as `1 + x*(1 - x)*net`"},
 		{name: "of", help: "The only axes along which it varies, such as `[x]`"},
-	}, []string{"complex", "in"}}
+		{name: "complex", help: "`true` makes it complex, and `i` the imaginary unit"},
+	}, []string{"in"}}
 
 	fitKeys = section{"a fitted number", []key{
 		{name: "guess", help: "The value to start from; default 1, or a value within the bounds"},

@@ -31,7 +31,7 @@ type Constant struct {
 	Values []float64 `json:"values"`
 }
 
-// Definition is an entry of define, or a constant that depends on a parameter.
+// Definition is an entry of define, or a constant that is complex or depends on a parameter.
 type Definition struct {
 	Name   string   `json:"name"`
 	Params []string `json:"params,omitempty"`
@@ -39,10 +39,10 @@ type Definition struct {
 }
 
 func (r *reader) names() Names {
-	n := Names{Axes: r.Axes, Unknowns: r.scope.Names(scope.Unknown), Fit: r.fittedNames()}
+	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), Fit: r.fittedNames()}
 	for _, d := range r.declarations {
 		switch {
-		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis):
+		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis, expr.Input):
 			c := Constant{Name: d.Name, Shape: append([]int(nil), d.Value.Shape...)}
 			for _, part := range r.final(d.Value.Parts...) {
 				c.Values = append(c.Values, part.Value)
@@ -67,17 +67,25 @@ func (n Names) Solved() map[int]string {
 }
 
 // Expression returns the components of an expression in a fresh graph, with a
-// label for each. Their leaves are expr.Axis and expr.Field. The error is Mistakes.
+// label for each. A complex one gives both of its parts. Their leaves are expr.Axis and expr.Field. The error is Mistakes.
 func (n Names) Expression(text string) (components []*expr.Node, labels []string, err error) {
 	r, tree := n.reader(text)
 	v, _ := r.lower(tree, nil)
-	if !r.free(tree, v, "an expression over the domain", expr.Input) {
+	parts, names := []scope.Value{v}, func(label string) []string { return []string{label} }
+	if v.IsComplex() {
+		re, im := r.scope.Parts(tree, v)
+		parts, names = []scope.Value{re, im}, func(label string) []string { re, im := PartNames(label); return []string{re, im} }
+	}
+	if slices.ContainsFunc(parts, func(part scope.Value) bool { return !r.free(tree, part, "an expression over the domain", expr.Input) }) {
 		return nil, nil, r.mistakes
 	}
 	for i := range v.Parts {
-		labels = append(labels, text+v.Subscript(i))
+		for _, part := range parts {
+			components = append(components, part.Parts[i])
+		}
+		labels = append(labels, names(text+v.Subscript(i))...)
 	}
-	return v.Parts, labels, nil
+	return components, labels, nil
 }
 
 // Number returns the value of a constant expression, such as pi/2. The error is Mistakes.
@@ -121,7 +129,9 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 	r.Axes = n.Axes
 	r.scope.SetSpace(space)
 	for i, name := range n.Unknowns {
-		declare(scope.Symbol{Name: name, Kind: scope.Unknown, Value: scope.Scalar(r.g.Field(i, ""))})
+		if symbol := r.fieldSymbol(n.Unknowns, i); symbol != nil {
+			declare(*symbol)
+		}
 		r.Unknowns = append(r.Unknowns, Unknown{Name: name})
 	}
 	for _, f := range n.Fit {

@@ -161,7 +161,7 @@ func (r *reader) pinClause(tree *syntax.Node) []clause {
 		axes, values = values, axes
 	}
 	if pins := r.pins(tree, axes, values); pins != nil {
-		return []clause{{pins: pins}}
+		return []clause{r.pinsAsClause(pins)}
 	}
 	return nil
 }
@@ -195,7 +195,11 @@ func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.
 	a := r.Axes[axis.Index]
 	at, inside := a.snap(value.Value, 0)
 	if !inside && r.soundDomain {
-		r.failIn(tree.Start, fmt.Sprintf("the place %s = %s holds no point", a.Name, format(value.Value)), fmt.Sprintf("%s runs from %s to %s", a.Name, format(a.Lo), format(a.Hi)))
+		remedy := fmt.Sprintf("%s runs from %s to %s", a.Name, format(a.Lo), format(a.Hi))
+		if a.Values != nil {
+			remedy = "its nearest value is " + a.Values.Label(a.Values.Nearest(at))
+		}
+		r.failIn(tree.Start, fmt.Sprintf("the place %s = %s holds no point", a.Name, format(value.Value)), remedy)
 		return false
 	}
 	for _, end := range []float64{a.Lo, a.Hi} {

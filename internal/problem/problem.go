@@ -50,6 +50,8 @@ type Axis struct {
 	Hi       float64 `json:"hi"`
 	Periodic bool    `json:"periodic,omitempty"`
 	Log      bool    `json:"log,omitempty"`
+	// Values is nil unless a parameter takes only some.
+	Values *Discrete `json:"values,omitempty"`
 }
 
 // Annealed is a constant that walks from From to Value during training.

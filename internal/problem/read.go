@@ -77,6 +77,7 @@ func (r *reader) read(root *item) {
 	r.declareTables()
 	r.declareDefinitions()
 	r.declareReserved()
+	r.declareValueNames(axes)
 
 	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
 	r.soundUnknowns = r.sound(func() { r.readOf(unknowns) }) && r.soundUnknowns
@@ -125,7 +126,10 @@ func (r *reader) free(tree *syntax.Node, v scope.Value, what string, kinds ...ex
 		if leaves := expr.Leaves(kind, v.Parts...); len(leaves) > 0 {
 			noun := map[expr.Kind]string{expr.Axis: "the axis ", expr.Slot: "the changing constant ", expr.Field: "the unknown "}[kind] + r.Print(leaves[0])
 			remedy := "use numbers and fixed constants"
-			if kind == expr.Input {
+			if kind == expr.Input && v.IsComplex() {
+				r.failIn(tree.Start, what+" cannot be complex", "take re(...), im(...) or abs(...) of it")
+				return false
+			} else if kind == expr.Input {
 				noun, remedy = "the normal", "use normal and dn in a condition on a boundary only"
 			} else if !slices.Contains(kinds, expr.Axis) {
 				remedy = "use axes and constants only"

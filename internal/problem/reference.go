@@ -29,6 +29,8 @@ func (r *reader) readReferences() {
 			continue
 		}
 		for _, e := range it.entries {
+			re, _ := PartNames(e.key.text)
+			pair := slices.IndexFunc(r.Unknowns, func(u Unknown) bool { return u.Name == re })
 			switch unknown := slices.IndexFunc(r.Unknowns, func(u Unknown) bool { return u.Name == e.key.text }); {
 			case e.key.text == "at":
 				if len(it.entries) == 1 {
@@ -37,7 +39,11 @@ func (r *reader) readReferences() {
 			case e.key.text == "file":
 				r.readReferenceFile(e.value, pins)
 			case unknown >= 0:
-				r.readReferenceFormula(unknown, e.value, pins)
+				r.readReferenceFormula(unknown, r.formula(e.value), pins)
+			case pair >= 0:
+				for _, k := range []int{pair, pair + 1} {
+					r.readReferenceFormula(k, partFor(r.Unknowns[k], r.formula(e.value)), pins)
+				}
 			case r.soundUnknowns:
 				r.unknown(e.key, "key", "reference", append(r.scope.Names(scope.Unknown), "file", "at"))
 			}
@@ -60,8 +66,7 @@ func (r *reader) readAt(it *item) map[int]float64 {
 	return pins
 }
 
-func (r *reader) readReferenceFormula(unknown int, it *item, pins map[int]float64) {
-	tree := r.formula(it)
+func (r *reader) readReferenceFormula(unknown int, tree *syntax.Node, pins map[int]float64) {
 	v, trace := r.lower(tree, nil)
 	if !r.free(tree, v, "a reference", expr.Field, expr.Input) || !r.isScalar(tree, v, "a reference") {
 		return
@@ -82,7 +87,10 @@ func (r *reader) readReferenceFile(it *item, pins map[int]float64) {
 	}
 	// selectors gives the value that a row must have in each column named after a constant or a pinned axis.
 	selectors := map[string]float64{}
-	wanted := r.scope.Names(scope.Unknown)
+	var wanted []string
+	for k := range r.Unknowns {
+		wanted = append(wanted, r.columnNames(k)...)
+	}
 	for axis, a := range r.Axes {
 		if wanted = append(wanted, a.Name); hasKey(pins, axis) {
 			selectors[a.Name] = pins[axis]
@@ -100,6 +108,13 @@ func (r *reader) readReferenceFile(it *item, pins map[int]float64) {
 	}) {
 		return
 	}
+	for k, u := range r.Unknowns {
+		for _, name := range r.columnNames(k) {
+			if hasKey(t.Columns, name) && !hasKey(t.Columns, u.Name) {
+				t.Columns[u.Name] = t.Columns[name]
+			}
+		}
+	}
 	has := "its columns are " + syntax.Brief(strings.Join(t.Header, ", "))
 	for axis, a := range r.Axes {
 		if !hasKey(t.Columns, a.Name) && !hasKey(pins, axis) {
@@ -108,7 +123,7 @@ func (r *reader) readReferenceFile(it *item, pins map[int]float64) {
 		}
 	}
 	if !slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return hasKey(t.Columns, u.Name) }) {
-		r.fail(it.at, fmt.Sprintf("%s has no column for an unknown; %s", it.text, has), "name a column after one of "+scope.List(r.scope.Names(scope.Unknown)))
+		r.fail(it.at, fmt.Sprintf("%s has no column for an unknown; %s", it.text, has), "name a column after one of "+scope.List(r.fieldNames()))
 		return
 	}
 	if rows := r.selectRows(it, t, selectors); len(rows) > 0 {

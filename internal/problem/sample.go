@@ -135,6 +135,9 @@ func (s *spot) drawValue(leaf *expr.Node) float64 {
 		return r.Annealed[leaf.Index].Value
 	case expr.Axis:
 		b := r.extent(s.box, leaf.Index)
+		if values := r.Axes[leaf.Index].Values; values != nil {
+			return values.Pick(b.Lo, b.Hi, fraction)
+		}
 		if s.nearEnds {
 			const margin = 1e-4
 			fraction = []float64{margin, 1 - margin, fraction}[r.random.IntN(3)]

@@ -61,13 +61,16 @@ func (r *reader) declareEach(list *item, kind scope.Kind, keys section) []unknow
 			u.options = r.options(value, keys)
 		}
 		symbol := &scope.Symbol{Name: name.Text, Kind: kind}
-		if len(r.Unknowns) == maxUnknowns {
+		if len(r.Unknowns) >= maxUnknowns {
 			r.fail(r.file.given["unknowns"].key.at, fmt.Sprintf("there are more than %d unknowns", maxUnknowns), "use fewer")
 			r.declare(e.key, symbol)
 		} else if r.declare(e.key, symbol) {
 			symbol.Value = scope.Scalar(r.g.Field(len(r.Unknowns), ""))
 			r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: e.key.at, Min: math.Inf(-1), Max: math.Inf(1), Fitted: kind == scope.Fitted})
-			unknowns = append(unknowns, u)
+			if unknowns = append(unknowns, u); r.flag(u.get("complex")) {
+				r.makeComplex(symbol, u)
+				unknowns = append(unknowns, u)
+			}
 		}
 	}
 	return unknowns
@@ -122,7 +125,7 @@ func (r *reader) readUnknowns(entries []unknownEntry) {
 		if u.Min >= u.Max {
 			r.fail(u.Position, fmt.Sprintf("no value of %s is above %s and below %s", u.Name, format(u.Min), format(u.Max)), "put the lower bound below the upper")
 		}
-		u.Guess = r.ownShaping(u, r.formula(e.get("guess")), "a guess", "")
+		u.Guess = r.ownShaping(u, partFor(*u, r.formula(e.get("guess"))), "a guess", "")
 		u.Form = r.ownShaping(u, r.formula(e.get("form")), "a form", "net")
 		if u.Fitted {
 			r.settleGuess(u)

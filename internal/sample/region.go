@@ -15,10 +15,11 @@ type Region struct {
 	// Free lists the axes that are not pinned, in the order of the cube's coordinates.
 	Free []int
 
-	log   []bool
-	faces []problem.Bound
-	test  *expr.Tape
-	slots []float64
+	log    []bool
+	values []*problem.Discrete // of each axis
+	faces  []problem.Bound
+	test   *expr.Tape
+	slots  []float64
 }
 
 // NewRegion prepares a place within the axes. Its test may read the slots.
@@ -26,6 +27,7 @@ func NewRegion(axes []problem.Axis, place problem.Place, slots []float64) *Regio
 	r := &Region{faces: place.Faces, slots: slots}
 	for _, axis := range axes {
 		r.Lo, r.Hi, r.log = append(r.Lo, axis.Lo), append(r.Hi, axis.Hi), append(r.log, axis.Log)
+		r.values = append(r.values, axis.Values)
 	}
 	for _, b := range place.Bounds {
 		r.Lo[b.Axis], r.Hi[b.Axis] = b.Lo, b.Hi
@@ -51,7 +53,9 @@ func (r *Region) Map(point, unit []float64) bool {
 	}
 	for i, axis := range r.Free {
 		lo, hi := r.Lo[axis], r.Hi[axis]
-		if r.log[axis] {
+		if values := r.values[axis]; values != nil {
+			point[axis] = values.Pick(lo, hi, unit[i])
+		} else if r.log[axis] {
 			point[axis] = lo * math.Pow(hi/lo, unit[i])
 		} else {
 			point[axis] = lo + (hi-lo)*unit[i]
@@ -83,9 +87,9 @@ func (r *Region) Uniform(points []float64, stride int, key Key) {
 	}
 }
 
-// IsBox reports whether the place is a plain box or some of its faces, with no test and no logarithmic axis.
+// IsBox reports whether the place is a plain box or some of its faces, with no test and no logarithmic or discrete axis.
 func (r *Region) IsBox() bool {
-	return r.test == nil && !slices.Contains(r.log, true)
+	return r.test == nil && !slices.Contains(r.log, true) && !slices.ContainsFunc(r.values, func(d *problem.Discrete) bool { return d != nil })
 }
 
 // Spread returns up to count well-spread points of the place.

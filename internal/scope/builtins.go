@@ -33,6 +33,9 @@ var builtins = []builtin{
 	{"transpose", 1, 1, (*Scope).transpose, "transpose of a matrix"},
 	{"diag", 1, 1, (*Scope).diag, "diagonal of a matrix, or the matrix with a vector as its diagonal"},
 	{"trace", 1, 1, (*Scope).matrixTrace, "sum of the diagonal of a matrix"},
+	{"re", 1, 1, (*Scope).re, "real part"},
+	{"im", 1, 1, (*Scope).im, "imaginary part"},
+	{"conj", 1, 1, (*Scope).conj, "complex conjugate"},
 	{"eye", 1, 1, (*Scope).eye, "eye(n): the n by n identity matrix"},
 }
 

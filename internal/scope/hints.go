@@ -11,7 +11,6 @@ import (
 
 // unsupported gives, for each function that the language reserves, what it belongs to.
 var unsupported = map[string]string{
-	"re": "complex numbers", "im": "complex numbers", "conj": "complex numbers",
 	"integral": "integrals", "average": "integrals", "caputo": "fractional derivatives", "fraclap": "fractional derivatives",
 }
 
@@ -47,7 +46,7 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 	base, suffix := cutSuffix(name)
 	switch of := s.symbols[base]; {
 	case name == "i":
-		cause, remedy = "the imaginary unit i is not supported yet", "write the real and imaginary parts as two unknowns"
+		cause, remedy = "the imaginary unit i needs a complex unknown", "declare one, as in unknowns: {u: {complex: true}}"
 	case name == "e":
 		remedy = "write exp(x) for e^x"
 	case strings.HasPrefix(name, "Δ"):

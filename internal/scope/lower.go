@@ -44,6 +44,7 @@ func (s *Scope) lowerAll(trees []*syntax.Node) (values []Value, ok bool) {
 
 // checked refuses literals that are not finite, and remembers where a value that could turn out so came from.
 func (s *Scope) checked(n *syntax.Node, v Value) Value {
+	v = s.normalized(n, v)
 	for _, part := range v.Parts {
 		if factor, _ := expr.Split(part); !s.untaken && (math.IsNaN(factor) || math.IsInf(factor, 0)) {
 			return s.fail(n.Start, syntax.Brief(n.Source)+" is not finite", "look for a division by zero, an overflow, or an argument outside a function's range")
@@ -64,11 +65,14 @@ func (s *Scope) operate(n *syntax.Node, a []*expr.Node) *expr.Node {
 	case "neg":
 		return g.Neg(a[0])
 	case "*":
+		if a[0] == a[1] {
+			return s.power(a[0], g.Const(2))
+		}
 		return g.Mul(a[0], a[1])
 	case "/":
 		return g.Div(a[0], a[1])
 	case "^":
-		return g.Pow(a[0], a[1])
+		return s.power(a[0], a[1])
 	case "<":
 		return g.Less(a[0], a[1])
 	case ">":

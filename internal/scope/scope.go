@@ -62,7 +62,10 @@ type Scope struct {
 	space    []*expr.Node
 
 	frame
-	open      []*Symbol // the symbols being expanded, outermost first
+	open []*Symbol // the symbols being expanded, outermost first
+	// pairs, which is nil unless an unknown is complex, holds the parts of formulas. Moduli are the roots that abs has made of them.
+	pairs     map[*expr.Node]pair
+	moduli    map[*expr.Node]bool
 	traits    map[*expr.Node]traits
 	work      int
 	exhausted bool
@@ -195,6 +198,10 @@ func (s *Scope) lookup(n *syntax.Node, name string) Value {
 		return Scalar(s.Graph.Const(math.Pi))
 	case "normal":
 		return s.normal(n)
+	case "i":
+		if s.pairs != nil {
+			return Scalar(s.Graph.Input(imaginaryUnit))
+		}
 	}
 	if base, axes := s.AsDerivative(name); axes != nil {
 		v := s.lookup(n, base)

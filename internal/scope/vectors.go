@@ -69,8 +69,8 @@ func (s *Scope) norm(n *syntax.Node, args []Value) Value {
 	if len(args[0].Parts) == 1 {
 		return Scalar(g.Call("abs", args[0].Parts[0]))
 	}
-	squares := s.Each(n, args, func(a []*expr.Node) *expr.Node { return g.Square(a[0]) })
-	return s.reduce(n, squares, func(parts ...*expr.Node) *expr.Node { return g.Call("sqrt", g.Sum(parts...)) })
+	squares := s.Each(n, args, func(a []*expr.Node) *expr.Node { return s.squaredModulus(a[0]) })
+	return s.reduce(n, squares, func(parts ...*expr.Node) *expr.Node { return s.modulus(g.Sum(parts...)) })
 }
 
 // contract makes each component as a sum of count terms.

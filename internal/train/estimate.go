@@ -98,7 +98,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	e.hidden, e.seen = t.tally(e.hidden[:0], e.unresolved), t.tally(e.seen[:0], e.correction)
 
 	for k, size := range t.Setting.Scales.Sizes {
-		tally, hidden := e.seen[k], amplified*size*size
+		tally, other, hidden := e.seen[k], t.plan.Problem.Partner(k), amplified*size*size
 		if !slices.Contains(t.plan.Floating, k) {
 			hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), effect, loss, t.Estimate.Explained)
 		}
@@ -106,23 +106,15 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 			tally.Error = math.Pow(math.Sqrt(tally.Error)+misplaced*size, 2)
 		}
 		tally.Error = max(tally.Error, floor*size*size)
-		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally)), size, t.plan.Tolerance)
+		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally), t.March.sofar(other).merged(e.seen[other])), size, t.plan.Tolerance)
 		if misplaced > 0 {
 			t.Estimate.Misplaced = max(t.Estimate.Misplaced, t.Estimate.Errors[k]*misplaced*size/math.Sqrt(tally.Error))
 		}
 		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
 	}
-	if !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
+	if t.joinParts(&t.Estimate); !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
 		t.Estimate.reset()
 	}
-}
-
-// yardstick returns the mean square that an unknown's error is relative to: of a field's variation, or of a number itself.
-func (t *trainer) yardstick(unknown int, tally Tally) float64 {
-	if u := t.plan.Problem.Unknowns[unknown]; u.Fitted || u.IsNumber() {
-		return tally.Variance + tally.Mean*tally.Mean
-	}
-	return tally.Variance
 }
 
 // probeShare returns how much counts of the random change that the step leaves,

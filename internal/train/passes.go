@@ -62,8 +62,9 @@ func (t *trainer) keepWhole() (whole Estimate) {
 		}
 	}
 	for k, tally := range tallies {
-		whole.add(tally, tally.Variance, t.Setting.Scales.Sizes[k], t.plan.Tolerance)
+		whole.add(tally, t.yardstick(k, tally, tallies[t.plan.Problem.Partner(k)]), t.Setting.Scales.Sizes[k], t.plan.Tolerance)
 	}
+	t.joinParts(&whole)
 	// Among solutions that have lost the path, the latest follows it furthest.
 	if !(whole.worst() > m.Estimate.worst()) || m.Estimate.worst() > hopeless {
 		m.Complete, m.Estimate = pieces, whole

@@ -105,7 +105,7 @@ func (t *trainer) rescale() bool {
 		seen := 2*math.Sqrt(tally.Variance) + math.Abs(tally.Mean-setting.Scales.Offsets[k])
 		seen += min(math.Sqrt(tally.Error), 3*seen)
 		tooLarge := size > mismatch*mismatch*seen && !t.Estimate.Constant[k] && len(t.March.Pieces) == 0 && t.Estimate.Errors[k] < 1 &&
-			!t.plan.Problem.Unknowns[k].Fitted // which may simply be near its guess
+			!t.plan.Problem.Unknowns[k].Fitted && t.plan.Problem.Partner(k) == k // a number may be near its guess, and a field nearly real
 		if seen > mismatch*size || tooLarge {
 			changed = t.formulation.Resize(&setting, t.Weights, k, min(max(seen, size/mostChange), size*mostChange)) || changed
 		}
