@@ -34,14 +34,14 @@ type Formulation struct {
 	Exact []string
 
 	// One of factors scales each equation in training, and one of balanced in judging.
-	factors, balanced []float64
-	jumpSlot          int
-	groups            []group
-	outlets           []outlet // of each unknown
-	fourier           problem.Fourier
-	xavier            bool
-	activation        *expr.Node
-	clips             map[int]problem.Unknown
+	factors, balanced  []float64
+	jumpSlot           int
+	groups             []group
+	outlets            []outlet // of each unknown
+	fourier            problem.Fourier
+	xavier, hasContact bool
+	activation         *expr.Node
+	clips              map[int]problem.Unknown
 	// linear marks the unknowns that are their size times an output, plus other terms.
 	linear  []bool
 	caveats []caveat
@@ -122,7 +122,7 @@ type formulator struct {
 	// volumeSides, once a weak loss needs it, has a length for each axis.
 	volumeSides []float64
 	// The plan's own annealed constants, or nil.
-	frontWidth, shockWidth, easingFactor *expr.Node
+	frontWidth, shockWidth, easingFactor, contactWidth *expr.Node
 }
 
 // Formulate builds the least-squares problem for a setting.
@@ -177,6 +177,9 @@ func (f *formulator) declareAnnealed() {
 	if f.easing > 1 {
 		f.easingFactor = declare(problem.Annealed{Name: "easing", From: f.easing, Value: 1})
 	}
+	if f.hasContact = f.survey.holdsChoice(); f.hasContact && f.adapts() {
+		f.contactWidth = declare(f.contactRounding())
+	}
 }
 
 func (f *formulator) buildTerms() {
@@ -196,7 +199,7 @@ func (f *formulator) buildTerms() {
 			if s.Train.EqualWeights {
 				weight *= size * size
 			}
-			residual := f.withinTables(f.withinBounds(f.residual(e)))
+			residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
 			f.addLeak(&term, e, residual)
 			if e.term == 0 {
 				residual = g.Product(f.layerWeight(), f.frontWeight(), f.weakened(e, residual))

@@ -34,11 +34,7 @@ func newSurvey(p *problem.Problem) *survey {
 	s := &survey{Problem: p, g: expr.NewGraph(), slots: FinalValues(p.Annealed)}
 	for t, term := range p.Terms {
 		for i, equation := range term.Equations {
-			e := &surveyed{term: t, source: &term.Equations[i], residual: s.own(equation.Residual)}
-			frozen := s.frozen(e.residual)
-			e.leaves = expr.Leaves(expr.Field, frozen)
-			e.partials = s.g.Partials(frozen, e.leaves)
-			s.equations = append(s.equations, e)
+			s.equations = append(s.equations, s.part(&surveyed{term: t, source: &term.Equations[i]}, s.own(equation.Residual)))
 		}
 	}
 	count := max(fewestPoints, min(mostPoints, effort/(s.g.Len()+len(p.Axes))))
@@ -51,6 +47,14 @@ func newSurvey(p *problem.Problem) *survey {
 		s.points = append(s.points, points)
 	}
 	return s
+}
+
+// part surveys a residual that is all or part of an equation.
+func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
+	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual}, s.frozen(residual)
+	e.leaves = expr.Leaves(expr.Field, frozen)
+	e.partials = s.g.Partials(frozen, e.leaves)
+	return e
 }
 
 // interior returns the equations that hold throughout the domain, and conditions the others.

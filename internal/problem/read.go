@@ -94,6 +94,7 @@ func (r *reader) read(root *item) {
 	r.checkOverridesUsed()
 	r.identify(root)
 	r.check()
+	r.applyObstacles()
 
 	for _, t := range r.terms {
 		for _, st := range t.statements {

@@ -85,7 +85,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	if t.isSketched() {
 		explained *= explained
 	}
-	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
+	floats.Scale(t.formulation.Understatement()/math.Sqrt(max(explained, leastExplained)), e.correction)
 
 	// The step is blind to a change that hardly touches the residual, such as one
 	// that the conditions leave free. A random change of the weights shows such modes.
