@@ -129,6 +129,8 @@ func passing(g *expr.Graph, test *expr.Node, within *Shape) (*Shape, error) {
 		return Intersection(within, &Shape{kind: kindLevel, dim: within.dim, numbers: []*expr.Node{g.Sub(test.Args[1], test.Args[0])}})
 	case test.Kind == expr.Mul || calls("if") && test.Args[2].Is(0):
 		return both(test.Args[1], Intersection)
+	case calls("max"):
+		return both(test.Args[1], Union)
 	case calls("if") && test.Args[1].Is(1):
 		return both(test.Args[2], Union)
 	case calls("=") && (test.Args[0].Is(0) || test.Args[1].Is(0)):
