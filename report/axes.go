@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
 var ink = color.Black
@@ -20,13 +21,13 @@ func sans(size vg.Length) font.Font {
 
 func newPlot(title string) *plot.Plot {
 	p := plot.New()
-	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = title, sans(12), 4
+	p.Title.Text, p.Title.TextStyle.Font, p.Title.Padding = syntax.Brief(oneLine(title)), sans(12), 4
 	p.Legend.TextStyle.Font, p.Legend.Padding = sans(9), 3
 	// The page is white already, and a background would cover a map.
 	p.BackgroundColor = nil
 	for _, a := range []*plot.Axis{&p.X, &p.Y} {
 		a.Label.TextStyle.Font, a.Tick.Label.Font = sans(11), sans(9)
-		a.Tick.Marker, a.Tick.Length, a.Padding = plot.TickerFunc(roundTicks), 4, 0
+		a.Tick.Marker, a.Tick.Length, a.Padding = ticksFor(mostTicks, 1), 4, 0
 	}
 	return p
 }
@@ -41,13 +42,20 @@ func spanAxis(a *plot.Axis, of gridless.Axis) {
 	}
 }
 
+// mostTicks is the most steps between the marks of an axis.
+const mostTicks = 6
+
+// ticksFor returns the marks of an axis on which each needs some room.
+func ticksFor(length, room vg.Length) plot.Ticker {
+	return plot.TickerFunc(func(lo, hi float64) []plot.Tick { return roundTicks(lo, hi, min(max(int(length/room), 1), mostTicks)) })
+}
+
 // roundTicks marks the multiples of a round step, with the digits that tell them apart.
-func roundTicks(lo, hi float64) (ticks []plot.Tick) {
-	const most = 6
-	unit := math.Pow10(int(math.Floor(math.Log10((hi - lo) / most))))
+func roundTicks(lo, hi float64, most int) (ticks []plot.Tick) {
+	unit := math.Pow10(int(math.Floor(math.Log10((hi - lo) / float64(most)))))
 	step := unit
 	for _, factor := range []float64{2, 5, 10} {
-		if (hi-lo)/step > most {
+		if (hi-lo)/step > float64(most) {
 			step = factor * unit
 		}
 	}
@@ -72,14 +80,20 @@ func decadeTicks(lo, hi float64) (ticks []plot.Tick) {
 // drawable rules out NaN, and numbers whose differences would overflow.
 func drawable(value float64) bool { return math.Abs(value) < 1e300 }
 
-// extent returns a range that holds the drawable values, and is never too narrow to mark.
-func extent(values []float64) (lo, hi float64) {
+// bounds returns the least and the greatest drawable value, or else infinities.
+func bounds(values []float64) (lo, hi float64) {
 	lo, hi = math.Inf(1), math.Inf(-1)
 	for _, value := range values {
 		if drawable(value) {
 			lo, hi = min(lo, value), max(hi, value)
 		}
 	}
+	return lo, hi
+}
+
+// extent returns a range that holds the drawable values, and is never too narrow to mark.
+func extent(values []float64) (lo, hi float64) {
+	lo, hi = bounds(values)
 	switch size := max(-lo, hi); {
 	case lo > hi || size < 1e-290:
 		return -1, 1

@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"image"
 	"image/color"
 	"io"
 	"slices"
@@ -52,7 +51,7 @@ func WriteComparisonPNG(w io.Writer, compared *gridless.Comparison) error {
 	if len(c.Unknowns) > mostUnknowns {
 		caption += fmt.Sprintf("; the first %d of %d unknowns", mostUnknowns, len(c.Unknowns))
 	}
-	return writePage(w, c.Title, caption, panels, 2)
+	return page{title: c.Title, caption: caption, panels: panels, columns: 2}.writePNG(w, screenDots)
 }
 
 // values returns one unknown of a contender at some points.
@@ -76,7 +75,7 @@ func (c *comparison) profilePanel(unknown int) (panel, error) {
 		if err != nil {
 			return nil, err
 		}
-		c.addCurve(p, values, c.styles[i])
+		addCurve(p, grid(c.axes[c.across], linePoints), values, c.styles[i])
 		shown = append(shown, values...)
 	}
 	if known := c.Known[unknown]; len(known) > 0 {
@@ -85,8 +84,9 @@ func (c *comparison) profilePanel(unknown int) (panel, error) {
 			shown = append(shown, k.Value)
 		}
 	}
-	c.frame(p, shown)
-	return func(area draw.Canvas, _ *image.RGBA) { p.Draw(area) }, nil
+	lo, hi := extent(shown)
+	frame(p, c.axes[c.across], lo, hi)
+	return func(area draw.Canvas, _ painter) { p.Draw(area) }, nil
 }
 
 // errorPanel also holds the legend of its row.
@@ -124,8 +124,9 @@ func (c *comparison) errorPanel(unknown int) (panel, error) {
 	if len(known) > 0 {
 		legend.Add("reference", addReference(newPlot(""), known))
 	}
-	c.frame(p, shown)
-	return func(area draw.Canvas, _ *image.RGBA) {
+	lo, hi := extent(shown)
+	frame(p, c.axes[c.across], lo, hi)
+	return func(area draw.Canvas, _ painter) {
 		if len(known) > 0 {
 			p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
 		} else {

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"fmt"
-	"image"
 	"image/color"
 	"math"
 	"slices"
@@ -16,23 +14,28 @@ import (
 )
 
 const (
+	lineWidth = 1.6
 	linePoints  = 601
 	profiles    = 4
-	legendWidth = 72
+	legendWidth = 80
 	mostRings   = 60
 )
 
 // lineColours stay apart for readers with the common kinds of colour blindness.
-var lineColours = [profiles]color.Color{
-	color.RGBA{0, 114, 178, 255}, color.RGBA{0, 158, 115, 255}, color.RGBA{230, 159, 0, 255}, color.RGBA{213, 70, 0, 255},
+var lineColours = [...]color.RGBA{
+	{0, 114, 178, 255}, {0, 158, 115, 255}, {230, 159, 0, 255}, {213, 70, 0, 255},
+{204, 121, 167, 255}, {86, 180, 233, 255}, {110, 70, 30, 255}, {110, 110, 110, 255},
 }
 
-// linePanel shows an unknown across the view: once, or at each of a few levels.
-func (v *view) linePanel(unknown string) (panel, error) {
-	f, err := v.model.Func(unknown)
-	if err != nil {
-		return nil, err
-	}
+// lineGrid returns the places across at which a line is evaluated.
+func (v *view) lineGrid() []float64 {
+	const mostPoints = 10_001
+	return v.steps(v.across, linePoints, mostPoints)
+}
+
+// linePanel shows a column across the view: once, or at each of a few levels.
+func (v *view) linePanel(column int) (panel, error) {
+	unknown, xs := v.labels[column], v.lineGrid()
 	p := newPlot(v.title(unknown, v.across, v.levels))
 	legend := sideLegend(p)
 
@@ -42,14 +45,14 @@ func (v *view) linePanel(unknown string) (panel, error) {
 	for i, level := range v.chooseLevels(unknown) {
 		label := "network"
 		if v.levels != none {
-			through[v.levels], label = level, fmt.Sprintf("%s = %.3g", v.axes[v.levels].Name, level)
+			through[v.levels], label = level, v.axes[v.levels].Name+" = "+valueText(v.axes[v.levels], level)
 		}
-		values := make([]float64, linePoints)
-		if err := f.Eval(values, v.line(nil, through, linePoints)); err != nil {
+		all, err := lattice{through, []int{v.across}, [][]float64{xs}}.evaluate(v.columns, column+1)
+		if err != nil {
 			return nil, err
 		}
-		style := draw.LineStyle{Color: lineColours[i], Width: 1.6}
-		v.addCurve(p, values, style)
+		values, style := all[column], draw.LineStyle{Color: lineColours[i], Width: lineWidth}
+		addCurve(p, xs, values, style)
 		legend.Add(label, &plotter.Line{LineStyle: style})
 		shown = append(shown, values...)
 		if v.problem != nil {
@@ -69,17 +72,19 @@ func (v *view) linePanel(unknown string) (panel, error) {
 		legend.Add("reference", sample)
 	}
 
-	v.frame(p, shown)
-	return func(area draw.Canvas, _ *image.RGBA) {
+	lo, hi := v.extentOf(column, shown)
+	if frame(p, v.axes[v.across], lo, hi); v.levels == none && sample == nil {
+		return func(area draw.Canvas, _ painter) { p.Draw(area) }, nil
+	}
+	return func(area draw.Canvas, _ painter) {
 		p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
 		drawLegend(legend, area, legendWidth)
 	}, nil
 }
 
 // frame fits a plot of lines to the values shown.
-func (v *view) frame(p *plot.Plot, shown []float64) {
-	spanAxis(&p.X, v.axes[v.across])
-	lo, hi := extent(shown)
+func frame(p *plot.Plot, across gridless.Axis, lo, hi float64) {
+	spanAxis(&p.X, across)
 	p.Y.Min, p.Y.Max = lo-(hi-lo)/25, hi+(hi-lo)/25
 }
 
@@ -95,11 +100,11 @@ func drawLegend(legend plot.Legend, area draw.Canvas, width vg.Length) {
 }
 
 // addCurve leaves gaps where the values cannot be drawn.
-func (v *view) addCurve(p *plot.Plot, values []float64, style draw.LineStyle) {
+func addCurve(p *plot.Plot, xs, values []float64, style draw.LineStyle) {
 	var run plotter.XYs
 	for i, value := range values {
 		if drawable(value) {
-			run = append(run, plotter.XY{X: coordinate(v.axes[v.across], i, len(values)), Y: value})
+			run = append(run, plotter.XY{X: xs[i], Y: value})
 		}
 		if len(run) > 0 && (!drawable(value) || i == len(values)-1) {
 			p.Add(&plotter.Line{XYs: run, LineStyle: style})
@@ -132,6 +137,9 @@ func (v *view) chooseLevels(unknown string) []float64 {
 		return []float64{0}
 	}
 	a := v.axes[v.levels]
+	if a.Values != nil || v.counts[v.levels] > 0 {
+		return v.steps(v.levels, profiles, len(lineColours))
+	}
 	var known, levels []float64
 	if v.problem != nil {
 		known = v.problem.ReferenceLevels(unknown, v.levels)

@@ -11,7 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/gridless-pde/gridless"
@@ -68,7 +67,7 @@ func TestLayouts(t *testing.T) {
 		{"domain: {x: {range: [0, 1], dim: 120}}", []string{"x1"}, 1, 1},
 	} {
 		size := drawForms(t, c.axes, c.forms...).Bounds().Size()
-		if got := image.Pt(size.X/pixels(panelWidth), size.Y/pixels(panelHeight)); got != image.Pt(c.columns, c.rows) {
+		if got := image.Pt(size.X/pixels(panelWidth, screenDots), size.Y/pixels(panelHeight, screenDots)); got != image.Pt(c.columns, c.rows) {
 			t.Errorf("%s has %v panels", c.axes, got)
 		}
 	}
@@ -80,12 +79,12 @@ func TestWhatIsNotFiniteStaysBlank(t *testing.T) {
 		t.Errorf("the extent is [%v, %v]", lo, hi)
 	}
 	picture := image.NewRGBA(image.Rect(0, 0, 4, 4))
-	paint(picture, vg.Rectangle{Max: vg.Point{X: 3, Y: 3}}, func(x, _ float64) float64 { return math.Sqrt(x - 0.5) })
+	paint(picture, picture.Rect, func(x, _ float64) float64 { return math.Sqrt(x - 0.5) })
 	if picture.RGBAAt(1, 0).A != 0 || picture.RGBAAt(2, 0).A == 0 {
 		t.Errorf("painted %v", picture.Pix[:16])
 	}
 	p := newPlot("")
-	(&view{axes: []gridless.Axis{{Hi: 1}}}).addCurve(p, values, draw.LineStyle{})
+	addCurve(p, grid(gridless.Axis{Hi: 1}, len(values)), values, draw.LineStyle{})
 	if p.X.Max != 0.75 || p.Y.Min != 1 || p.Y.Max != 3 {
 		t.Errorf("the curve reaches x = %v, and spans [%v, %v]", p.X.Max, p.Y.Min, p.Y.Max)
 	}
@@ -99,7 +98,7 @@ func TestTicks(t *testing.T) {
 		"0 2e+19 4e+19 6e+19 8e+19 1e+20":       {0, 1e20},
 	} {
 		var labels []string
-		for _, tick := range roundTicks(span[0], span[1]) {
+		for _, tick := range roundTicks(span[0], span[1], mostTicks) {
 			labels = append(labels, tick.Label)
 		}
 		if got := strings.Join(labels, " "); got != want {

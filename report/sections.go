@@ -24,25 +24,28 @@ func WriteMapsPNG(w io.Writer, m *gridless.Model, caption string, maps []Map, co
 	}
 	var panels []panel
 	for _, one := range maps {
-		axes := m.Axes()
+		v, err := newView(m, []string{one.Expression}, quickMapPoints)
+		if err != nil {
+ return err
+}
 		index := func(name string) int {
-			return slices.IndexFunc(axes, func(a gridless.Axis) bool { return a.Name == name })
+			return slices.IndexFunc(v.axes, func(a gridless.Axis) bool { return a.Name == name })
 		}
-		v := &view{model: m, axes: axes, unknowns: []string{one.Expression}, across: index(one.Across), up: index(one.Up), point: one.Through}
+		v.across, v.up, v.point = index(one.Across), index(one.Up), one.Through
 		if v.across < 0 || v.up < 0 || v.across == v.up {
 			return fmt.Errorf("cannot map over %q and %q; name two axes of the model", one.Across, one.Up)
 		}
 		if !m.Contains(one.Through...) {
 			return fmt.Errorf("cannot map through %v; give a point of the domain, with a coordinate for each axis", one.Through)
 		}
-		if _, err := m.Func(one.Expression); err != nil { // which also refuses a vector
-			return err
+		if len(v.labels) > 1 {
+			return fmt.Errorf("%s has %d components; map one of them", one.Expression, len(v.labels))
 		}
 		fields, err := v.fields()
 		if err != nil {
 			return err
 		}
-		panels = append(panels, v.mapPanel(one.Expression, fields[0]))
+		panels = append(panels, v.mapPanel(0, fields[0]))
 	}
-	return writePage(w, m.Title(), caption, panels, min(columns, len(panels)))
+	return page{title: m.Title(), caption: caption, panels: panels, columns: min(columns, len(panels))}.writePNG(w, screenDots)
 }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -15,64 +16,190 @@ const none = -1
 
 // view is what a picture shows of a model.
 type view struct {
-	model    *gridless.Model
-	problem  *gridless.Problem // may be nil
-	axes     []gridless.Axis
-	unknowns []string
+	problem *gridless.Problem // may be nil
+	axes    []gridless.Axis
+	columns *gridless.Columns
+	// labels names the first columns, which are those shown.
+	labels []string
 	// Lines and maps run across one axis, and maps up another. Each profile is at one level of a third, which may be the second.
 	across, up, levels int
+	// slices is an axis along which maps follow one another.
+	slices int
 	// point holds the axes that a panel does not vary.
 	point []float64
+	// counts holds the number of values that was asked for along each axis, or 0.
+	counts []int
+	// mapPoints is about how many values a map has, unless counts says.
+	mapPoints int
+	// extents, unless nil, fixes the range of each column, so that panels compare.
+	extents [][2]float64
 }
 
-func newView(r *gridless.Result) *view {
-	v := &view{model: r.Model, problem: r.Problem, axes: r.Model.Axes(), unknowns: r.Model.Unknowns(), up: none, levels: none}
-	v.unknowns = v.unknowns[:min(len(v.unknowns), mostUnknowns)]
-	_, v.point = r.Model.Slice(0)
-	var order []int
+// newView shows the unknowns, or the expressions if there are any. Its axes are yet to be arranged.
+func newView(m *gridless.Model, expressions []string, mapPoints int) (*view, error) {
+	columns, err := m.Columns(expressions...)
+	if err != nil {
+		return nil, err
+	}
+	v := &view{axes: m.Axes(), columns: columns, labels: columns.Labels(), up: none, levels: none, slices: none, mapPoints: mapPoints}
+	if len(expressions) == 0 {
+		v.labels = v.labels[:min(len(v.labels), mostUnknowns)]
+	}
+	_, v.point = m.Slice(0)
+	if time := v.timeAxis(); time != none {
+		v.point[time] = v.axes[time].Hi
+	}
+	v.counts = make([]int, len(v.axes))
+	return v, nil
+}
+
+func (v *view) timeAxis() int {
+	return slices.IndexFunc(v.axes, func(a gridless.Axis) bool { return a.Role == gridless.Time })
+}
+
+// ordered returns the axes that pass a test: those of space, then time, then the parameters.
+func (v *view) ordered(passes func(axis int) bool) (axes []int) {
 	for _, role := range []problem.Role{gridless.Space, gridless.Time, gridless.Parameter} {
 		for i, a := range v.axes {
-			if a.Role == role {
-				order = append(order, i)
+			if a.Role == role && passes(i) {
+				axes = append(axes, i)
 			}
 		}
 	}
-	if v.across = order[0]; len(order) == 1 {
-		return v
+	return axes
+}
+
+// arrange gives the first of some ordered axes their parts in the picture. One that has few values gets a line or a map for each.
+func (v *view) arrange(free []int) {
+	var smooth, stepped []int
+	for _, axis := range free {
+		if v.axes[axis].Values != nil || 0 < v.counts[axis] && v.counts[axis] <= len(lineColours) && len(smooth) > 0 {
+			stepped = append(stepped, axis)
+		} else {
+			smooth = append(smooth, axis)
+		}
 	}
-	v.up = order[1]
-	if time := slices.IndexFunc(v.axes, func(a gridless.Axis) bool { return a.Role == gridless.Time }); time >= 0 && time != v.across {
-		v.levels, v.point[time] = time, v.axes[time].Hi
-	} else if time >= 0 || v.problem != nil && slices.ContainsFunc(v.unknowns, v.problem.HasReference) {
+	if len(smooth) == 0 {
+		smooth, stepped = stepped[:1], stepped[1:]
+	}
+	time, isGrid := v.timeAxis(), v.counts[free[0]] > 0
+	if v.across = smooth[0]; len(smooth) == 1 {
+		v.levels = append(stepped, none)[0]
+		return
+	}
+	v.up = smooth[1]
+	switch {
+	case len(stepped) > 0:
+		v.slices = stepped[0]
+	case isGrid:
+		v.slices = append(smooth, none)[2]
+	case slices.Contains(smooth[1:], time):
+		v.levels = time
+	case time == v.across || v.problem != nil && slices.ContainsFunc(v.labels, v.problem.HasReference):
 		v.levels = v.up
 	}
-	return v
+}
+
+// steps returns the values of an axis that get a line, a map or a frame each: those asked for, or else so many.
+func (v *view) steps(axis, usual, most int) []float64 {
+	a, count := v.axes[axis], cmp.Or(v.counts[axis], usual)
+	if a.Values != nil {
+		count = len(a.Values.Numbers)
+	}
+	return grid(a, min(count, most))
 }
 
 // panels returns the panels row by row, and how many make a row.
 func (v *view) panels() (panels []panel, columns int, err error) {
+	if v.slices != none {
+		return v.slicePanels()
+	}
 	var maps []field
 	if v.up != none {
 		if maps, err = v.fields(); err != nil {
 			return nil, 0, err
 		}
 	}
-	for i, name := range v.unknowns {
+	for k := range v.labels {
 		if v.up != none {
-			panels = append(panels, v.mapPanel(name, maps[i]))
+			panels = append(panels, v.mapPanel(k, maps[k]))
 		}
 		if v.up == none || v.levels != none {
-			lines, err := v.linePanel(name)
+			lines, err := v.linePanel(k)
 			if err != nil {
 				return nil, 0, err
 			}
 			panels = append(panels, lines)
 		}
 	}
-	if v.levels != none || len(panels) == 4 {
+	if v.up != none && v.levels != none {
 		return panels, 2, nil
 	}
-	return panels, min(len(panels), 3), nil
+	return panels, rowLength(len(panels)), nil
+}
+
+func rowLength(panels int) int {
+	if panels == 4 {
+		return 2
+	}
+	return min(panels, 3)
+}
+
+// slicePanels returns maps of each column at some values of a further axis, in the same colours.
+func (v *view) slicePanels() (panels []panel, columns int, err error) {
+	const mostInRow = 4
+	steps := v.steps(v.slices, 0, max(mostInRow, 2*mostInRow/len(v.labels)))
+	views, err := v.along(v.slices, steps)
+	if err != nil {
+		return nil, 0, err
+	}
+	panels = make([]panel, len(v.labels)*len(steps))
+	for i, slice := range views {
+		maps, err := slice.fields()
+		if err != nil {
+			return nil, 0, err
+		}
+		for k, f := range maps {
+			panels[k*len(steps)+i] = slice.mapPanel(k, f)
+		}
+	}
+	if len(v.labels) > 1 {
+		return panels, len(steps), nil
+	}
+	return panels, rowLength(len(steps)), nil
+}
+
+// along returns the view at each of some values of an axis, with extents that hold them all.
+func (v *view) along(axis int, values []float64) ([]*view, error) {
+	const coarsePoints = 10_000
+	views, seen, extents := make([]*view, len(values)), make([][]float64, len(v.labels)), make([][2]float64, len(v.labels))
+	for i, value := range values {
+		one := *v
+		one.point, one.extents = slices.Clone(v.point), extents
+		one.point[axis], views[i] = value, &one
+		coarse := one
+		coarse.mapPoints = coarsePoints
+		fields, err := coarse.fields()
+		if err != nil {
+			return nil, err
+		}
+		for k, f := range fields {
+			lo, hi := bounds(f.values)
+			seen[k] = append(seen[k], lo, hi)
+		}
+	}
+	for k := range extents {
+		extents[k][0], extents[k][1] = extent(seen[k])
+	}
+	return views, nil
+}
+
+// extentOf returns the range to show of a column that has some values.
+func (v *view) extentOf(column int, values []float64) (lo, hi float64) {
+	if v.extents != nil {
+		return v.extents[column][0], v.extents[column][1]
+	}
+	return extent(values)
 }
 
 // line appends the points of an even grid across, through a point.
@@ -88,20 +215,35 @@ func coordinate(a gridless.Axis, i, count int) float64 {
 	return model.Coordinate(a, float64(i), float64(count-1))
 }
 
-// title names an unknown, and the axes that its panel holds fixed.
-func (v *view) title(unknown string, varied ...int) string {
+func grid(a gridless.Axis, count int) []float64 {
+	values := make([]float64, count)
+	for i := range values {
+		values[i] = coordinate(a, i, count)
+	}
+	return values
+}
+
+// title names a column, and the axes that its panel holds fixed.
+func (v *view) title(label string, varied ...int) string {
 	const mostNamed = 3
 	var fixed []string
 	for i, a := range v.axes {
 		if !slices.Contains(varied, i) {
-			fixed = append(fixed, fmt.Sprintf("%s = %.4g", a.Name, v.point[i]))
+			fixed = append(fixed, a.Name+" = "+valueText(a, v.point[i]))
 		}
 	}
 	if len(fixed) > mostNamed {
 		fixed = []string{fixed[0], "…", fixed[len(fixed)-1]}
 	}
 	if len(fixed) == 0 {
-		return unknown
+		return label
 	}
-	return unknown + " at " + strings.Join(fixed, ", ")
+	return label + " at " + strings.Join(fixed, ", ")
+}
+
+func valueText(a gridless.Axis, value float64) string {
+	if a.Values != nil {
+		return a.Values.Label(a.Values.Nearest(value))
+	}
+	return fmt.Sprintf("%.4g", value)
 }
