@@ -47,14 +47,14 @@ reference: {u: sin(6*pi*(x - t))}`)
 	// The left part of each panel of the first row is clear of the legend.
 	for column := range 2 {
 		seen := map[color.Color]bool{}
-		for y := pixels(headingHeight); y < pixels(headingHeight+panelHeight); y++ {
-			for x := range pixels(panelWidth * 2 / 3) {
-				for _, colour := range lineColours {
-					seen[colour] = seen[colour] || resembles(picture.At(column*pixels(panelWidth)+x, y), colour)
+		for y := pixels(2*lineHeight, screenDots); y < pixels(2*lineHeight+panelHeight, screenDots); y++ {
+			for x := range pixels(panelWidth*2/3, screenDots) {
+				for _, colour := range lineColours[:len(compared.Contenders)] {
+					seen[colour] = seen[colour] || resembles(picture.At(column*pixels(panelWidth, screenDots)+x, y), colour)
 				}
 			}
 		}
-		for i, colour := range lineColours {
+		for i, colour := range lineColours[:len(compared.Contenders)] {
 			if !seen[colour] {
 				t.Errorf("column %d lacks the line of %s", column, compared.Contenders[i].Name)
 			}

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	lineWidth = 1.6
+	lineWidth   = 1.6
 	linePoints  = 601
 	profiles    = 4
 	legendWidth = 80
@@ -24,7 +24,7 @@ const (
 // lineColours stay apart for readers with the common kinds of colour blindness.
 var lineColours = [...]color.RGBA{
 	{0, 114, 178, 255}, {0, 158, 115, 255}, {230, 159, 0, 255}, {213, 70, 0, 255},
-{204, 121, 167, 255}, {86, 180, 233, 255}, {110, 70, 30, 255}, {110, 110, 110, 255},
+	{204, 121, 167, 255}, {86, 180, 233, 255}, {110, 70, 30, 255}, {110, 110, 110, 255},
 }
 
 // lineGrid returns the places across at which a line is evaluated.

@@ -50,7 +50,9 @@ func (v *view) fields() ([]field, error) {
 		if len(v.axes) > manyAxes {
 			columns, rows = v.mapCounts(fewPoints)
 		}
-		side := func(axis, usual int) []float64 { return grid(v.axes[axis], min(cmp.Or(v.counts[axis], usual), mostSide)) }
+		side := func(axis, usual int) []float64 {
+			return grid(v.axes[axis], min(cmp.Or(v.counts[axis], usual), mostSide))
+		}
 		l.axes, l.values = []int{v.across, v.up}, [][]float64{side(v.across, columns), side(v.up, rows)}
 	} else if v.levels != none {
 		l.axes, l.values = append(l.axes, v.levels), append(l.values, v.chooseLevels(""))

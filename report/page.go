@@ -2,6 +2,7 @@ package report
 
 import (
 	"bytes"
+	"cmp"
 	"image"
 	"image/png"
 	"io"
@@ -36,8 +37,8 @@ type page struct {
 	title, caption string
 	panels         []panel
 	columns        int
-	// tall gives maps of space more room.
-	tall bool
+	// rowHeight is panelHeight if it is 0.
+	rowHeight vg.Length
 }
 
 func (p page) rows() int { return (len(p.panels) + p.columns - 1) / p.columns }
@@ -52,12 +53,7 @@ func (p page) headings() (lines []string) {
 }
 
 func (p page) size() (width, height vg.Length) {
-	const tallHeight = 320
-	row := panelHeight
-	if p.tall {
-		row = tallHeight
-	}
-	return vg.Length(p.columns * panelWidth), vg.Length(p.rows()*row + len(p.headings())*lineHeight)
+	return vg.Length(p.columns * panelWidth), vg.Length(p.rows())*cmp.Or(p.rowHeight, panelHeight) + vg.Length(len(p.headings())*lineHeight)
 }
 
 func (p page) draw(canvas vg.CanvasSizer, fill painter) {

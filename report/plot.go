@@ -1,8 +1,11 @@
 package report
 
 import (
+	"bytes"
+	"fmt"
 	"io"
 	"math"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -109,6 +112,17 @@ func (p *Plot) arrange(choices []gridless.Choice, hasGrid bool) error {
 	}
 	return nil
 }
+
+// Save writes the picture to a file.
+func (p *Plot) Save(path string) error {
+	var picture bytes.Buffer
+	if err := p.Write(&picture); err != nil {
+		return err
+	}
+	return os.WriteFile(path, picture.Bytes(), 0o666)
+}
+
+func mistake(format string, args ...any) error { return fmt.Errorf(format, args...) }
 
 // Write draws the picture.
 func (p *Plot) Write(w io.Writer) (err error) {

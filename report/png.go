@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 
+	"gonum.org/v1/plot/vg"
+
 	"github.com/gridless-pde/gridless"
 )
 
@@ -32,8 +34,15 @@ func WritePNG(w io.Writer, r *gridless.Result) error {
 }
 
 func (v *view) page(title, caption string) (p page, err error) {
-	const nearlySquare = 0.7
-	p = page{title: title, caption: caption, tall: v.up != none && v.aspect() > nearlySquare}
+	p = page{title: title, caption: caption}
+	if v.up != none && v.aspect() > 0 {
+		// A map that is true to scale fills the width of its panel.
+		const mapWidth, labelRoom, flattest = 260, 65, 0.4
+		p.rowHeight = vg.Length(mapWidth*min(max(v.aspect(), flattest), 1) + labelRoom)
+		if v.levels != none {
+			p.rowHeight = max(p.rowHeight, panelHeight)
+		}
+	}
 	p.panels, p.columns, err = v.panels()
 	return p, err
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/gridless-pde/gridless"
 )
 
-// drawForms draws unknowns that their trial forms fix, whatever the weights.
-func drawForms(t *testing.T, axes string, forms ...string) image.Image {
+// solveForms gives unknowns that their trial forms fix, whatever the weights.
+func solveForms(t *testing.T, axes string, forms ...string) *gridless.Result {
 	t.Helper()
 	var unknowns, equations string
 	for i, form := range forms {
@@ -33,8 +33,13 @@ func drawForms(t *testing.T, axes string, forms ...string) image.Image {
 	if err != nil {
 		t.Fatal(err)
 	}
+	return result
+}
+
+func drawForms(t *testing.T, axes string, forms ...string) image.Image {
+	t.Helper()
 	var file bytes.Buffer
-	if err := WritePNG(&file, result); err != nil {
+	if err := WritePNG(&file, solveForms(t, axes, forms...)); err != nil {
 		t.Fatal(err)
 	}
 	picture, err := png.Decode(&file)
@@ -46,7 +51,7 @@ func drawForms(t *testing.T, axes string, forms ...string) image.Image {
 
 func TestMapIsUpright(t *testing.T) {
 	picture := drawForms(t, "domain: {x: [0, 1], y: [0, 1]}", "(1 + tanh(99*(x - 0.5)))*(1 + tanh(99*(y - 0.5)))/4")
-	for at, want := range map[image.Point]color.RGBA{{350, 130}: shade(1), {130, 130}: shade(0), {350, 280}: shade(0), {130, 280}: shade(0)} {
+	for at, want := range map[image.Point]color.RGBA{{350, 130}: shade(1), {130, 130}: shade(0), {350, 380}: shade(0), {130, 380}: shade(0)} {
 		if got := color.RGBAModel.Convert(picture.At(at.X, at.Y)); got != want {
 			t.Errorf("the pixel %v is %v, not %v", at, got, want)
 		}

@@ -26,8 +26,8 @@ func WriteMapsPNG(w io.Writer, m *gridless.Model, caption string, maps []Map, co
 	for _, one := range maps {
 		v, err := newView(m, []string{one.Expression}, quickMapPoints)
 		if err != nil {
- return err
-}
+			return err
+		}
 		index := func(name string) int {
 			return slices.IndexFunc(v.axes, func(a gridless.Axis) bool { return a.Name == name })
 		}

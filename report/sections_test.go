@@ -29,7 +29,7 @@ func TestMapsShowAnExpressionOverTheirOwnAxes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for at, want := range map[image.Point]color.RGBA{{350, 130}: shade(1), {130, 130}: shade(0), {350, 280}: shade(0)} {
+	for at, want := range map[image.Point]color.RGBA{{350, 74}: shade(1), {130, 74}: shade(0), {350, 224}: shade(0)} {
 		if got := color.RGBAModel.Convert(picture.At(at.X, at.Y)); got != want {
 			t.Errorf("the pixel %v is %v, want %v", at, got, want)
 		}
