@@ -92,9 +92,11 @@ func (d *Design) Describe(f Function, levels, thresholds []float64) (figures, er
 	figures = d.figures(0, samples, levels, thresholds)
 	var replicates [Replicates][]*float64
 	for r := range replicates {
-		errors = d.figures(r*samples/Replicates, (r+1)*samples/Replicates, levels, thresholds)
-		replicates[r] = errors.each()
+		replicates[r] = new(d.figures(r*samples/Replicates, (r+1)*samples/Replicates, levels, thresholds)).each()
 	}
+	size := len(d.inputs)
+	errors = Figures{Quantiles: slices.Clone(levels), Exceed: slices.Clone(thresholds), First: make([]float64, size), Total: make([]float64, size)}
+	places := errors.each()
 	for _, values := range d.values {
 		undefined += float64(floats.Count(notFinite, values)) / float64(samples*len(d.values))
 	}
@@ -103,10 +105,8 @@ func (d *Design) Describe(f Function, levels, thresholds []float64) (figures, er
 		for r := range scatter {
 			scatter[r] = *replicates[r][i]
 		}
-		// The last replicate's figure is that of errors.
-		into := replicates[Replicates-1][i]
-		if *into = stat.StdDev(scatter[:], nil) / math.Sqrt(Replicates); undefined > 0 {
-			*figure, *into = math.NaN(), math.NaN()
+		if *places[i] = stat.StdDev(scatter[:], nil) / math.Sqrt(Replicates); undefined > 0 {
+			*figure, *places[i] = math.NaN(), math.NaN()
 		}
 	}
 	return figures, errors, undefined

@@ -82,7 +82,7 @@ func TestIshigamiFunction(t *testing.T) {
 	variance := v1 + v2 + v13
 	d := NewDesign([]Input{in, in, in}, 1<<17, 0)
 	f, errors, _ := d.Describe(ishigami, nil, nil)
-	near(t, "the mean", f.Mean, a/2.0, 1e-3)
+	near(t, "the mean", f.Mean, a/2.0, min(1e-3, 6*errors.Mean))
 	for i, parts := range [][2]float64{{v1, v1 + v13}, {v2, v2}, {0, v13}} {
 		near(t, "a first index", f.First[i], parts[0]/variance, min(1e-3, 6*errors.First[i]))
 		near(t, "a total index", f.Total[i], parts[1]/variance, min(1e-3, 6*errors.Total[i]))
