@@ -27,3 +27,6 @@ type inputError struct{ error }
 func (e inputError) Unwrap() error { return e.error }
 
 func mistake(format string, args ...any) error { return inputError{fmt.Errorf(format, args...)} }
+
+// AsMistake marks an error as one in the input, for packages that build on this one.
+func AsMistake(err error) error { return inputError{err} }

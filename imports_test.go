@@ -18,7 +18,7 @@ var layers = [][]string{
 	{"internal/engine", "internal/cusource"},
 	{"internal/engine/cpu", "internal/engine/cuda", "internal/optimize", "internal/sample"},
 	{"internal/model", "internal/plan", "internal/classic"},
-	{"internal/train", "internal/runfolder", "internal/stats"},
+	{"internal/train", "internal/runfolder", "internal/portable", "internal/stats"},
 	{""},
 	{"report", "xlsx", "export", "bench/internal"},
 	{"cmd", "bench", "examples"},

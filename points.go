@@ -37,6 +37,29 @@ func (c *coordinates) onGrid(a Axis, i int) float64 {
 // Len returns the number of points.
 func (p *Points) Len() int { return p.count }
 
+// Counts returns for each axis how many values it has on the grid: 1 if it is fixed, and 0 if a table gives it.
+func (p *Points) Counts() []int {
+	counts := make([]int, len(p.along))
+	for axis, c := range p.along {
+		if c.column == nil {
+			counts[axis] = max(c.count, 1)
+		}
+	}
+	return counts
+}
+
+// Coordinate returns an axis's i-th value on the grid, or in the table.
+func (p *Points) Coordinate(axis, i int) float64 {
+	switch c := &p.along[axis]; {
+	case c.column != nil:
+		return c.column[i]
+	case c.count > 0:
+		return c.onGrid(p.axes[axis], i)
+	default:
+		return c.fixed
+	}
+}
+
 // Append adds to dst the coordinates of the points from first up to end. On a grid the last axis runs fastest.
 func (p *Points) Append(dst []float64, first, end int) []float64 {
 	for i := max(first, 0); i < min(end, p.count); i++ {

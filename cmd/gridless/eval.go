@@ -91,10 +91,14 @@ func (f *pointFlags) print(columns *gridless.Columns, points *gridless.Points) e
 		write = columns.WriteJSON
 	}
 	outside, err := write(os.Stdout, points)
-	if outside > 0 {
-		warn(fmt.Sprintf("points outside the domain have no values: %d of %d", outside, points.Len()))
-	}
+	warnOutside(outside, points.Len())
 	return err
+}
+
+func warnOutside(outside, points int) {
+	if outside > 0 {
+		warn(fmt.Sprintf("points outside the domain have no values: %d of %d", outside, points))
+	}
 }
 
 func openModel(path string) (*gridless.Model, error) {

@@ -46,7 +46,7 @@ func run(args []string) int {
 	}
 	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), classicCommand(), compareCommand(), exampleCommand())
-	root.AddCommand(plotCommand(), statsCommand())
+	root.AddCommand(plotCommand(), exportCommand(), statsCommand())
 	root.AddCommand(unbuiltCommands()...)
 	root.SetArgs(shieldExpressions(root, args))
 	command, err := root.ExecuteC()

@@ -12,9 +12,11 @@ func (m *Model) TimeAxis() int {
 	return slices.IndexFunc(m.Names.Axes, func(a problem.Axis) bool { return a.Role == problem.Time })
 }
 
+// reach is the share of an axis by which a point may miss it.
+const reach = 1e-6
+
 // Contains reports whether a point lies in the domain, or near enough to snap onto it.
 func (m *Model) Contains(point []float64) bool {
-	const reach = 1e-6
 	for i := range m.Names.Axes {
 		a, x := &m.Names.Axes[i], point[i]
 		if a.Lo <= x && x <= a.Hi && a.Values == nil {

@@ -9,7 +9,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 )
+
+// Replace writes any file so that it appears whole or not at all.
+func Replace(path string, write func(io.Writer) error) error {
+	staged, _, err := Folder(filepath.Dir(path)).stage(filepath.Base(path), write)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(staged)
+	return os.Rename(staged, path)
+}
 
 // stage writes a file to the disk under a temporary name, and returns its path and checksum.
 // It is closed by then, so that Windows too can rename it in one step.

@@ -1,0 +1,39 @@
+package export
+
+import (
+	"archive/zip"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"strings"
+)
+
+// writeNPZ writes NumPy's archive of arrays, without compression.
+func writeNPZ(w io.Writer, t *table) error {
+	archive := zip.NewWriter(w)
+	for array, name := range distinct(t.names()) {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store})
+		if err != nil {
+			return err
+		}
+		if _, err := member.Write(npyHeader(t.shape(array))); err != nil {
+			return err
+		}
+		if err := t.write(member, array, false); err != nil {
+			return err
+		}
+	}
+	return archive.Close()
+}
+
+// npyHeader starts an array of doubles, in version 1.0 of the format.
+func npyHeader(shape []int) []byte {
+	const magic, alignment = "\x93NUMPY\x01\x00", 64
+	text := "{'descr': '<f8', 'fortran_order': False, 'shape': ("
+	for _, size := range shape {
+		text += fmt.Sprint(size, ",")
+	}
+	text += ")}"
+	text += strings.Repeat(" ", alignment-1-(len(magic)+2+len(text))%alignment) + "\n"
+	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
+}

@@ -1,0 +1,147 @@
+package export
+
+import (
+	"bufio"
+	"cmp"
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+// vtkCellTypes holds those of a vertex, a line, a quadrilateral and a hexahedron.
+var vtkCellTypes = [...]byte{1, 3, 9, 12}
+
+// vtuFile writes the arrays of a VTK XML file, in base 64. Its first error sticks.
+type vtuFile struct {
+	w    io.Writer
+	data *bufio.Writer
+	err  error
+}
+
+func (f *vtuFile) printf(format string, args ...any) {
+	if f.err == nil {
+		_, f.err = fmt.Fprintf(f.w, format, args...)
+	}
+}
+
+// array writes one of so many bytes, which fill puts.
+func (f *vtuFile) array(attributes string, size int, fill func()) {
+	if f.printf(`<DataArray %s format="binary">`, attributes); f.err != nil {
+		return
+	}
+	encoder := base64.NewEncoder(base64.StdEncoding, f.w)
+	f.data.Reset(encoder)
+	f.integer(size)
+	fill()
+	f.err = cmp.Or(f.err, f.data.Flush(), encoder.Close())
+	f.printf("</DataArray>\n")
+}
+
+func (f *vtuFile) put(bits uint64) {
+	if _, err := f.data.Write(binary.LittleEndian.AppendUint64(f.data.AvailableBuffer(), bits)); err != nil {
+		f.err = err
+	}
+}
+
+func (f *vtuFile) integer(value int)    { f.put(uint64(value)) }
+func (f *vtuFile) number(value float64) { f.put(math.Float64bits(value)) }
+
+// writeVTU writes an unstructured grid, which leaves out all that is not in the domain.
+func writeVTU(w io.Writer, t *table) error {
+	m, err := newMesh(t)
+	if err != nil {
+		return err
+	}
+	f := &vtuFile{w: w, data: bufio.NewWriterSize(nil, 1<<16)}
+	f.printf(xml.Header + `<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">` + "\n")
+	f.printf(`<UnstructuredGrid>`+"\n"+`<Piece NumberOfPoints="%d" NumberOfCells="%d">`+"\n", m.pointCount, m.cellCount)
+	f.points(m)
+	f.cells(m)
+	f.pointData(m)
+	f.printf("</Piece>\n</UnstructuredGrid>\n</VTKFile>\n")
+	return f.err
+}
+
+// coordinates puts some of each point inside, and zeros up to a count.
+func (f *vtuFile) coordinates(m *mesh, axes []int, count int) {
+	for number, point := range m.eachPoint() {
+		if f.err != nil {
+			return
+		} else if !m.inside.has(number) {
+			continue
+		}
+		for _, axis := range axes {
+			f.number(point[axis])
+		}
+		for range count - len(axes) {
+			f.number(0)
+		}
+	}
+}
+
+func (f *vtuFile) points(m *mesh) {
+	f.printf("<Points>\n")
+	f.array(`type="Float64" NumberOfComponents="3"`, 3*8*m.pointCount, func() { f.coordinates(m, m.position, 3) })
+	f.printf("</Points>\n")
+}
+
+func (f *vtuFile) cells(m *mesh) {
+	f.printf("<Cells>\n")
+	f.array(`type="Int64" Name="connectivity"`, 8*len(m.corners)*m.cellCount, func() {
+		for number := 0; number < m.points.Len() && f.err == nil; number++ {
+			if m.cells.has(number) {
+				for _, corner := range m.corners {
+					f.integer(m.renumber(number + corner))
+				}
+			}
+		}
+	})
+	f.array(`type="Int64" Name="offsets"`, 8*m.cellCount, func() {
+		for cell := range m.cellCount {
+			f.integer((cell + 1) * len(m.corners))
+		}
+	})
+	f.array(`type="UInt8" Name="types"`, m.cellCount, func() {
+		for range m.cellCount {
+			_ = f.data.WriteByte(vtkCellTypes[len(m.gridded)]) // Flush reports the error
+		}
+	})
+	f.printf("</Cells>\n")
+}
+
+// pointData has the columns, and the axes that vary but do not place a point.
+func (f *vtuFile) pointData(m *mesh) {
+	names := distinct(m.names())
+	f.printf("<PointData Scalars=\"%s\">\n", escape(names[len(m.axes)]))
+	for array, name := range names {
+		attributes := fmt.Sprintf(`type="Float64" Name="%s"`, escape(name))
+		if array < len(m.axes) {
+			if m.counts[array] != 1 && !slices.Contains(m.position, array) {
+				f.array(attributes, 8*m.pointCount, func() { f.coordinates(m, []int{array}, 1) })
+			}
+			continue
+		}
+		f.array(attributes, 8*m.pointCount, func() {
+			f.err = m.stream(array, func(first int, values []float64) error {
+				for i, value := range values {
+					if m.inside.has(first + i) {
+						f.number(value)
+					}
+				}
+				return f.err
+			})
+		})
+	}
+	f.printf("</PointData>\n")
+}
+
+func escape(text string) string {
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // a Builder cannot fail
+	return escaped.String()
+}
