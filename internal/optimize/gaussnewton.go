@@ -66,6 +66,9 @@ func (o *GaussNewton) Correction(step, weights []float64, damping float64) (expl
 	return -(2*floats.Dot(o.ahead, o.rows) + floats.Dot(o.ahead, o.ahead)) / o.loss, true
 }
 
+// Undo stores the step that would undo a change of the rows, under the damping of the last Correction.
+func (o *GaussNewton) Undo(step, change []float64) { o.form.Solve(step, change) }
+
 // Unresolved stores the part of a change of the weights that the last Correction would not undo, because
 // its damping outweighs the change's effect on the rows. It returns the sum of squares of that effect.
 // A sketch first cuts the change down to its own directions.

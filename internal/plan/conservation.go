@@ -34,22 +34,11 @@ func (f *formulator) addLeak(term *Term, e *surveyed, residual *expr.Node) {
 	var squares []*expr.Node
 	for a, axis := range f.Axes {
 		if axis.Role != problem.Parameter {
-			squares = append(squares, f.g.Square(f.g.Scale(1/(size*f.Scales.Waves[a]), f.conservedSlope(e, a))))
+			squares = append(squares, f.g.Square(f.g.Scale(1/(size*f.Scales.Waves[a]), f.times(e, t, f.slopes(a)))))
 		}
 	}
 	term.ConservedSlopes = append(term.ConservedSlopes, f.g.Sum(squares...))
 	term.Relieved = f.adapts() && len(f.Annealed) > 0 && f.samplingOf(*term).IsAdaptive()
-}
-
-// conservedSlope returns the slope along an axis of what an equation conserves. For q(u)_t + f(u)_x = 0 that is q'(u) u_x.
-func (f *formulator) conservedSlope(e *surveyed, axis int) *expr.Node {
-	var slopes []*expr.Node
-	for i, leaf := range e.leaves {
-		if leaf.Order == expr.OrderOf(timeAxis(f.Axes)) {
-			slopes = append(slopes, f.g.Mul(e.partials[i], f.g.Field(leaf.Index, expr.OrderOf(axis))))
-		}
-	}
-	return f.g.Sum(slopes...)
 }
 
 // Relief returns the factor on the residuals at a point where the solution has a squared scaled slope.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // shockSpeed returns, for a problem whose waves can break, their speed in half
@@ -39,27 +38,6 @@ func (s *survey) convectsItself() bool {
 		}
 		return false
 	})
-}
-
-// vanishingViscosity returns the width of a shock to start from and to end at, in half lengths.
-// A shock of width w is off by a squared relative error of about 0.4 w.
-func (pl *Plan) vanishingViscosity() problem.Annealed {
-	return problem.Annealed{Name: "shock width", From: widestJump, Value: min(widestJump, 2.5*pl.Tolerance*pl.Tolerance)}
-}
-
-// viscousTerm returns the diffusion of whatever an equation conserves, which picks the physical shock.
-func (f *formulator) viscousTerm(e *surveyed) *expr.Node {
-	g, t := f.g, timeAxis(f.Axes)
-	var terms []*expr.Node
-	for a, axis := range f.Axes {
-		if axis.Role != problem.Space {
-			continue
-		}
-		// A shock between states that differ by the speed c has the width 4 viscosity / c.
-		size := f.shockSpeed / 4 * halfLength(axis) * halfLength(axis) / halfLength(f.Problem.Axes[t])
-		terms = append(terms, g.Scale(size, g.Derivative(f.conservedSlope(e, a), a)))
-	}
-	return g.Mul(f.shockWidth, g.Sum(terms...))
 }
 
 // easing returns the factor by which a steady nonlinear problem's diffusion is

@@ -36,6 +36,7 @@ type Formulation struct {
 	// One of factors scales each equation in training, and one of balanced in judging.
 	factors, balanced  []float64
 	jumpSlot           int
+	smoothing          []int
 	groups             []group
 	outlets            []outlet // of each unknown
 	fourier            problem.Fourier
@@ -123,6 +124,8 @@ type formulator struct {
 	volumeSides []float64
 	// The plan's own annealed constants, or nil.
 	frontWidth, shockWidth, easingFactor, contactWidth *expr.Node
+	// diffused remembers diffusedSlopes, by axis.
+	diffused map[int][]*expr.Node
 }
 
 // Formulate builds the least-squares problem for a setting.
@@ -163,16 +166,26 @@ func (f *formulator) declareAnnealed() {
 		f.Annealed = append(f.Annealed, a)
 		return f.g.Slot(len(f.Annealed) - 1)
 	}
-	if jumps := slices.IndexFunc(f.fronts, func(front front) bool { return front.jumps }); jumps >= 0 {
-		f.jumpSlot = len(f.Annealed)
-		f.frontWidth = declare(problem.Annealed{Name: "jump width", From: widestJump, Value: f.narrowestFront})
-		f.caveats = append(f.caveats, caveat{"the jump in the data at " + f.Problem.Terms[f.fronts[jumps].term].Name + " is smoothed over {} of the domain's length", len(f.Annealed) - 1})
-	} else {
+	// With an added viscosity the estimate counts the smoothing, and training lowers it as needed.
+	smoothing := func(a problem.Annealed) *expr.Node {
+		a.Value /= math.Pow(Thinning, float64(f.Thinnings))
+		f.smoothing = append(f.smoothing, len(f.Annealed))
+		return declare(a)
+	}
+	width := problem.Annealed{Name: "jump width", From: widestJump, Value: f.narrowestFront}
+	switch jumps := slices.IndexFunc(f.fronts, func(front front) bool { return front.jumps }); {
+	case jumps < 0:
 		f.frontWidth = f.g.Const(f.narrowestFront)
+	case f.Viscous:
+		f.jumpSlot = len(f.Annealed)
+		f.frontWidth = smoothing(width)
+	default:
+		f.jumpSlot = len(f.Annealed)
+		f.frontWidth = declare(width)
+		f.caveats = append(f.caveats, caveat{"the jump in the data at " + f.Problem.Terms[f.fronts[jumps].term].Name + " is smoothed over {} of the domain's length", f.jumpSlot})
 	}
 	if f.Viscous {
-		f.shockWidth = declare(f.vanishingViscosity())
-		f.caveats = append(f.caveats, caveat{"an added viscosity spreads shocks over about {} of the domain's length, and contacts further", len(f.Annealed) - 1})
+		f.shockWidth = smoothing(f.vanishingViscosity())
 	}
 	if f.easing > 1 {
 		f.easingFactor = declare(problem.Annealed{Name: "easing", From: f.easing, Value: 1})

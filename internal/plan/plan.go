@@ -54,7 +54,12 @@ type Setting struct {
 	Window    Window
 	// Viscous adds a vanishing viscosity to the equations.
 	Viscous bool
+	// Thinnings counts how often that viscosity's final value has been divided by Thinning.
+	Thinnings int
 }
+
+// Thinning is the factor by which an added viscosity falls when it proves too large.
+const Thinning = 1.5
 
 // New plans a problem. Its error is a problem.Mistakes.
 func New(p *problem.Problem) (*Plan, error) {

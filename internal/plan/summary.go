@@ -74,6 +74,9 @@ func (pl *Plan) summarize(f *Formulation) error {
 		s.Points = append(s.Points, PointSummary{term.Name, term.Points})
 	}
 	s.Notes = append(f.Caveats(FinalValues(f.Annealed)), pl.Warnings...)
+	if f.Viscous {
+		s.Notes = append(s.Notes, "an added viscosity picks the physical shocks, and falls until its effect is within the tolerance")
+	}
 	s.Bytes = pl.memory(f)
 	pl.summary = s
 

@@ -75,13 +75,15 @@ func (t *trainer) steer() (end ending, changed bool) {
 		if t.isMarching() {
 			return t.finishWindow(), true
 		}
-		if t.judge(); t.Estimate.worst() < t.target() {
+		if t.judge(); t.isGoodEnough() {
 			if t.hasNarrowSketch() && t.widenSketch() {
 				return running, true
 			}
 			return metTolerance, true
 		} else if t.isBrokenOff() { // a lost estimate is no reason for a remedy
 			return interrupted, false
+		} else if t.thin() {
+			return running, true
 		}
 		changed = true
 	case worst < hopeless && t.rescale():

@@ -40,8 +40,15 @@ func (t *trainer) frontError() float64 {
 		count := len(points) / term.stride
 		var most [moments]float64
 		for range term.Leaks {
-			for moment, mass := range term.leakage(points, values, slopes, t.formulation.Axes) {
+			for moment, mass := range term.leakage(points, values, slopes, 1, t.formulation.Axes) {
 				most[moment] = max(most[moment], mass)
+			}
+			// Within a thin front the correction can balance the points' sum without moving anything, so part of the present leak counts too.
+			const uncorrected = 0.3
+			for moment, mass := range term.leakage(points, values, slopes, 0, t.formulation.Axes) {
+				if terms[0].Relieved {
+					most[moment] = max(most[moment], uncorrected*mass)
+				}
 			}
 			values, slopes = values[count:], slopes[count:]
 		}
@@ -114,12 +121,12 @@ func volumeOf(point []float64, axes []problem.Axis) (volume int) {
 	return volume
 }
 
-// leakage returns the mass that a leak and its change create in the control volumes, from the start of time to each moment.
-func (s *termSampler) leakage(points, leak, change []float64, axes []problem.Axis) (masses [moments]float64) {
+// leakage returns the mass that a leak and a share of its change create in the control volumes, from the start of time to each moment.
+func (s *termSampler) leakage(points, leak, change []float64, share float64, axes []problem.Axis) (masses [moments]float64) {
 	var created [moments][volumes]float64
 	for p := range len(points) / s.stride {
 		point := points[p*s.stride:]
-		created[momentOf(point, axes)][volumeOf(point, axes)] += point[s.axes] * point[s.axes] * (leak[p] + change[p])
+		created[momentOf(point, axes)][volumeOf(point, axes)] += point[s.axes] * point[s.axes] * (leak[p] + share*change[p])
 	}
 	var held [volumes]float64
 	for moment, during := range created {

@@ -97,6 +97,10 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	e.fields.Bind(0, t.Points[0], t.sampler.terms[0].stride)
 	e.hidden, e.seen = t.tally(e.hidden[:0], e.unresolved), t.tally(e.seen[:0], e.correction)
 
+	var smoothed []float64
+	if careful {
+		smoothed = t.smoothingErrors()
+	}
 	for k, size := range t.Setting.Scales.Sizes {
 		tally, other, hidden := e.seen[k], t.plan.Problem.Partner(k), amplified*size*size
 		if !slices.Contains(t.plan.Floating, k) {
@@ -105,10 +109,15 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		if tally.Error += hidden; misplaced > 0 { // the step may move a front the same way as the mass that it leaves
 			tally.Error = math.Pow(math.Sqrt(tally.Error)+misplaced*size, 2)
 		}
-		tally.Error = max(tally.Error, floor*size*size)
+		if tally.Error = max(tally.Error, floor*size*size); smoothed != nil {
+			tally.Error += smoothed[k]
+		}
 		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally), t.March.sofar(other).merged(e.seen[other])), size, t.plan.Tolerance)
 		if misplaced > 0 {
 			t.Estimate.Misplaced = max(t.Estimate.Misplaced, t.Estimate.Errors[k]*misplaced*size/math.Sqrt(tally.Error))
+		}
+		if smoothed != nil && smoothed[k] > 0 {
+			t.Estimate.Smoothing = max(t.Estimate.Smoothing, t.Estimate.Errors[k]*math.Sqrt(smoothed[k]/tally.Error))
 		}
 		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
 	}

@@ -31,6 +31,8 @@ type Estimate struct {
 	Explained float64
 	// Misplaced is the most that fronts in the wrong place add to any of the errors.
 	Misplaced float64
+	// Smoothing is the same for an added viscosity, which only a careful estimate counts.
+	Smoothing float64
 }
 
 func (e *Estimate) worst() float64 {

@@ -179,6 +179,13 @@ func (t *trainer) caveats() []string {
 		}
 		caveats = append(caveats, caveat)
 	}
+	if slots := t.formulation.Smoothing(); len(slots) > 0 {
+		caveat := fmt.Sprintf("an added viscosity spreads shocks over about %.2g of the domain's length", t.Annealed[slots[len(slots)-1]]/2)
+		if len(t.Estimate.Errors) > 0 {
+			caveat += fmt.Sprintf(", which makes up %.1e of the estimate", t.Estimate.Smoothing)
+		}
+		caveats = append(caveats, caveat)
+	}
 	for k, constant := range t.Estimate.Constant {
 		if constant && t.Estimate.Errors[k] < t.plan.Tolerance {
 			u, state := t.plan.Problem.Unknowns[k], "constant"
