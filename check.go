@@ -174,6 +174,9 @@ func describeAxes(axes []Axis) (lines []string) {
 		if a.Vector != "" {
 			line += fmt.Sprintf(", a vector of %d", size)
 		}
+		if a.Shape != "" {
+			line += ", within " + strings.Map(printable, a.Shape)
+		}
 		if a.Periodic {
 			line += ", periodic"
 		}

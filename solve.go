@@ -42,7 +42,7 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	if outcome == nil {
 		return nil, failure
 	}
-	result, err := newResult(p, outcome, time.Since(o.Start))
+	result, err := newResult(p, planned.Floating, outcome, time.Since(o.Start))
 	if options.Resume != nil {
 		result.Seconds += math.Round(1e6*options.Resume.Seconds) / 1e6
 	}
@@ -58,7 +58,7 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	return result, cmp.Or(err, failure)
 }
 
-func newResult(p *Problem, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
+func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
 	r = &Result{
 		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: float64(elapsed.Microseconds()) / 1e6,
 		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
@@ -81,7 +81,7 @@ func newResult(p *Problem, outcome *train.Outcome, elapsed time.Duration) (r *Re
 	for _, step := range outcome.History {
 		r.History = append(r.History, progressOf(step))
 	}
-	r.Reference, err = outcome.Model.Score(p.inner.References)
+	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
 	return r, cmp.Or(err, r.addFit(outcome.Distances))
 }
 

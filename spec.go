@@ -14,6 +14,7 @@ import (
 type Spec struct {
 	Title      string
 	Domain     []Interval
+	Shapes     map[string]string
 	Constants  map[string]any
 	Parameters []Interval
 	// Unknowns is a []string such as {"rho > 0", "u"}, or a Map from name to options.
@@ -35,6 +36,8 @@ type Spec struct {
 type Interval struct {
 	Name   string
 	Lo, Hi float64
+	// Shape takes the place of a range, for a Name such as "x, y". A further Interval makes one of those axes periodic.
+	Shape string
 	// Periodic is for the domain, and Log for a parameter. Dim makes a vector.
 	Periodic bool
 	Dim      int
@@ -76,6 +79,11 @@ func intervals(list []Interval) (m Map) {
 		if a.Values != nil {
 			options = Map{{"values", a.Values}}
 		}
+		if a.Shape != "" {
+			options = Map{{"shape", a.Shape}}
+		} else if a.Periodic && a.Lo == a.Hi {
+			options = options[1:]
+		}
 		m = append(m, Entry{a.Name, options.given()})
 	}
 	return m
@@ -90,7 +98,7 @@ func (s Spec) YAML() (text []byte, err error) {
 		}
 	}()
 	text, err = yaml.Marshal(Map{
-		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
+		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"shapes", s.Shapes}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
 		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
 		{"reference", s.Reference}, {"network", s.Network}, {"train", s.Train},
 	}.given())

@@ -118,7 +118,10 @@ func (p *Patch) Flat(axis int, value float64, wanted bool) *Patch {
 }
 
 // Passing returns the part where a formula of the axes is not zero.
-func (p *Patch) Passing(test *expr.Node) *Patch {
+func (p *Patch) Passing(test *expr.Node) *Patch { return p.passing(test, 0) }
+
+// passing applies the test a distance along the normal.
+func (p *Patch) passing(test *expr.Node, distance float64) *Patch {
 	if p == nil {
 		return nil
 	}
@@ -134,7 +137,7 @@ func (p *Patch) Passing(test *expr.Node) *Patch {
 		lock.Lock()
 		defer lock.Unlock()
 		copy(at, point)
-		p.body.place(at, s.at)
+		p.body.place(at, s.at.along(s.normal, distance))
 		return tape.At(at, nil)[0] != 0
 	})
 }

@@ -32,7 +32,7 @@ func (m *Model) Contains(point []float64) bool {
 			return false
 		}
 	}
-	return true
+	return problem.InShape(m.Names.Axes, point)
 }
 
 // Coordinate returns the place that lies part/whole of the way along an axis, in the logarithm if the axis is so.

@@ -60,6 +60,9 @@ func restore(stored storedModel, tensors map[string]tensor) (*Model, error) {
 	if err := checkNames(m.Names); err != nil {
 		return nil, err
 	}
+	if err := stored.restoreShapes(&m.Names); err != nil {
+		return nil, err
+	}
 	if len(stored.Pieces) == 0 || len(stored.Pieces) > 1 && m.TimeAxis() < 0 {
 		return nil, fmt.Errorf("it has %d pieces", len(stored.Pieces))
 	}

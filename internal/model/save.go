@@ -28,6 +28,7 @@ type storedModel struct {
 	Title  string        `json:"title"`
 	Names  problem.Names `json:"names"`
 	Pieces []storedPiece `json:"pieces"`
+	storedShapes
 }
 
 type storedPiece struct {
@@ -63,7 +64,7 @@ func (m *Model) Save(w io.Writer) error {
 }
 
 func (m *Model) store() (storedModel, map[string]tensor) {
-	stored, tensors := storedModel{Title: m.Title, Names: m.Names}, map[string]tensor{}
+	stored, tensors := storedModel{Title: m.Title, Names: m.Names, storedShapes: storeShapes(m.Names)}, map[string]tensor{}
 	for i, piece := range m.Pieces {
 		s := storeAnsatz(piece.Ansatz, func(b network.Block, shape ...int) string {
 			name := fmt.Sprintf("piece%d.%s", i, b.Name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -21,8 +22,9 @@ type Score struct {
 }
 
 // Score compares the model with known answers, and returns a score for each unknown that has some.
-// A complex field gets one of its own beside those of its parts.
-func (m *Model) Score(references []problem.Reference) (map[string]Score, error) {
+// A complex field gets one of its own beside those of its parts. Floating unknowns, which
+// are fixed only up to a constant, are compared with their means taken off both sides.
+func (m *Model) Score(references []problem.Reference, floating ...int) (map[string]Score, error) {
 	scores, compared := map[string]Score{}, map[string][2][]float64{}
 	for unknown, name := range m.Names.Solved() {
 		points, known := Known(m.Names.Axes, references, unknown)
@@ -34,7 +36,10 @@ func (m *Model) Score(references []problem.Reference) (map[string]Score, error) 
 			return nil, err
 		}
 		found := make([]float64, len(known))
-		f.Eval(found, points)
+		if f.Eval(found, points); slices.Contains(floating, unknown) {
+			floats.AddConst(-stat.Mean(found, nil), found)
+			floats.AddConst(-stat.Mean(known, nil), known)
+		}
 		scores[name], compared[name] = Compare(found, known), [2][]float64{found, known}
 	}
 	for name, re := range compared {
@@ -95,7 +100,7 @@ func compareParts(parts ...[2][]float64) Score {
 }
 
 // Tabulate returns the points and values of a reference. A formula gets
-// at most so many fixed, well-spread points, without those where it is not finite.
+// at most so many fixed, well-spread points, without those outside the domain or where it is not finite.
 func Tabulate(axes []problem.Axis, r problem.Reference, most int) (points, values []float64) {
 	if r.Formula == nil {
 		return r.Points, r.Values
@@ -126,7 +131,7 @@ func Tabulate(axes []problem.Axis, r problem.Reference, most int) (points, value
 				point[axis] = Coordinate(axes[axis], share, 1)
 			}
 		}
-		if value := tape.At(point, nil)[0]; finite(value) {
+		if value := tape.At(point, nil)[0]; finite(value) && problem.InShape(axes, point) {
 			points, values = append(points, point...), append(values, value)
 		}
 	}

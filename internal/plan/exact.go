@@ -33,7 +33,7 @@ type refusal struct {
 
 // wholeSide returns the pin of a place that is one whole side of the box.
 func wholeSide(axes []problem.Axis, place problem.Place) (side problem.Bound, ok bool) {
-	if len(place.Bounds) != 1 || place.Test != nil || len(place.Faces) > 0 {
+	if len(place.Bounds) != 1 || place.Test != nil || len(place.Faces) > 0 || place.Patch != nil && !place.FillsSide {
 		return side, false
 	}
 	side = place.Bounds[0]

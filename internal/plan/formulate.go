@@ -14,7 +14,7 @@ import (
 // over terms of the mean square of their rows.
 //
 // A point of a term is its coordinates, the root of its weight, and then two
-// numbers for each of the term's targets, or its Relief.
+// numbers for each of the term's targets, or its Relief, or its normal.
 type Formulation struct {
 	Setting
 	Axes   []problem.Axis
@@ -66,6 +66,8 @@ type Term struct {
 	ConservedSlopes []*expr.Node
 	// Relieved is set where fronts grow thin during training, so that each point carries a Relief.
 	Relieved bool
+	// Normals is how many components of its normal each point carries, where the place has no formulas for them.
+	Normals int
 	// Foci are spots of the place's unit cube near which the data may change too sharply for points to notice.
 	Foci [][]float64
 	// Targets are formulas of the previous window's solution. A point carries the value and the estimated error of each.
@@ -80,7 +82,7 @@ func (f *Formulation) Stride(term Term) int {
 	if term.Relieved {
 		return len(f.Axes) + 2
 	}
-	return len(f.Axes) + 1 + 2*len(term.Targets)
+	return len(f.Axes) + 1 + term.Normals + 2*len(term.Targets)
 }
 
 // Rows returns about how many rows the loss has.
@@ -267,6 +269,7 @@ func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 		weight = g.Mul(weight, g.Axis(len(f.Axes)+1))
 	}
 	for _, residual := range residuals {
+		residual = f.withCarriedNormal(&term, residual)
 		term.Rows = append(term.Rows, g.Mul(weight, residual))
 		squares = append(squares, g.Square(residual))
 	}

@@ -34,7 +34,7 @@ func (s *survey) growth(origin []problem.Term) *Growth {
 		return nil
 	}
 	for a, axis := range s.Axes {
-		if t := timeAxis(s.Axes); t >= 0 && a != t || axis.Periodic {
+		if t := timeAxis(s.Axes); t >= 0 && a != t || axis.Periodic || a != t && hasPatches(origin) {
 			continue
 		}
 		ends := map[float64]int{}

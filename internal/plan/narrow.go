@@ -87,7 +87,9 @@ func (s *survey) nearestZero(argument *expr.Node, region *sample.Region) (best [
 	dimension, tape, point := region.Dimension(), expr.NewTape(argument), make([]float64, len(s.Axes))
 	best, least = slices.Repeat([]float64{0.5}, dimension), math.Inf(1)
 	try := func(unit []float64) bool {
-		region.Map(point, unit)
+		if !region.Map(point, unit) && region.IsShaped() {
+			return false
+		}
 		size := math.Abs(tape.At(point, s.slots)[0])
 		if !(size < least) {
 			return false

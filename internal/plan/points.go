@@ -49,11 +49,14 @@ func (f *formulator) countPoints() {
 func (f *formulator) placePoints(place problem.Place, asked, interior int, dense bool) int {
 	free := len(f.Axes) - min(1, len(place.Faces))
 	for _, b := range place.Bounds {
-		if b.Lo == b.Hi {
+		if b.Lo == b.Hi && !place.Spans(b.Axis) {
 			free--
 		}
 	}
-	if free == 0 && len(place.Faces) == 0 {
+	if place.Patch != nil {
+		free--
+	}
+	if free == 0 && len(place.Faces) == 0 && (place.Patch == nil || len(place.Bounds) > 0) {
 		return 1
 	}
 	const leastSharing = 4

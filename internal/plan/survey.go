@@ -92,6 +92,8 @@ func (s *survey) values(formulas []*expr.Node, points [][]float64, field func(le
 				return point[leaf.Index]
 			case expr.Slot:
 				return s.slots[leaf.Index]
+			case expr.Input:
+				return s.normalAt(point, leaf)
 			}
 			return field(leaf, p)
 		})

@@ -52,7 +52,7 @@ func (s *survey) findHorizon() Window {
 	}
 	var horizon Window
 	for _, term := range s.Terms {
-		if term.Place.Test != nil && slices.ContainsFunc(expr.Leaves(expr.Axis, term.Place.Test), func(n *expr.Node) bool { return n.Index == t }) {
+		if p := term.Place.Patch; p.VariesAlong(t) && p.Fill() < 0.99 || term.Place.Test != nil && slices.ContainsFunc(expr.Leaves(expr.Axis, term.Place.Test), func(n *expr.Node) bool { return n.Index == t }) {
 			return Window{}
 		}
 		for _, b := range term.Place.Bounds {

@@ -26,7 +26,7 @@ func (r *reader) check() {
 	agree := r.sound(r.checkConflicts)
 	if whole && r.soundConditions && agree {
 		r.checkPeriodicEnds()
-		if axis, ordinary := r.marchingAxis(); axis >= 0 {
+		if axis, ordinary := r.marchingAxis(); axis >= 0 && r.Axes[axis].body == nil {
 			r.checkConditionCount(axis, ordinary)
 		}
 		r.checkBoundary()
@@ -124,7 +124,7 @@ func (r *reader) checkEquationCount() {
 // checkBoundary warns of the sides that no condition reaches, where the equations have derivatives across them.
 func (r *reader) checkBoundary() {
 	orders := ordersOf(fields(r.terms[0]))
-	if len(orders.along) < 2 && r.timeAxis() < 0 || slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return u.Form != nil }) {
+	if len(orders.along) < 2 && r.timeAxis() < 0 && r.shaped == nil || slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return u.Form != nil }) {
 		return // the count of conditions has judged an ordinary equation, and a form may hold conditions of its own
 	}
 	var places []Place
@@ -141,7 +141,10 @@ func (r *reader) checkBoundary() {
 		for _, side := range c.sides {
 			order = max(order, orders.along[side.Axis])
 		}
-		if f, share := r.face(c, "part of the boundary"); order > 0 && share > 0 {
+		if c.patch != nil {
+			order = r.orderAcross(c.patch, orders)
+		}
+		if f, share := r.face(c, "part of the boundary"); order > 0 && share > 0 && !slices.Contains(names, f.name) {
 			names, highest = append(names, f.name), max(highest, order)
 		}
 	}
@@ -165,8 +168,13 @@ func (r *reader) checkConditionsAcross(orders derivativeOrders) {
 	counts := make([]int, len(r.Axes))
 	for _, t := range r.terms[1:] {
 		for _, b := range slices.Concat(t.Place.Bounds, t.Place.Faces) {
-			if b.pinned() {
+			if b.pinned() && !t.Place.Spans(b.Axis) {
 				counts[b.Axis] += len(t.statements)
+			}
+		}
+		for axis := 0; t.Place.Patch != nil && axis < len(counts); axis++ {
+			if t.Place.Spans(axis) {
+				counts[axis] = max(counts[axis], 2*r.conditionsOn(t.Place.Patch))
 			}
 		}
 	}

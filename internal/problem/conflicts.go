@@ -53,13 +53,14 @@ func (r *reader) compare(first, second prescription) (differ bool) {
 			scale = max(scale, math.Abs(v[0]), math.Abs(v[1]))
 		}
 	}
-	for try := range r.draws(values, 64) {
-		box, stretch := r.meet(first.area, second.area, try%2 == 0)
-		if box == nil || !stretch && first.leaf.Order != "" {
+	a, b, oneSurface, meet := r.meetOnPatches(first.area, second.area)
+	for try := 0; meet && try < r.draws(values, 64); try++ {
+		box, stretch := r.meet(a, b, try%2 == 0)
+		if stretch = stretch && oneSurface; box == nil || !stretch && first.leaf.Order != "" {
 			continue
 		}
-		s := r.spot(area{box: box})
-		if !s.passes(first.area) || !s.passes(second.area) {
+		s := r.spot(area{box: box, patch: a.patch})
+		if !s.passes(a) || !s.passes(b) || a.patch != nil && !s.within(slices.Collect(maps.Values(box))) {
 			continue
 		}
 		v := s.eval(values)
@@ -68,6 +69,9 @@ func (r *reader) compare(first, second prescription) (differ bool) {
 			continue
 		}
 		shown := []*expr.Node{first.value, second.value}
+		if a.patch != nil {
+			shown = append(shown, r.spaceLeaves()...)
+		}
 		for axis, b := range box {
 			if b.pinned() {
 				shown = append(shown, r.g.Axis(axis))

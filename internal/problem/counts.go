@@ -106,6 +106,8 @@ func (r *reader) conditionsAlong(axis int) (fewest, most []*statement, extra boo
 		pins := t.Place.pins()
 		switch {
 		case len(t.Place.Faces) > 0 && r.Axes[axis].Vector == "":
+		case t.Place.Patch != nil:
+			extra = extra || t.Place.Spans(axis)
 		case len(pins) == 1 && hasKey(pins, axis) || len(pins) == 0 && len(t.Place.Faces) > 0:
 			terms, areas = append(terms, t), append(areas, r.area(t.Place))
 			if t.Place.Test != nil || len(t.Place.Bounds) > 1 {

@@ -54,7 +54,7 @@ func (r *reader) crossings(flipping *expr.Node, a area, searches int) iter.Seq[*
 				return
 			}
 			c := &crossing{spot: s, leaves: slices.DeleteFunc(slices.Clone(leaves), func(leaf *expr.Node) bool { return leaf == s.side })}
-			if c.find(p) && c.at(0).passes(a) && !yield(c) {
+			if c.find(p) && c.at(0).passes(a) && !s.hasLeftShape(c.leaves) && !yield(c) {
 				return
 			}
 		}

@@ -185,7 +185,7 @@ func (r *reader) declareDefinitions() {
 // declareReserved gives failed values to the names under unsupported keys, so that their uses are not reported too.
 func (r *reader) declareReserved() {
 	var names []*item
-	for _, section := range []string{"shapes", "sources"} {
+	for _, section := range []string{"sources"} {
 		for _, it := range r.file.get(section).members() {
 			names = append(names, it)
 			for _, e := range it.entries {

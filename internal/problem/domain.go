@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -34,13 +35,8 @@ func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
 		}
 	}
 	sound = r.sound(func() {
-		for _, e := range r.entries(r.require(r.file, "domain", "{x: [0, 1]}"), "x: [0, 1]") {
+		for _, e := range r.takeShapedEntry(r.entries(r.require(r.file, "domain", "{x: [0, 1]}"), "x: [0, 1]")) {
 			switch name := e.key.text; {
-			case strings.Contains(name, ","):
-				r.unsupported(e.key.at, "a shape as the domain", "give each axis its own range, as in x: [0, 1]")
-				for name := range strings.SplitSeq(name, ",") {
-					declare(entry{&item{at: e.key.at, text: strings.TrimSpace(name)}, &item{}}, Space, axisKeys)
-				}
 			case name == "t":
 				declare(e, Time, axisKeys)
 			default:
@@ -87,6 +83,9 @@ func (r *reader) readAxes(entries []axisEntry) {
 	}
 	r.scope.SetSpace(space)
 	for _, a := range entries {
+		if r.shaped.spans(a.key.text) {
+			continue
+		}
 		if a.get("values") != nil {
 			values := r.readValues(a)
 			for _, part := range a.symbol.Value.Parts {
@@ -103,6 +102,7 @@ func (r *reader) readAxes(entries []axisEntry) {
 			axis.Lo, axis.Hi, axis.Periodic, axis.Log = lo, hi, periodic, log
 		}
 	}
+	r.readShapedDomain()
 }
 
 // addAxes appends a scalar axis, or the dim components of a vector axis.
@@ -169,6 +169,16 @@ func (a Axis) snap(value, slack float64) (snapped float64, inside bool) {
 		inner = a.Values.Numbers[a.Values.Nearest(value)]
 	}
 	return inner, value-inner <= max(slack, a.closeness(inner)) && inner-value <= max(slack, a.closeness(inner))
+}
+
+// snapToEnd returns a coordinate, or the end that it is close to.
+func (a Axis) snapToEnd(value float64) float64 {
+	for _, end := range []float64{a.Lo, a.Hi} {
+		if math.Abs(value-end) <= a.closeness(end) {
+			return end
+		}
+	}
+	return value
 }
 
 // closeness is the distance within which two coordinates near value count as one.

@@ -155,6 +155,11 @@ func (r *reader) onFace(statements []statement, f face) []statement {
 
 // normal returns the components of a place's outward normal that are not zero, by axis, or nil if it has none.
 func (r *reader) normal(place Place) map[int]*expr.Node {
+	if p := place.Patch; p != nil && p.Body() == BodyOf(r.Axes) && len(place.Faces) == 0 && !slices.ContainsFunc(place.Bounds, r.isSide) {
+		return r.patchNormal(p)
+	} else if p != nil {
+		return nil
+	}
 	outward := func(side Bound) float64 {
 		if side.Lo == r.Axes[side.Axis].Hi {
 			return 1

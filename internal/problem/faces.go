@@ -21,7 +21,7 @@ func (b Bound) pinned() bool { return b.Lo == b.Hi }
 // isSide reports whether b pins an axis to the boundary of space.
 func (r *reader) isSide(b Bound) bool {
 	a := r.Axes[b.Axis]
-	return b.pinned() && a.Role == Space && !a.Periodic && (b.Lo == a.Lo || b.Lo == a.Hi)
+	return b.pinned() && a.Role == Space && !a.Periodic && a.body == nil && (b.Lo == a.Lo || b.Lo == a.Hi)
 }
 
 // asBound reads a test such as x < 0.5 as a half line.
@@ -48,9 +48,14 @@ func (r *reader) face(c clause, text string) (f face, share float64) {
 	if c.sides != nil {
 		names = append(names, "boundary of "+r.Axes[c.sides[0].Axis].Vector)
 	}
+	if f.Patch = c.patch; c.patch != nil {
+		names = append(names, patchName(c.patch))
+	}
 	for _, axis := range slices.Sorted(maps.Keys(c.pins)) {
 		box[axis] = Bound{axis, c.pins[axis], c.pins[axis]}
-		names = append(names, r.Axes[axis].Name+" = "+format(c.pins[axis]))
+		if !f.Spans(axis) {
+			names = append(names, r.Axes[axis].Name+" = "+format(c.pins[axis]))
+		}
 	}
 	var others []*expr.Node
 	for _, test := range r.pinned(c.pins, c.tests...) {
@@ -78,10 +83,11 @@ func (r *reader) face(c clause, text string) (f face, share float64) {
 	if f.name = strings.Join(names, " and "); len(names) == 0 || len(names) > mostParts {
 		f.name = text
 	}
-	if others == nil {
+	if others != nil {
+		f.Test = r.g.Product(others...)
+	} else if f.FillsSide = r.fillsSide(f.Place); c.patch != nil || !r.cutsShape(box) {
 		return f, 1
 	}
-	f.Test = r.g.Product(others...)
 	return f, r.share(f.Place)
 }
 
@@ -108,25 +114,14 @@ func (r *reader) boundaryWithout(places []Place) []clause {
 	// rest holds, for each side, a test for the points that no place has.
 	rest := map[Bound][]*expr.Node{}
 	for _, place := range places {
-		sides, inside := place.Faces, []*expr.Node{}
-		pins := 0
+		sides, pins := place.Faces, 0
 		for _, b := range place.Bounds {
 			if b.pinned() {
 				sides, pins = []Bound{b}, pins+1
-				continue
-			}
-			if b.Lo > r.Axes[b.Axis].Lo {
-				inside = append(inside, r.g.LessEqual(r.g.Const(b.Lo), r.g.Axis(b.Axis)))
-			}
-			if b.Hi < r.Axes[b.Axis].Hi {
-				inside = append(inside, r.g.LessEqual(r.g.Axis(b.Axis), r.g.Const(b.Hi)))
 			}
 		}
-		if place.Test != nil {
-			inside = append(inside, place.Test)
-		}
-		if pins+min(len(place.Faces), 1) == 1 {
-			outside := scope.Not(r.g, r.g.Product(inside...))
+		if pins+min(len(place.Faces), 1) == 1 && place.Patch == nil {
+			outside := scope.Not(r.g, r.g.Product(r.testsOf(place)...))
 			for _, side := range sides {
 				rest[side] = append(rest[side], outside)
 			}
@@ -156,5 +151,21 @@ func (r *reader) boundaryWithout(places []Place) []clause {
 			}
 		}
 	}
-	return clauses
+	return append(clauses, r.patchesWithout(places)...)
+}
+
+// testsOf returns a place's test, and its bounds that are no pins as further ones.
+func (r *reader) testsOf(place Place) (tests []*expr.Node) {
+	for _, b := range place.Bounds {
+		if !b.pinned() && b.Lo > r.Axes[b.Axis].Lo {
+			tests = append(tests, r.g.LessEqual(r.g.Const(b.Lo), r.g.Axis(b.Axis)))
+		}
+		if !b.pinned() && b.Hi < r.Axes[b.Axis].Hi {
+			tests = append(tests, r.g.LessEqual(r.g.Axis(b.Axis), r.g.Const(b.Hi)))
+		}
+	}
+	if place.Test != nil {
+		tests = append(tests, place.Test)
+	}
+	return tests
 }

@@ -26,6 +26,7 @@ var (
 	fileKeys = section{"a problem file", []key{
 		{name: "title", help: "Free text"},
 		{name: "domain", help: "The axes and their ranges; `t` is time and the others are space. Required"},
+		{name: "shapes", help: "Named shapes, for the domain, places and materials; see [Shapes](shapes.md)"},
 		{name: "constants", help: "Fixed numbers, vectors and matrices"},
 		{name: "parameters", help: "Extra axes, whose whole range is solved in one run"},
 		{name: "unknowns", help: "The fields to find. Required"},
@@ -37,13 +38,18 @@ var (
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, []string{"shapes", "eigen", "data", "sources", "candidates", "minimize", "outputs"}}
+	}, []string{"eigen", "data", "sources", "candidates", "minimize", "outputs"}}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},
 		{name: "periodic", help: "`true` joins the two ends, in value and in every derivative"},
 		{name: "dim", help: "Makes a vector axis with this many components, each over the range"},
 	}, []string{"around"}}
+
+	shapedKeys = section{"axes with a shape", []key{
+		{name: "shape", help: "The shape, such as `plate - hole`. Required"},
+		{name: "periodic", help: "The axes along which its two ends are joined, such as `[x]`"},
+	}, nil}
 
 	parameterKeys = section{"a parameter", []key{
 		{name: "range", help: "`[low, high]`. Required"},

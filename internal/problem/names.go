@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
@@ -21,6 +22,8 @@ type Names struct {
 	Defines   []Definition        `json:"defines,omitempty"`
 	Tables    []*expr.Interpolant `json:"tables,omitempty"`
 	Fit       []Fitted            `json:"fit,omitempty"`
+	// Shapes holds those that have names. A model file stores them apart.
+	Shapes map[string]*geometry.Shape `json:"-"`
 }
 
 // Constant is a number, vector or matrix, with annealed constants at their final value.
@@ -39,7 +42,7 @@ type Definition struct {
 }
 
 func (r *reader) names() Names {
-	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), Fit: r.fittedNames()}
+	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), Shapes: r.namedShapes(), Fit: r.fittedNames()}
 	for _, d := range r.declarations {
 		switch {
 		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis, expr.Input):
@@ -139,6 +142,10 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 		declare(scope.Symbol{Name: f.Name, Kind: scope.Fitted, Value: scope.Scalar(r.g.Field(f.Field, ""))})
 		r.Unknowns = append(r.Unknowns, Unknown{Name: f.Name})
 	}
+	for _, name := range slices.Sorted(maps.Keys(n.Shapes)) {
+		declare(scope.Symbol{Name: name, Kind: scope.Shape})
+		r.shapes[name] = &namedShape{shape: n.Shapes[name], read: true}
+	}
 	for _, c := range n.Constants {
 		damaged = damaged || !c.valid()
 		declare(scope.Symbol{Name: c.Name, Kind: scope.Constant, Value: constantValue(r.g, c.Shape, c.Values)})
@@ -179,6 +186,8 @@ func (p *Problem) Print(n *expr.Node) string {
 			return p.Annealed[i].Name
 		case leaf.Kind == expr.Field && i < len(p.Unknowns):
 			return p.printDerivative(p.Unknowns[i].Name, leaf.Order)
+		case leaf.Kind == expr.Input && i >= 0 && i < len(p.Axes) && p.Axes[i].Shape != "":
+			return "normal_" + p.Axes[i].Name
 		case leaf.Kind == expr.Field:
 			return p.printDerivative("net", leaf.Order)
 		}

@@ -1,13 +1,14 @@
 package problem
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
@@ -21,7 +22,11 @@ type clause struct {
 	// sides, if any, are those of a vector axis, and the point is on one of them.
 	sides []Bound
 	tests []*expr.Node
+	// patch, if not nil, is the part of a shape's boundary that the point is on.
+	patch *geometry.Patch
 }
+
+var placeWords = []string{"boundary", "elsewhere", "domain"}
 
 // readPlaces returns the faces of each entry's key. What elsewhere means depends on the others, so it comes last.
 func (r *reader) readPlaces(entries []entry) [][]face {
@@ -69,18 +74,22 @@ func (r *reader) readPlace(tree *syntax.Node, elsewhere []clause) []face {
 			continue
 		}
 		const fairShare = 0.005
-		switch f, share := r.face(c, tree.Source); {
-		case share >= fairShare:
-			faces = append(faces, f)
-		case share > 0:
-			r.failIn(tree.Start, "too few random points fall in "+syntax.Brief(f.name), "narrow the place with ranges too, as in: and 0.4 < x < 0.6")
-			return nil
+		for _, c := range r.onPatches(c) {
+			switch f, share := r.face(c, tree.Source); {
+			case share >= fairShare:
+				faces = append(faces, f)
+			case share > 0:
+				r.failIn(tree.Start, "too few random points fall in "+syntax.Brief(f.name), "narrow the place with ranges too, as in: and 0.4 < x < 0.6")
+				return nil
+			}
 		}
 	}
 	if len(faces) == 0 {
 		remedy := "the domain is " + r.describeDomain()
 		if mentionsElsewhere(tree) {
 			remedy = "the other places cover the whole boundary, so remove this one"
+		} else if r.shapes[tree.Source] != nil {
+			remedy = "no part of the domain's boundary lies on that shape; subtract it from the domain, or write between " + tree.Source + " and another shape"
 		} else if len(r.boundaryWithout(nil)) == 0 && strings.Contains(tree.Source, "boundary") {
 			remedy = "only a space axis that is not periodic has a boundary; name an end of time as t = 0"
 		}
@@ -94,7 +103,7 @@ func (r *reader) describeDomain() string {
 	for _, a := range r.Axes {
 		ranges = append(ranges, fmt.Sprintf("%s in [%s, %s]", a.Name, format(a.Lo), format(a.Hi)))
 	}
-	return scope.List(ranges)
+	return r.describeShape() + scope.List(ranges)
 }
 
 // clauses writes a place as a union.
@@ -136,11 +145,15 @@ func (r *reader) namedClauses(tree *syntax.Node, elsewhere []clause) []clause {
 	case "elsewhere":
 		return elsewhere
 	}
+	shapes := slices.Concat(r.scope.Names(scope.Shape), r.meshGroups())
+	if slices.Contains(shapes, tree.Text) {
+		return r.boundaryOn(tree)
+	}
 	remedy := "write one like t = 0, x = 0 or x = 1, boundary, elsewhere or domain"
-	if near := scope.Nearest(tree.Text, []string{"boundary", "elsewhere", "domain"}); near != "" {
+	if near := scope.Nearest(tree.Text, slices.Concat(placeWords, shapes)); near != "" {
 		remedy = "did you mean " + near + "?"
 	}
-	if r.failures++; r.file.get("shapes").find(tree.Text) < 0 {
+	if r.failures++; r.soundDomain || r.shaped == nil { // a file that could not be read may have named it
 		r.failIn(tree.Start, "unknown place "+syntax.Brief(tree.Text), remedy)
 	}
 	return nil
@@ -159,6 +172,9 @@ func (r *reader) pinClause(tree *syntax.Node) []clause {
 	axes, values := r.placeValue(tree.Args[0]), r.placeValue(tree.Args[1])
 	if !axes.Uses(expr.Axis) {
 		axes, values = values, axes
+	}
+	if axes.IsScalar() && values.IsScalar() && axes.Uses(expr.Axis) && (axes.Parts[0].Kind != expr.Axis || values.Uses(expr.Axis)) {
+		return r.curvedClauses(tree, r.g.Sub(axes.Parts[0], values.Parts[0]))
 	}
 	if pins := r.pins(tree, axes, values); pins != nil {
 		return []clause{r.pinsAsClause(pins)}
@@ -189,7 +205,7 @@ func (r *reader) pins(tree *syntax.Node, axes, values scope.Value) map[int]float
 
 func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.Node) bool {
 	if axis.Kind != expr.Axis || value.Kind != expr.Const {
-		r.unsupported(r.locate(tree.Start), "a place that is curved, slanted or moving", "set one axis equal to a number; rescale the axis if its end moves")
+		r.failIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "set axes equal to numbers, or write one equation of the axes such as x + y = 1")
 		return false
 	}
 	a := r.Axes[axis.Index]
@@ -202,12 +218,7 @@ func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.
 		r.failIn(tree.Start, fmt.Sprintf("the place %s = %s holds no point", a.Name, format(value.Value)), remedy)
 		return false
 	}
-	for _, end := range []float64{a.Lo, a.Hi} {
-		if math.Abs(at-end) <= a.closeness(end) {
-			at = end
-		}
-	}
-	pins[axis.Index] = at
+	pins[axis.Index] = a.snapToEnd(at)
 	return true
 }
 
@@ -225,7 +236,12 @@ func (c clause) size() int { return 1 + len(c.pins) + len(c.tests) + len(c.sides
 
 // and returns the intersection, which is one clause or none.
 func (c clause) and(d clause) []clause {
-	both := clause{maps.Clone(c.pins), c.sides, slices.Concat(c.tests, d.tests)}
+	both := clause{maps.Clone(c.pins), c.sides, slices.Concat(c.tests, d.tests), cmp.Or(c.patch, d.patch)}
+	if c.patch != nil && d.patch != nil {
+		if both.patch = c.patch.And(d.patch); both.patch == nil {
+			return nil
+		}
+	}
 	if both.pins == nil {
 		both.pins = map[int]float64{}
 	}
@@ -266,7 +282,7 @@ func (c clause) within(d clause) bool {
 			return false
 		}
 	}
-	if d.sides != nil && !slices.Equal(c.sides, d.sides) {
+	if d.sides != nil && !slices.Equal(c.sides, d.sides) || d.patch != nil && c.patch != d.patch {
 		return false
 	}
 	return !slices.ContainsFunc(d.tests, func(test *expr.Node) bool { return !slices.Contains(c.tests, test) })

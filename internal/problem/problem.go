@@ -2,6 +2,7 @@ package problem
 
 import (
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/network"
 )
 
@@ -50,6 +51,9 @@ type Axis struct {
 	Hi       float64 `json:"hi"`
 	Periodic bool    `json:"periodic,omitempty"`
 	Log      bool    `json:"log,omitempty"`
+	// Shape, if not empty, is the shape as typed that confines this axis and others. Lo and Hi are then its bounds.
+	Shape string `json:"shape,omitempty"`
+	body  *geometry.Body
 	// Values is nil unless a parameter takes only some.
 	Values *Discrete `json:"values,omitempty"`
 }
@@ -90,7 +94,7 @@ type Term struct {
 	Sampling Sampling
 }
 
-// Place is a part of the domain. The zero value is all of it.
+// Place is a part of the domain. The zero value is all of it. Only points in the domain's shape, if it has one, belong to a place.
 type Place struct {
 	// Bounds narrows some axes, each at most once, and pins those whose Lo equals Hi.
 	Bounds []Bound
@@ -100,6 +104,11 @@ type Place struct {
 	// Test, if not nil, is a formula of the axes that is not zero in the place.
 	// It holds what Bounds cannot say, and passes a fair share of the points.
 	Test *expr.Node
+	// Patch, if not nil, is the curve or surface that the place lies on. If it is flat, Bounds pins the axis across it.
+	// Where it has no formulas for its normal, equations hold expr.Input leaves for that, indexed by axis.
+	Patch *geometry.Patch
+	// FillsSide marks a patch that is a whole side of the domain's bounds.
+	FillsSide bool
 }
 
 // Bound limits an axis to a range.

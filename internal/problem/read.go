@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
@@ -25,6 +26,12 @@ type reader struct {
 	declaredAt   map[string]Position
 	terms        []*term
 	shapers      []shaper
+	shapes       map[string]*namedShape
+	shapeDepth   int
+	bodies       map[*geometry.Shape]*geometry.Body
+	// shaped is nil if the domain is a box. Boundary keeps what boundaryPatches has found.
+	shaped   *shapedEntry
+	boundary []*geometry.Patch
 	// byName finds the equations that each of termNames stands for.
 	byName    map[string][]member
 	termNames []string
@@ -39,7 +46,9 @@ type reader struct {
 func newReader(dir string) *reader {
 	s := &source{lines: sourceLines{}}
 	names := scope.New(s.report)
-	return &reader{source: s, dir: dir, scope: names, g: names.Graph, declaredAt: map[string]Position{}, random: rand.New(rand.NewPCG(1, 2))}
+	r := &reader{source: s, dir: dir, scope: names, g: names.Graph, declaredAt: map[string]Position{}, random: rand.New(rand.NewPCG(1, 2))}
+	r.shapes, r.bodies = map[string]*namedShape{}, map[*geometry.Shape]*geometry.Body{}
+	return r
 }
 
 // Read checks the text of a problem file. The name labels positions, and dir
@@ -70,6 +79,7 @@ func (r *reader) read(root *item) {
 	if title := r.file.get("title"); r.expect(title, "a line of text", scalar) {
 		r.Title = title.text
 	}
+	r.declareShapes()
 	axes, declaredAxes := r.declareAxes()
 	r.declareConstants()
 	var unknowns []unknownEntry
@@ -82,6 +92,7 @@ func (r *reader) read(root *item) {
 	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
 	r.soundUnknowns = r.sound(func() { r.readOf(unknowns) }) && r.soundUnknowns
 	r.resolveNames()
+	r.readShapes()
 	r.readUnknowns(unknowns)
 	r.soundEquations = r.sound(r.readEquations)
 	if len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role != Space })) == 1 {

@@ -192,7 +192,7 @@ func (r *reader) addReferenceRows(it *item, t *table.Table, rows []int, pins map
 				}
 			}
 		}
-		return true
+		return r.snapToShape(point, func(axis int) float64 { return min(rounding(point[axis]), 1e3*r.Axes[axis].closeness(0)) })
 	}
 	total, before := len(rows), len(r.References)
 	rows = slices.DeleteFunc(rows, func(row int) bool { return !locate(row) })

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
@@ -37,13 +38,15 @@ func (r *reader) draws(p probe, wanted int) int {
 
 // area is a place, ready to draw spots from.
 type area struct {
-	box   map[int]Bound
-	sides []Bound
-	test  *probe
+	box       map[int]Bound
+	sides     []Bound
+	test      *probe
+	patch     *geometry.Patch
+	fillsSide bool
 }
 
 func (r *reader) area(place Place) area {
-	a := area{box: map[int]Bound{}, sides: place.Faces}
+	a := area{box: map[int]Bound{}, sides: place.Faces, patch: place.Patch, fillsSide: place.FillsSide}
 	for _, b := range place.Bounds {
 		a.box[b.Axis] = b
 	}
@@ -64,6 +67,9 @@ type spot struct {
 	side *expr.Node
 	// nearEnds favours coordinates just inside the ends of their ranges, and atEnds the ends themselves.
 	nearEnds, atEnds bool
+	// patch is the one that it was drawn on, if any. Missed is set if no point of that, or of the domain's shape, turned up.
+	patch  *geometry.Patch
+	missed bool
 }
 
 // spot returns one within the bounds of the area, whether or not it passes the test.
@@ -74,6 +80,7 @@ func (r *reader) spot(a area) *spot {
 		s.side = r.g.Axis(side.Axis)
 		s.values[s.side] = side.Lo
 	}
+	s.moveOnto(a)
 	return s
 }
 
@@ -90,10 +97,16 @@ func (r *reader) draw(a area) *spot {
 	return nil
 }
 
-// share estimates how much of a place's bounds passes its test.
+// share estimates how much of a place's bounds passes its test and lies in the domain.
 func (r *reader) share(place Place) float64 {
 	a, passed := r.area(place), 0
-	draws := r.draws(*a.test, 4000)
+	draws := 4000
+	if a.test != nil {
+		draws = r.draws(*a.test, draws)
+	}
+	if place.Patch != nil {
+		draws = min(draws, 200) // its tests have narrowed it already
+	}
 	for range draws {
 		if r.spot(a).passes(a) {
 			passed++
@@ -110,7 +123,7 @@ func (s *spot) within(bounds []Bound) bool {
 }
 
 func (s *spot) passes(a area) bool {
-	return a.test == nil || math.Abs(s.eval(*a.test)[0]) > 0
+	return s.staysInShape(a) && (a.test == nil || math.Abs(s.eval(*a.test)[0]) > 0)
 }
 
 // eval returns the values of a probe's formulas, which its next use overwrites.

@@ -40,7 +40,7 @@ func (d *Density) look(key Key, count int) (mean float64) {
 	for i, volume := range d.cloud.Volumes {
 		value := 0.0
 		if d.region.Map(d.point, d.cloud.Unit(i)) {
-			value = d.formula.At(d.point, nil)[0]
+			value = d.region.Stretch * d.formula.At(d.point, nil)[0]
 		}
 		if !(value > 0 && value <= math.MaxFloat64) {
 			value = 0

@@ -12,8 +12,13 @@ import (
 type Region struct {
 	// Lo and Hi bound each axis.
 	Lo, Hi []float64
-	// Free lists the axes that are not pinned, in the order of the cube's coordinates.
+	// Free lists the axes that are not pinned, in the order of the cube's coordinates. It leaves out those that a shape maps.
 	Free []int
+	// Stretch is the measure along those other axes per measure of the cube, or 1, at the last point that Map found in the place.
+	Stretch float64
+	// Normal is that point's on a patch, with a component for each axis of the patch's shape.
+	Normal []float64
+	shaped
 
 	log    []bool
 	values []*problem.Discrete // of each axis
@@ -32,8 +37,9 @@ func NewRegion(axes []problem.Axis, place problem.Place, slots []float64) *Regio
 	for _, b := range place.Bounds {
 		r.Lo[b.Axis], r.Hi[b.Axis] = b.Lo, b.Hi
 	}
+	r.takeShape(axes, place)
 	for axis := range axes {
-		if r.Lo[axis] < r.Hi[axis] {
+		if r.Lo[axis] < r.Hi[axis] && !slices.Contains(r.mapped, axis) {
 			r.Free = append(r.Free, axis)
 		}
 	}
@@ -44,7 +50,7 @@ func NewRegion(axes []problem.Axis, place problem.Place, slots []float64) *Regio
 }
 
 // Dimension returns that of the cube. A choice among faces takes its last coordinate.
-func (r *Region) Dimension() int { return len(r.Free) + min(1, len(r.faces)) }
+func (r *Region) Dimension() int { return len(r.Free) + r.dimension + min(1, len(r.faces)) }
 
 // Map sets point to the image of unit, and reports whether that lies in the place.
 func (r *Region) Map(point, unit []float64) bool {
@@ -62,9 +68,9 @@ func (r *Region) Map(point, unit []float64) bool {
 		}
 	}
 	if len(r.faces) > 0 {
-		r.pin(point, unit[len(r.Free)])
+		r.pin(point, unit[len(r.Free)+r.dimension])
 	}
-	return r.test == nil || r.test.At(point, r.slots)[0] != 0
+	return r.mapShape(point, unit[len(r.Free):]) && (r.test == nil || r.test.At(point, r.slots)[0] != 0)
 }
 
 // pin moves a point onto the face that a number from 0 to 1 chooses.
@@ -87,12 +93,12 @@ func (r *Region) Uniform(points []float64, stride int, key Key) {
 	}
 }
 
-// IsBox reports whether the place is a plain box or some of its faces, with no test and no logarithmic or discrete axis.
+// IsBox reports whether the place is a plain box or some of its faces, with no test, no shape and no logarithmic or discrete axis.
 func (r *Region) IsBox() bool {
-	return r.test == nil && !slices.Contains(r.log, true) && !slices.ContainsFunc(r.values, func(d *problem.Discrete) bool { return d != nil })
+	return r.test == nil && !r.IsShaped() && !slices.Contains(r.log, true) && !slices.ContainsFunc(r.values, func(d *problem.Discrete) bool { return d != nil })
 }
 
-// Spread returns up to count well-spread points of the place.
+// Spread returns up to count well-spread points of the place. One on a patch goes on with its Stretch and its Normal.
 func (r *Region) Spread(key Key, count int) [][]float64 {
 	dimension := r.Dimension()
 	if dimension == 0 {
@@ -103,6 +109,9 @@ func (r *Region) Spread(key Key, count int) [][]float64 {
 	var points [][]float64
 	for i := range count {
 		if point := make([]float64, len(r.Lo)); r.Map(point, units[i*dimension:]) {
+			if r.patch != nil {
+				point = append(append(point, r.Stretch), r.Normal...)
+			}
 			points = append(points, point)
 		}
 	}

@@ -32,6 +32,8 @@ type parser struct {
 	base       Pos
 	last, next token
 	depth      int
+	// quoting is set among the arguments of file, where a name may be any text in quotes.
+	quoting bool
 }
 
 // Parse reads one expression. Positions are offsets into text, plus base.
@@ -187,7 +189,10 @@ func (p *parser) primary() *Node {
 		return p.number(p.advance())
 	case first.kind == nameToken:
 		if p.advance(); p.sees("(") {
-			return p.node(Call, first, first.start, p.list(")")...)
+			p.quoting = first.text == "file"
+			args := p.list(")")
+			p.quoting = false
+			return p.node(Call, first, first.start, args...)
 		}
 		return p.node(Name, first, first.start)
 	case p.sees("["):

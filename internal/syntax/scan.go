@@ -87,6 +87,14 @@ func (p *parser) scan(offset int) token {
 			return take(symbolToken, len(name), name)
 		}
 		return take(nameToken, len(name), name)
+	case p.quoting && (first == '"' || first == '\''):
+		quoted, _, closed := strings.Cut(rest[1:], rest[:1])
+		if !closed {
+			panic(p.mistake(offset, "this quote is never closed", "add the "+rest[:1]))
+		}
+		return take(nameToken, len(quoted)+2, quoted)
+	case p.quoting && first == '.':
+		panic(p.mistake(p.next.start, "the name of a file needs quotes", `write it like file("coast.geojson")`))
 	case isSuperscript(first):
 		length := span(rest, isSuperscript)
 		return take(superscriptToken, length, superscripts.Replace(rest[:length]))

@@ -72,9 +72,16 @@ func (t *trainer) bind(system engine.System) {
 	}
 }
 
+// place maps a point of the unit cube as the region does, and gives it the normal that it must carry.
+func (s *termSampler) place(point, unit []float64) bool {
+	inside := s.region.Map(point, unit)
+	copy(point[s.axes+1:][:s.Normals], s.region.Normal)
+	return inside
+}
+
 // drawEvenly returns uniform or Sobol points, in the memory of the old ones.
 func (s *termSampler) drawEvenly(points []float64, key sample.Key, sobol bool) []float64 {
-	dimension, root := s.region.Dimension(), 1/math.Sqrt(float64(s.Points))
+	dimension, total := s.region.Dimension(), 0.0
 	points = resized(points, s.Points*s.stride)
 	s.cloud.Units, s.cloud.Dimension = resized(s.cloud.Units, dimension*s.Points), dimension
 	for round, count := 0, 0; count < s.Points; round++ {
@@ -84,11 +91,14 @@ func (s *termSampler) drawEvenly(points []float64, key sample.Key, sobol bool) [
 			key.Child(round).Fill(s.cloud.Units)
 		}
 		for p := 0; p < s.Points && count < s.Points; p++ {
-			if point := points[count*s.stride:]; s.region.Map(point, s.cloud.Unit(p)) {
-				point[s.axes] = root
+			if point := points[count*s.stride:]; s.place(point, s.cloud.Unit(p)) {
+				point[s.axes], total = s.region.Stretch, total+s.region.Stretch
 				count++
 			}
 		}
+	}
+	for at, root := s.axes, 1/math.Sqrt(total); at < len(points); at += s.stride {
+		points[at] = math.Sqrt(points[at]) * root
 	}
 	s.fillTargets(points)
 	return points
@@ -159,17 +169,33 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 	return loss
 }
 
-// propose draws candidates for some points, and more until some lie in the place.
+// propose draws candidates for some points, and more until some lie in the place: of a shape, as many as the points.
 func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key) {
+	const mostRounds = 4
+	wanted := 1
 	if s.region.Dimension() > 0 {
+		if s.region.IsShaped() {
+			wanted = count
+		}
 		count *= plan.CandidatesPerPoint
 	}
-	for s.inside = s.inside[:0]; !slices.Contains(s.inside, true); count *= 4 {
+	hits, stretch := 0, 0.0
+	for round := 0; hits == 0 || hits < wanted && round < mostRounds; round, count = round+1, 4*count {
 		cells.Draw(&s.cloud, s.region.Dimension(), count, key)
 		n := len(s.cloud.Volumes)
 		s.candidates, s.density, s.inside = resized(s.candidates, n*s.stride), resized(s.density, n), resized(s.inside, n)
+		hits, stretch = 0, 0
 		for p := range s.inside {
-			s.inside[p] = s.region.Map(s.candidates[p*s.stride:], s.cloud.Unit(p))
+			if s.inside[p] = s.place(s.candidates[p*s.stride:], s.cloud.Unit(p)); s.inside[p] {
+				s.cloud.Volumes[p] *= s.region.Stretch
+				hits, stretch = hits+1, stretch+s.region.Stretch
+			}
+		}
+	}
+	// Volumes follow the true measure, and on average stay those in the cube.
+	for p, inside := range s.inside {
+		if inside {
+			s.cloud.Volumes[p] *= float64(hits) / stretch
 		}
 	}
 	s.fillTargets(s.candidates)

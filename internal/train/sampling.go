@@ -61,7 +61,7 @@ func (t *trainer) drawAsGiven(chosen func(plan.Term) bool) {
 func (s *termSampler) drawFromDensity(points []float64, key sample.Key) []float64 {
 	points = points[:0]
 	if !s.asked.Draw(key, s.Points, func(point []float64, weight float64) {
-		points = append(append(points, point...), math.Sqrt(weight))
+		points = append(append(append(points, point...), math.Sqrt(weight)), s.region.Normal[:s.Normals]...)
 	}) {
 		return s.drawEvenly(points, key, true)
 	}
