@@ -7,7 +7,9 @@ import (
 	"time"
 
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // MaxThreads is the most threads that a run may ask for.
@@ -88,6 +90,9 @@ func (o Options) validate() error {
 func (p *Problem) plan(o Options) (*plan.Plan, error) {
 	if err := o.validate(); err != nil {
 		return nil, err
+	}
+	if e := p.inner.Using(expr.Mean); e != nil && o.Device == "cuda" {
+		return nil, problem.Mistakes{p.inner.MistakeAt(e.Position, "the GPU engine cannot run integrals or fractional derivatives yet", "use --device cpu")}
 	}
 	changed := *p.inner
 	t := &changed.Train

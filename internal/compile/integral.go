@@ -63,7 +63,7 @@ func (b *builder) localize(formulas []*expr.Node) (rest []*expr.Node, inputs []B
 	means := map[rule][]*expr.Node{}
 	for _, n := range expr.Sorted(formulas, func(n *expr.Node) bool { return n.Kind == expr.Mean || !n.Uses(expr.Mean) }) {
 		if n.Kind == expr.Mean {
-			key := rule{n.Measure, n.Index, !b.variesWithPoint(n)}
+			key := rule{n.Measure, n.Index, !n.Measure.Pointwise && !b.variesWithPoint(n)}
 			if means[key] = append(means[key], n); len(means[key]) == 1 {
 				rules = append(rules, key)
 			}
@@ -181,4 +181,18 @@ func (p *Program) SpansPoints() bool {
 		_, recall := step.(*Recall)
 		return integral || recall
 	})
+}
+
+// Nodes counts the runs of integrals' bodies that some points take.
+func (p *Program) Nodes(points float64) (count float64) {
+	for _, step := range p.Forward {
+		if s, ok := step.(*Integral); ok {
+			runs := float64(len(s.Nodes) / s.Width)
+			if !s.Shared {
+				runs *= points
+			}
+			count += runs + s.Body.Nodes(runs)
+		}
+	}
+	return count
 }

@@ -3,6 +3,9 @@ package expr
 // Tape evaluates formulas one point at a time, for work outside the hot paths.
 // It is not safe for concurrent use.
 type Tape struct {
+	// Variable, unless it is nil, gives the variables of means other values than their typical ones.
+	Variable func(*Node) float64
+
 	nodes   []*Node
 	args    []int // positions in nodes of each node's arguments, one after another
 	roots   []int
@@ -53,7 +56,9 @@ func (t *Tape) Eval(leaf func(*Node) float64) []float64 {
 		case Mean, Pin:
 			t.values[i] = a[0]
 		case Variable:
-			t.values[i] = n.Measure.Typical[n.Index]
+			if t.values[i] = n.Measure.Typical[n.Index]; t.Variable != nil {
+				t.values[i] = t.Variable(n)
+			}
 		default:
 			t.values[i] = leaf(n)
 		}

@@ -8,6 +8,8 @@ type Measure struct {
 	Typical []float64
 	// Dimension is that of the set that the nodes lie in.
 	Dimension int
+	// Pointwise keeps a mean that is the same at all points on the rule of those that vary, whose errors it cancels.
+	Pointwise bool
 	// Rule returns about count nodes, each as its variables and then its weight. The weights add up to 1.
 	Rule func(count int) []float64
 }

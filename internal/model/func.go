@@ -21,6 +21,9 @@ const (
 
 // Func evaluates formulas over a model. It is safe for concurrent use.
 type Func struct {
+	// Gaps, if the formulas hold integrals, has for each about the error of their rules.
+	Gaps []float64
+
 	model      *Model
 	evaluators []*cpu.Evaluator // one for each piece
 	time       int
@@ -37,8 +40,8 @@ type scratch struct {
 	points, values []float64
 }
 
-// Compile prepares formulas of the axes and unknowns.
-func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
+// compileLocal is Compile for formulas with no field at a site, and with their rules as they are.
+func (m *Model) compileLocal(formulas []*expr.Node) (*Func, error) {
 	isa, err := cpu.ChooseISA()
 	if err != nil {
 		return nil, err
@@ -46,7 +49,11 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 	f := &Func{model: m, time: m.TimeAxis(), axes: len(m.Names.Axes), width: len(formulas)}
 	f.block = max(1, min(blockPoints, blockNumbers/(f.axes+f.width)))
 	for i, piece := range m.Pieces {
-		f.evaluators = append(f.evaluators, cpu.NewEvaluator(compile.Forward(piece.Ansatz, formulas), piece.Weights, isa))
+		if i > 0 && len(expr.States(formulas...)) == 0 {
+			f.evaluators = append(f.evaluators, f.evaluators[0])
+		} else {
+			f.evaluators = append(f.evaluators, cpu.NewEvaluator(compile.Forward(piece.Ansatz, formulas), piece.Weights, isa))
+		}
 		if i < len(m.Pieces)-1 {
 			f.ends = append(f.ends, piece.Until)
 		}

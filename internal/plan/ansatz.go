@@ -102,6 +102,7 @@ func (f *formulator) inputs(waves bool) []input {
 	}
 	add(spread{size: 1}, g.Rewrite(f.Problem.Network.Features, nil)...)
 	add(spread{size: 1}, f.patternFeatures()...)
+	add(spread{size: 1}, f.edgeFeatures()...)
 	add(spread{size: stretchedSpread}, f.stretchedFeatures()...)
 	return inputs
 }

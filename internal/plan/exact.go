@@ -120,7 +120,11 @@ func (s *survey) buildIn(values []sideValue, start *expr.Node, sc Scales) (trial
 		inward := g.Scale(1/(opposite.Lo-v.side.Lo), offset) // from 0 on this side to 1 on the opposite one
 		rise, gate := offset, g.Scale(2, inward)
 		layer := sc.Layers[v.side.Axis]
-		if countOn(values, opposite) == 0 || layer*halfLength(axis)*thinLayer > 1 {
+		if power := s.edgePower(v.leaves[0].Index, v.side, countOn(values, v.side)); power != nil {
+			if gate = g.Pow(gate, power); v.order > 0 {
+				gate = g.Const(1)
+			}
+		} else if countOn(values, opposite) == 0 || layer*halfLength(axis)*thinLayer > 1 {
 			// A gate that saturates keeps the network's output near 1 however long the domain is.
 			rate := max(layer, sc.Waves[v.side.Axis]) * 2 * halfLength(axis)
 			gate = g.Sub(g.Const(1), g.Call("exp", g.Scale(-rate, inward)))

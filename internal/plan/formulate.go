@@ -217,7 +217,7 @@ func (f *formulator) buildTerms() {
 			residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
 			f.addLeak(&term, e, residual)
 			if e.term == 0 {
-				residual = g.Product(f.layerWeight(), f.frontWeight(), f.weakened(e, residual))
+				residual = g.Product(f.layerWeight(), f.frontWeight(), f.edgeWeight(), f.weakened(e, residual))
 			}
 			residuals = append(residuals, f.underLoss(e, f.scaled(residual, size, weight), size))
 			for _, n := range f.narrow[e] {
@@ -268,7 +268,7 @@ func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 	if term.Relieved {
 		weight = g.Mul(weight, g.Axis(len(f.Axes)+1))
 	}
-	for _, residual := range residuals {
+	for _, residual := range f.refined(residuals) {
 		residual = f.withCarriedNormal(&term, residual)
 		term.Rows = append(term.Rows, g.Mul(weight, residual))
 		squares = append(squares, g.Square(residual))

@@ -192,7 +192,7 @@ func (f *frontFinder) findSwitches(e *surveyed, side problem.Bound) {
 // branches returns, for a function of the axes that changes branch, a level that
 // is positive on one branch, and what the function equals there and elsewhere. For other nodes the level is nil.
 func branches(g *expr.Graph, n *expr.Node) (level, on, off *expr.Node) {
-	if n.Kind != expr.Call || n.Uses(expr.Field, expr.Slot) {
+	if n.Kind != expr.Call || n.Uses(expr.Field, expr.Slot, expr.Variable) {
 		return nil, nil, nil
 	}
 	switch a := n.Args; n.Func.Name {

@@ -34,7 +34,7 @@ func (s *survey) growth(origin []problem.Term) *Growth {
 		return nil
 	}
 	for a, axis := range s.Axes {
-		if t := timeAxis(s.Axes); t >= 0 && a != t || axis.Periodic || a != t && hasPatches(origin) {
+		if t := timeAxis(s.Axes); t >= 0 && a != t || axis.Periodic || a != t && hasPatches(origin) || !s.marchesAlong(a) {
 			continue
 		}
 		ends := map[float64]int{}
@@ -73,7 +73,7 @@ func (g *Growth) Exponent(means []float64) float64 {
 			waves[a] = slowestWave / halfLength(axis)
 		}
 	}
-	largest := g.exponentAt(means, waves)
+	largest := g.exponentAt(means, waves, true)
 	for a, axis := range g.axes {
 		if a == g.axis || axis.Role != problem.Space {
 			continue
@@ -81,7 +81,7 @@ func (g *Growth) Exponent(means []float64) float64 {
 		slowest, last := waves[a], 0.0
 		for step := range octaves * steps {
 			waves[a] = math.Pi / halfLength(axis) * math.Exp2(float64(step)/steps)
-			last = g.exponentAt(means, waves)
+			last = g.exponentAt(means, waves, false)
 			largest = max(largest, last)
 		}
 		if waves[a] = slowest; last > unbounded {
@@ -93,7 +93,8 @@ func (g *Growth) Exponent(means []float64) float64 {
 
 // exponentAt returns the exponent for one wave along the other axes. The state
 // is each unknown's derivatives below its highest, which the equations give.
-func (g *Growth) exponentAt(means, waves []float64) float64 {
+// Only the longest wave outlasts an integral over space. Any other site is taken for the point itself.
+func (g *Growth) exponentAt(means, waves []float64, longest bool) float64 {
 	n, states := len(g.orders), 0
 	first := make([]int, n)
 	for k, order := range g.orders {
@@ -103,6 +104,9 @@ func (g *Growth) exponentAt(means, waves []float64) float64 {
 	for i, leaves := range g.leaves {
 		for _, leaf := range leaves {
 			z := complex(means[0], 0)
+			if !longest && integratesAcross(leaf, g.axis) {
+				z = 0
+			}
 			for _, axis := range leaf.Order.Axes() {
 				if axis == g.axis {
 					z /= complex(g.length, 0)

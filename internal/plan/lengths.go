@@ -36,7 +36,7 @@ func (s *survey) balances(e *surveyed, sc Scales) []balance {
 	var balances []balance
 	for i, leaf := range e.leaves {
 		axes := leaf.Order.Axes()
-		if len(axes) == 0 || axes[0] != axes[len(axes)-1] || slopes[i] == 0 || len(s.Axes) > mostBalancedAxes && s.Axes[axes[0]].Role != problem.Time ||
+		if len(axes) == 0 || leaf.Kind == expr.Moved || axes[0] != axes[len(axes)-1] || slopes[i] == 0 || len(s.Axes) > mostBalancedAxes && s.Axes[axes[0]].Role != problem.Time ||
 			slices.ContainsFunc(e.leaves, func(other *expr.Node) bool { return other.Order.Count(axes[0]) > len(axes) }) {
 			continue
 		}
@@ -47,7 +47,7 @@ func (s *survey) balances(e *surveyed, sc Scales) []balance {
 		b := balance{axis: axes[0], order: len(axes), lower: make([]float64, len(axes))}
 		for j, other := range e.leaves {
 			count, ratio := other.Order.Count(b.axis), slopes[j]/slopes[i]/sc.Sizes[leaf.Index]
-			switch own := other.Index == leaf.Index; {
+			switch own := other.Index == leaf.Index && other.Kind == expr.Field; {
 			case own && count == other.Order.Len() && count < b.order:
 				b.lower[count] = slopes[j] / slopes[i]
 				if count == 0 {
@@ -57,7 +57,7 @@ func (s *survey) balances(e *surveyed, sc Scales) []balance {
 			case own && other.Order.Len()%2 == 0:
 				b.damping = max(b.damping, ratio*sc.of(other))
 			default:
-				b.coupling = max(b.coupling, ratio*sc.of(other))
+				b.coupling = max(b.coupling, remembered(other, s.Axes[b.axis], b.axis, b.order, ratio*sc.of(other)))
 			}
 		}
 		balances = append(balances, b)

@@ -43,7 +43,7 @@ func (s *survey) narrowings(e *surveyed, sc Scales) []narrowing {
 		case n.Kind == expr.Call && slices.Contains([]string{"exp", "tanh", "sech", "cosh", "erf", "erfc", "atan"}, n.Func.Name):
 			argument = n.Args[0]
 		}
-		if argument == nil || argument.Uses(expr.Field) || !argument.Uses(expr.Axis) || len(found) == mostNarrowings {
+		if argument == nil || argument.Uses(expr.Field, expr.Variable) || !argument.Uses(expr.Axis) || len(found) == mostNarrowings {
 			continue
 		}
 		values := s.values([]*expr.Node{argument}, s.points[e.term], nil)[0]

@@ -57,7 +57,7 @@ func factors(list []*expr.Node, n *expr.Node) []*expr.Node {
 }
 
 func (f *formulator) isFixedInSpace(n *expr.Node) bool {
-	return n.Uses(expr.Axis) && !n.Uses(expr.Field, expr.Slot) &&
+	return n.Uses(expr.Axis) && !n.Uses(expr.Field, expr.Slot, expr.Variable) &&
 		!slices.ContainsFunc(expr.Leaves(expr.Axis, n), func(leaf *expr.Node) bool { return f.Axes[leaf.Index].Role != problem.Space })
 }
 

@@ -52,6 +52,8 @@ type Setting struct {
 	Harmonics int
 	Scales    Scales
 	Window    Window
+	// Fineness counts the steps by which the rules of integrals have been refined.
+	Fineness int
 	// Viscous adds a vanishing viscosity to the equations.
 	Viscous bool
 	// Thinnings counts how often that viscosity's final value has been divided by Thinning.
@@ -82,7 +84,7 @@ func New(p *problem.Problem) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	pl.Single = p.Train.Precision == "float32" || p.Train.Precision == "" && pl.isFirstOrder() && pl.Tolerance >= 1e-4
+	pl.Single = p.Train.Precision == "float32" || p.Train.Precision == "" && pl.isFirstOrder() && pl.Tolerance >= 1e-4 && len(p.Fractions) == 0
 	return pl, pl.summarize(f)
 }
 
@@ -143,7 +145,7 @@ func (pl *Plan) chooseNetwork() {
 	layers, width := 4, 12
 	pl.Start.Sketch = 512
 	if !pl.Automatic() {
-		layers, width, pl.Start.Sketch = 3, 24, 2048
+		layers, width, pl.Start.Sketch, pl.Start.Fineness = 3, 24, 2048, 1
 	}
 	if p.Network.Kind == network.Gated {
 		layers, width = 3, width/2 // a block has four times the weights of a layer

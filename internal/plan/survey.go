@@ -52,8 +52,11 @@ func newSurvey(p *problem.Problem) *survey {
 // part surveys a residual that is all or part of an equation.
 func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
 	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual}, s.frozen(residual)
-	e.leaves = expr.Leaves(expr.Field, frozen)
+	e.leaves = expr.States(frozen)
 	e.partials = s.g.Partials(frozen, e.leaves)
+	if residual.Uses(expr.Mean) {
+		e.partials = s.g.AtTypicalNodes(e.partials)
+	}
 	return e
 }
 
@@ -75,7 +78,7 @@ func substitute(g *expr.Graph, n *expr.Node, kind expr.Kind, with func(*expr.Nod
 
 // prescribed returns what an equation of one leaf, such as u = g or 2*u_t = g, sets that leaf to, or nil.
 func (s *survey) prescribed(e *surveyed) *expr.Node {
-	if len(e.leaves) != 1 || e.partials[0].Uses(expr.Field) || e.partials[0].Is(0) {
+	if len(e.leaves) != 1 || e.residual.IsNonlocal() || e.partials[0].Uses(expr.Field) || e.partials[0].Is(0) {
 		return nil
 	}
 	rest := substitute(s.g, s.frozen(e.residual), expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) })

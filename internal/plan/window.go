@@ -43,6 +43,9 @@ func (s *survey) findHorizon() Window {
 	if t < 0 || s.Axes[t].Periodic || slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return !u.Varies(t) }) {
 		return Window{}
 	}
+	if s.Moves(t) {
+		return Window{}
+	}
 	// A window takes over only what the equations in the interior evolve.
 	orders := s.ordersAlong(t)
 	for _, e := range s.conditions() {

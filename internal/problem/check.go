@@ -127,7 +127,7 @@ func (r *reader) checkBoundary() {
 	if len(orders.along) < 2 && r.timeAxis() < 0 && r.shaped == nil || slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return u.Form != nil }) {
 		return // the count of conditions has judged an ordinary equation, and a form may hold conditions of its own
 	}
-	var places []Place
+	places := r.sitePlaces()
 	for _, t := range r.terms[1:] {
 		places = append(places, t.Place)
 	}

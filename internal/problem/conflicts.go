@@ -24,7 +24,7 @@ func (r *reader) checkConflicts() {
 		a := r.area(t.Place)
 		for _, st := range t.statements {
 			leaves := expr.Leaves(expr.Field, st.Residual)
-			if st.Inequality || len(leaves) != 1 || r.exhausted() {
+			if st.Inequality || len(leaves) != 1 || st.Residual.IsNonlocal() || r.exhausted() {
 				continue
 			}
 			slope := r.g.Partials(st.Residual, leaves)[0]

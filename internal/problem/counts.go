@@ -101,6 +101,7 @@ func ordinal(n int) string {
 func (r *reader) conditionsAlong(axis int) (fewest, most []*statement, extra bool, gap string) {
 	var terms []*term
 	var areas []area
+	var spanning []*statement // hold once for a whole line, as an integral along it does
 	lines := 1
 	for _, t := range r.terms[1:] {
 		pins := t.Place.pins()
@@ -114,7 +115,13 @@ func (r *reader) conditionsAlong(axis int) (fewest, most []*statement, extra boo
 				lines = 200
 			}
 		case len(pins) == 0:
-			extra = extra || slices.ContainsFunc(t.statements, func(st statement) bool { return !st.Inequality })
+			for k, st := range t.statements {
+				if !st.Inequality && st.Residual.IsNonlocal() && !r.variesAlong(st.Residual, axis) {
+					spanning = append(spanning, &t.statements[k])
+				} else {
+					extra = extra || !st.Inequality
+				}
+			}
 		}
 	}
 	var sparsest *spot
@@ -156,7 +163,7 @@ func (r *reader) conditionsAlong(axis int) (fewest, most []*statement, extra boo
 		}
 		gap = " at " + sparsest.describe(leaves...)
 	}
-	return fewest, most, extra, gap
+	return slices.Concat(fewest, spanning), most, extra, gap
 }
 
 // singular reports whether the order of an ordinary system may not be its count of conditions:

@@ -84,6 +84,10 @@ func (r *reader) fix(symbol *scope.Symbol, tree *syntax.Node) {
 				return scope.Value{}
 			}
 		}
+		if v.Uses(expr.Mean) {
+			r.failIn(tree.Start, "the constant "+symbol.Name+" holds an integral that does not come to a plain number", "move it to define")
+			return scope.Value{}
+		}
 		if slices.ContainsFunc(r.final(v.Parts...), func(n *expr.Node) bool { return !finite(n.Value) }) {
 			r.failIn(tree.Start, symbol.Name+" is not finite at the final value of the annealed constants", "end the annealing short of that value")
 			return scope.Value{}

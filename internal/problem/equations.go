@@ -110,7 +110,8 @@ func (r *reader) residual(relation *syntax.Node) (scope.Value, *scope.Trace) {
 }
 
 func (r *reader) readConditions() {
-	entries := r.entries(r.file.get("conditions"), "t = 0: u = sin(x)")
+	entries, pasts := r.takeHistory(r.entries(r.file.get("conditions"), "t = 0: u = sin(x)"))
+	defer r.startFromHistory(pasts)
 	for i, faces := range r.readPlaces(entries) {
 		var statements []statement
 		for _, member := range entries[i].value.members() {

@@ -80,6 +80,8 @@ func (r *reader) prepareWeakLoss(at Position) {
 		r.fail(at, fmt.Sprintf("a weak loss takes a domain of at most %d axes, and this has %d", MostWeakAxes, axes), "use mse, l1, lp or huber")
 	} else if r.shaped != nil {
 		r.unsupported(at, "a weak loss on a shape", "use mse, l1, lp or huber")
+	} else if slices.ContainsFunc(r.terms[0].statements, func(st statement) bool { return st.Residual.IsNonlocal() }) {
+		r.unsupported(at, "a weak loss for equations with integrals or values at other places", "use mse, l1, lp or huber")
 	} else if r.Derivations == nil {
 		r.Derivations = r.g.Derivations()
 	}

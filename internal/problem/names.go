@@ -3,6 +3,7 @@ package problem
 import (
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -22,6 +23,8 @@ type Names struct {
 	Defines   []Definition        `json:"defines,omitempty"`
 	Tables    []*expr.Interpolant `json:"tables,omitempty"`
 	Fit       []Fitted            `json:"fit,omitempty"`
+	// History holds the conditions before the start of time, as typed.
+	History []string `json:"history,omitempty"`
 	// Shapes holds those that have names. A model file stores them apart.
 	Shapes map[string]*geometry.Shape `json:"-"`
 }
@@ -42,7 +45,7 @@ type Definition struct {
 }
 
 func (r *reader) names() Names {
-	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), Shapes: r.namedShapes(), Fit: r.fittedNames()}
+	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), Shapes: r.namedShapes(), Fit: r.fittedNames(), History: r.historyTexts}
 	for _, d := range r.declarations {
 		switch {
 		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis, expr.Input):
@@ -84,9 +87,12 @@ func (n Names) Expression(text string) (components []*expr.Node, labels []string
 	}
 	for i := range v.Parts {
 		for _, part := range parts {
-			components = append(components, part.Parts[i])
+			components = append(components, r.settled(tree, part.Parts[i], area{}, false))
 		}
 		labels = append(labels, names(text+v.Subscript(i))...)
+	}
+	if len(r.mistakes) > 0 {
+		return nil, nil, r.mistakes
 	}
 	return components, labels, nil
 }
@@ -129,18 +135,18 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 	for _, name := range vectors {
 		declare(scope.Symbol{Name: name, Kind: scope.Axis, Value: scope.Vector(components[name])})
 	}
-	r.Axes = n.Axes
+	r.Axes, r.soundDomain = n.Axes, true
 	r.scope.SetSpace(space)
 	for i, name := range n.Unknowns {
 		if symbol := r.fieldSymbol(n.Unknowns, i); symbol != nil {
 			declare(*symbol)
 		}
-		r.Unknowns = append(r.Unknowns, Unknown{Name: name})
+		r.Unknowns = append(r.Unknowns, Unknown{Name: name, Min: math.Inf(-1), Max: math.Inf(1)})
 	}
 	for _, f := range n.Fit {
 		damaged = damaged || f.Field < len(n.Unknowns) || slices.ContainsFunc(f.Of, func(axis int) bool { return axis < 0 || axis >= len(n.Axes) })
 		declare(scope.Symbol{Name: f.Name, Kind: scope.Fitted, Value: scope.Scalar(r.g.Field(f.Field, ""))})
-		r.Unknowns = append(r.Unknowns, Unknown{Name: f.Name})
+		r.Unknowns = append(r.Unknowns, Unknown{Name: f.Name, Fitted: true})
 	}
 	for _, name := range slices.Sorted(maps.Keys(n.Shapes)) {
 		declare(scope.Symbol{Name: name, Kind: scope.Shape})
@@ -157,6 +163,11 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 	}
 	for _, d := range n.Defines {
 		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: parse("definition of "+d.Name, d.Text)})
+	}
+	for _, text := range n.History {
+		if !damaged {
+			r.readHistory(nil, &item{kind: scalar, at: Position{"history", 1, 1}, text: text})
+		}
 	}
 	if damaged || len(r.mistakes) > 0 {
 		r.mistakes = Mistakes{{Position: Position{"expression", 1, 1}, Cause: "the model's list of names is damaged", Remedy: "solve the problem again"}}

@@ -226,7 +226,7 @@ func (r *reader) testClause(tree *syntax.Node) []clause {
 	tests := r.placeValue(tree).Parts
 	for _, test := range tests {
 		if b, ok := asBound(test); ok && r.soundDomain && scope.Calls(test, "<") && r.Axes[b.Axis].Role == Time && b.Hi <= r.Axes[b.Axis].Lo {
-			r.unsupported(r.locate(tree.Start), "a history before the start of time", "give the state at the start, as t = "+format(r.Axes[b.Axis].Lo))
+			r.failIn(tree.Start, "a history holds throughout space, so its place names time alone", "write it as t < "+format(r.Axes[b.Axis].Lo))
 		}
 	}
 	return []clause{{tests: tests}}

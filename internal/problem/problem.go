@@ -10,6 +10,7 @@ import (
 //
 // Its formulas are scalar. Their leaves are expr.Axis (an index into Axes),
 // expr.Slot (an index into Annealed) and expr.Field (an index into Unknowns).
+// Only equations and outputs may hold fields at sites, and means.
 type Problem struct {
 	Title    string
 	Axes     []Axis
@@ -18,6 +19,7 @@ type Problem struct {
 	// Terms starts with the equations that hold throughout the domain. Each face of each place follows.
 	Terms      []Term
 	References []Reference
+	Fractions  []Fraction
 	Network    Network
 	Train      Train
 	// Names is what later expressions, such as those of eval, may refer to.

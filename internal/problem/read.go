@@ -38,6 +38,8 @@ type reader struct {
 	// What has been read with no mistake. Checks that build on anything else would only echo its mistakes.
 	soundDomain, soundUnknowns, soundEquations, soundConditions bool
 
+	nonlocal
+
 	random *rand.Rand
 	// effort counts the nodes evaluated by checks.
 	effort int
@@ -48,6 +50,7 @@ func newReader(dir string) *reader {
 	names := scope.New(s.report)
 	r := &reader{source: s, dir: dir, scope: names, g: names.Graph, declaredAt: map[string]Position{}, random: rand.New(rand.NewPCG(1, 2))}
 	r.shapes, r.bodies = map[string]*namedShape{}, map[*geometry.Shape]*geometry.Body{}
+	names.Nonlocal = r.lowerNonlocal
 	return r
 }
 
@@ -91,9 +94,9 @@ func (r *reader) read(root *item) {
 
 	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
 	r.soundUnknowns = r.sound(func() { r.readOf(unknowns) }) && r.soundUnknowns
+	r.readUnknowns(unknowns)
 	r.resolveNames()
 	r.readShapes()
-	r.readUnknowns(unknowns)
 	r.soundEquations = r.sound(r.readEquations)
 	if len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role != Space })) == 1 {
 		r.Derivations = r.g.Derivations()
@@ -105,6 +108,8 @@ func (r *reader) read(root *item) {
 	r.checkOverridesUsed()
 	r.identify(root)
 	r.check()
+	r.findFractions()
+	r.settleTerms()
 	r.applyObstacles()
 
 	for _, t := range r.terms {
@@ -149,6 +154,10 @@ func (r *reader) free(tree *syntax.Node, v scope.Value, what string, kinds ...ex
 			r.failIn(tree.Start, what+" cannot depend on "+noun, remedy)
 			return false
 		}
+	}
+	if slices.Contains(kinds, expr.Field) && v.Uses(expr.Mean) {
+		r.failIn(tree.Start, what+" cannot hold an integral, unless that comes to a plain number", "write it in closed form")
+		return false
 	}
 	return !v.Failed()
 }

@@ -53,7 +53,7 @@ func Functions() []Function {
 	for _, b := range builtins {
 		list = append(list, Function{b.name, b.help})
 	}
-	return list
+	return append(list, nonlocalFunctions...)
 }
 
 // usage says how a function is called.

@@ -9,11 +9,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
-// unsupported gives, for each function that the language reserves, what it belongs to.
-var unsupported = map[string]string{
-	"integral": "integrals", "average": "integrals", "caputo": "fractional derivatives", "fraclap": "fractional derivatives",
-}
-
 // synonyms maps the names of other systems to ours.
 var synonyms = map[string]string{
 	"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2", "sgn": "sign",
@@ -110,13 +105,8 @@ func (s *Scope) unknownFunction(n *syntax.Node) Value {
 	switch isValue := symbol != nil || local || axes != nil || name == "pi" || name == "π"; {
 	case symbol != nil && symbol.Body == nil && symbol.Finish == nil && symbol.Value.Failed():
 		return Value{} // its declaration was refused
-	case isValue && n.Args[0].Is("="):
-		cause = fmt.Sprintf("a value at another place, as in %s, is not supported yet", syntax.Brief(n.Source))
-		remedy = "state what holds at a place under conditions"
 	case isValue:
 		cause, remedy = name+" is not a function", fmt.Sprintf("write %s*(...) for a product, or %[1]s alone for its value", name)
-	case unsupported[name] != "":
-		cause, remedy = name+" is not supported yet", "state the problem without "+unsupported[name]
 	case synonyms[name] != "":
 		remedy = "did you mean " + synonyms[name] + "?"
 	case s.tired():

@@ -122,6 +122,9 @@ func (s *Scope) call(n *syntax.Node) Value {
 	if symbol := s.symbols[n.Text]; symbol != nil && symbol.Params != nil {
 		return s.expand(n, symbol)
 	}
+	if s.Nonlocal != nil && s.isNonlocal(n) {
+		return s.Nonlocal(n)
+	}
 	if axis := s.axis(strings.TrimPrefix(n.Text, "d")); axis != nil && axis.Name != n.Text {
 		if args, ok := s.arguments(n, 1, 1); ok {
 			return s.derive(n, args[0], s.use(n, axis))

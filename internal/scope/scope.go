@@ -56,6 +56,8 @@ type Scope struct {
 	Graph *expr.Graph
 	// Report receives each mistake.
 	Report func(*syntax.Error)
+	// Nonlocal lowers a call that looks at other points: an integral, a fractional derivative, or a value at a place.
+	Nonlocal func(call *syntax.Node) Value
 
 	symbols  map[string]*Symbol
 	declared []*Symbol

@@ -59,6 +59,8 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, true
 	case !(t.Loss < math.Inf(1)):
 		return t.recover(), true
+	case t.refineRules(coarseShare):
+		return running, true
 	case t.Walk.Position < 1 && worst < t.strideTolerance() && t.hasPlacedFronts(safety):
 		t.walkOn()
 		return running, true
@@ -83,6 +85,8 @@ func (t *trainer) steer() (end ending, changed bool) {
 		} else if t.isBrokenOff() { // a lost estimate is no reason for a remedy
 			return interrupted, false
 		} else if t.thin() {
+			return running, true
+		} else if t.Estimate.worst() > 2*worst && t.refineRules(deniedCoarseShare) {
 			return running, true
 		}
 		changed = true

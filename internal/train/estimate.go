@@ -15,6 +15,7 @@ import (
 // training has not seen, would move the solution. That step solves the
 // linearized equation for the error, as far as the network can express it.
 type estimator struct {
+	programs                    []*compile.Program // unless the system is that of training
 	system                      engine.System
 	newton                      *optimize.GaussNewton
 	fields, coefficients, leaks engine.System
@@ -31,10 +32,11 @@ func (t *trainer) prepareEstimator() *estimator {
 		for _, vector := range []*[]float64{&e.correction, &e.random, &e.unresolved} {
 			*vector = make([]float64, n)
 		}
-		if t.fast == t.exact && t.plan.Automatic() && t.Warm.Frozen == 0 {
+		if t.fast == t.exact && t.plan.Automatic() && t.Warm.Frozen == 0 && !f.Integrates() {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
-			e.system = t.exact.NewSystem(n, t.programs...)
+			e.programs = t.judgingPrograms()
+			e.system = t.exact.NewSystem(n, e.programs...)
 			e.newton = t.estimatingNewton(t.exact, e.system)
 		}
 		t.estimator = e

@@ -28,6 +28,7 @@ func (t *trainer) overcomeStall() ending {
 	lost := !(worst < hopeless) || len(t.March.Pieces) > 0 && t.Estimate.hasSlid()
 	switch {
 	case t.addViscosity():
+	case t.refineRules(stalledCoarseShare):
 	case t.rescale():
 	case lost && !t.isSeries() && (t.shorten(0.25) || t.shorten(0.5)):
 	case t.Walk.Position < 1 && !lost:

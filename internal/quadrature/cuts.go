@@ -1,0 +1,209 @@
+package quadrature
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+const (
+	// mostCuts and mostPieces bound the copies of an integrand. What is left uncut only needs a finer rule.
+	mostCuts, mostPieces = 4, 16
+	rounding             = 1e-12
+)
+
+// zero is where a part of an integrand, which equals slope*(variable - root), vanishes.
+type zero struct {
+	level, slope, root *expr.Node
+	singular           bool
+}
+
+// Mean returns the mean of body over the variables, which Cube made. It fails if body is too singular to integrate.
+func (q *Integrator) Mean(variables []*expr.Node, body *expr.Node) (mean *expr.Node, ok bool) {
+	g, zeros := q.g, map[*expr.Node][]zero{}
+	for _, z := range q.zeros(variables, body) {
+		zeros[z.variable] = append(zeros[z.variable], z.zero)
+	}
+	if len(variables) == 1 {
+		return q.lineMean(variables[0], body, zeros[variables[0]])
+	}
+	pieces := []*expr.Node{body}
+	for _, v := range variables {
+		ends := q.ends(zeros[v])
+		if len(ends) == 2 || len(pieces)*(len(ends)-1) > mostPieces {
+			continue
+		}
+		var finer []*expr.Node
+		for _, piece := range pieces {
+			for i, lo := range ends[:len(ends)-1] {
+				finer = append(finer, q.between(lo, ends[i+1], v, v, piece, nil))
+			}
+		}
+		pieces = finer
+	}
+	for i, piece := range pieces {
+		pieces[i] = g.Mean(variables, piece)
+	}
+	return g.Sum(pieces...), true
+}
+
+func (q *Integrator) lineMean(v, body *expr.Node, zeros []zero) (mean *expr.Node, ok bool) {
+	g, ends, measure := q.g, q.ends(zeros), smoothLine
+	zeros = slices.DeleteFunc(zeros, func(z zero) bool { return !z.singular })
+	if len(zeros) > 0 {
+		measure = singularLine
+	} else if q.isSingularAtEnds(v, body) {
+		measure = gradedLine
+	}
+	var means []*expr.Node
+	for i, lo := range ends[:len(ends)-1] {
+		hi, shares := ends[i+1], g.Variables(measure)
+		// A distance from a singular end is formed without a difference, which would round it to 0.
+		exact, length := map[*expr.Node]*expr.Node{}, g.Sub(hi, lo)
+		for _, z := range zeros {
+			after, before := g.Add(g.Sub(lo, z.root), g.Mul(length, shares[0])), g.Sub(g.Sub(hi, z.root), g.Mul(length, shares[1]))
+			exact[z.level] = g.Mul(z.slope, g.If(g.LessEqual(z.root, lo), after, before))
+		}
+		piece := q.between(lo, hi, v, shares[0], body, exact)
+		if measure == singularLine && !q.isIntegrable(shares, piece) {
+			return nil, false
+		}
+		means = append(means, g.Mean(shares, piece))
+	}
+	return g.Sum(means...), true
+}
+
+// between returns the integrand of one piece, in which v has gone a share of the way from lo to hi.
+func (q *Integrator) between(lo, hi, v, share, body *expr.Node, exact map[*expr.Node]*expr.Node) *expr.Node {
+	g, length := q.g, q.g.Sub(hi, lo)
+	with := map[*expr.Node]*expr.Node{v: g.Add(lo, g.Mul(length, share))}
+	maps.Copy(with, exact)
+	return g.If(g.Less(lo, hi), g.Mul(length, q.replaced(body, with)), g.Const(0))
+}
+
+func (q *Integrator) replaced(formula *expr.Node, with map[*expr.Node]*expr.Node) *expr.Node {
+	return q.g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node { return with[n] })[0]
+}
+
+// ends returns 0, the roots in rising order and within the range, and 1.
+func (q *Integrator) ends(zeros []zero) []*expr.Node {
+	g := q.g
+	var cuts []*expr.Node
+	for _, z := range zeros {
+		cut := g.Call("min", g.Call("max", z.root, g.Const(0)), g.Const(1))
+		repeats := func(other *expr.Node) bool {
+			lo, hi := q.span(g.Sub(cut, other))
+			return max(-lo, hi) < rounding
+		}
+		if !cut.Is(0) && !cut.Is(1) && len(cuts) < mostCuts && !slices.ContainsFunc(cuts, repeats) {
+			cuts = append(cuts, cut)
+		}
+	}
+	for i := range cuts {
+		for j := i; j > 0; j-- {
+			cuts[j-1], cuts[j] = g.Call("min", cuts[j-1], cuts[j]), g.Call("max", cuts[j-1], cuts[j])
+		}
+	}
+	return slices.Concat([]*expr.Node{g.Const(0)}, cuts, []*expr.Node{g.Const(1)})
+}
+
+type variableZero struct {
+	zero
+	variable *expr.Node
+}
+
+// zeros finds the places within the range at which body switches or is singular, as far as a straight line in one variable gives them.
+func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []variableZero) {
+	const mostLevels = 64
+	g, tried := q.g, 0
+	own := func(n *expr.Node) []*expr.Node {
+		return slices.DeleteFunc(expr.Leaves(expr.Variable, n), func(v *expr.Node) bool { return v.Value != variables[0].Value })
+	}
+	try := func(level *expr.Node, singular bool) {
+		if tried++; tried > mostLevels || level.Uses(expr.Field, expr.Mean) || len(own(level)) != 1 ||
+			slices.ContainsFunc(expr.Leaves(expr.Variable, level), func(v *expr.Node) bool { return v.Value > 0 }) {
+			return
+		}
+		v := own(level)[0]
+		slope := g.Partials(level, []*expr.Node{v})[0]
+		if len(own(slope)) > 0 || slope.Is(0) {
+			return
+		}
+		root := g.Neg(g.Div(q.replaced(level, map[*expr.Node]*expr.Node{v: g.Const(0)}), slope))
+		lo, hi := q.span(root)
+		if hi-lo < rounding && math.Abs(lo-math.Round(lo)) < rounding {
+			root = g.Const(math.Round(lo))
+		}
+		if lo < 1+rounding && hi > -rounding {
+			zeros = append(zeros, variableZero{zero{level, slope, root, singular}, v})
+		}
+	}
+	nodes := expr.Sorted([]*expr.Node{body}, func(n *expr.Node) bool { return !n.Uses(expr.Variable) })
+	for _, base := range bases(nodes) {
+		try(base, true)
+	}
+	for _, n := range nodes {
+		switch {
+		case !n.Uses(expr.Variable):
+		case calls(n, "abs", "sign"):
+			try(n.Args[0], false)
+		case calls(n, "<", "<=", "min", "max"):
+			try(g.Sub(n.Args[0], n.Args[1]), false)
+		case n.Kind == expr.Pin:
+			if seam, ok := q.Seams[n.Index]; ok {
+				try(g.Sub(n.Args[0], g.Const(seam)), false)
+			}
+		}
+	}
+	return zeros
+}
+
+// bases returns the factors of all that stands under a root, a power or a logarithm, or divides.
+func bases(nodes []*expr.Node) []*expr.Node {
+	var whole []*expr.Node
+	for _, n := range nodes {
+		if n.Kind == expr.Div {
+			whole = append(whole, n.Args[1])
+		} else if calls(n, "sqrt", "^", "log", "log10") {
+			whole = append(whole, n.Args[0])
+		}
+	}
+	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || calls(n, "abs") }
+	factors := expr.Sorted(whole, func(n *expr.Node) bool { return !isProduct(n) })
+	return slices.DeleteFunc(factors, func(n *expr.Node) bool { return isProduct(n) || !n.Uses(expr.Variable) || n.Uses(expr.Field) })
+}
+
+func calls(n *expr.Node, names ...string) bool {
+	return n.Kind == expr.Call && slices.Contains(names, n.Func.Name)
+}
+
+// isSingularAtEnds reports whether some base vanishes at an end, as that of sqrt(1 - s^2) does.
+func (q *Integrator) isSingularAtEnds(v, body *expr.Node) bool {
+	at := func(base *expr.Node, share float64) float64 {
+		lo, hi := q.span(q.replaced(base, map[*expr.Node]*expr.Node{v: q.g.Const(share)}))
+		return max(-lo, hi)
+	}
+	return slices.ContainsFunc(bases(expr.Sorted([]*expr.Node{body}, nil)), func(base *expr.Node) bool {
+		return !(min(at(base, 0), at(base, 1)) > 1e3*rounding*at(base, typical))
+	})
+}
+
+// isIntegrable reports whether the double exponential rule leaves out next to nothing at the ends.
+func (q *Integrator) isIntegrable(shares []*expr.Node, piece *expr.Node) bool {
+	const leftOut = 1e-6
+	at := func(fromStart, fromEnd float64) *expr.Node {
+		return q.replaced(piece, map[*expr.Node]*expr.Node{shares[0]: q.g.Const(fromStart), shares[1]: q.g.Const(fromEnd)})
+	}
+	ends, middle := 0.0, 0.0
+	for _, values := range q.samples(at(nearest, 1), at(1, nearest), at(typical, 1-typical), at(0.01, 0.99), at(0.99, 0.01)) {
+		if size := max(math.Abs(values[0]), math.Abs(values[1])); size > ends {
+			ends = size
+		}
+		if size := math.Abs(values[2]) + math.Abs(values[3]) + math.Abs(values[4]); size > middle {
+			middle = size
+		}
+	}
+	return nearest*ends <= leftOut*middle
+}
