@@ -76,7 +76,7 @@ func NewBody(shape *Shape, frame Frame) (*Body, error) {
 		}
 		b.bounds = b.bounds.join(b.root.bounds())
 	}
-	b.gap = max(1e-9*b.bounds.size(), 1e-14*b.bounds.center().norm())
+	b.gap = max(1e-9*b.bounds.Size(), 1e-14*b.bounds.center().norm())
 	b.prepareLevels()
 	b.buildCover()
 	for _, setting := range b.settings {

@@ -45,7 +45,7 @@ func (f *gmsh) isFlat() bool {
 	for _, node := range f.nodes {
 		all = all.with(node)
 	}
-	return all.Hi[2]-all.Lo[2] <= 1e-9*all.size()
+	return all.Hi[2]-all.Lo[2] <= 1e-9*all.Size()
 }
 
 func (f *gmsh) namesOf(e element) (names []string) {

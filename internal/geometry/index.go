@@ -48,7 +48,7 @@ func (m *mesh) alongZCurve() []uint64 {
 		all = all.with(m.facets[i].corners[0])
 	}
 	perAxis := codeBits / m.dim
-	scale := float64(int(1)<<perAxis-1) / all.size()
+	scale := float64(int(1)<<perAxis-1) / all.Size()
 	keys, spare := make([]uint64, len(m.facets)), make([]uint64, len(m.facets))
 	for i := range m.facets {
 		at, code := m.extent(i).center().minus(all.Lo).times(scale), uint64(0)

@@ -48,7 +48,7 @@ func (l *level) locate(center, half Vec) side {
 		if reach = 2 * half.dot(vecOf(l.at(l.slope, center)).abs()); !finite(reach) {
 			reach = 0
 		}
-		if half.norm() > l.within.size()/lineSteps {
+		if half.norm() > l.within.Size()/lineSteps {
 			return astride
 		}
 	}

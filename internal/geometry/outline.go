@@ -127,7 +127,7 @@ func (c *curve) fault() *Error {
 	switch end, _ := c.trace(float64(len(c.facets))); {
 	case !finite(c.sag):
 		return &Error{"the curve is not finite everywhere", "check its formulas over the whole range"}
-	case !(end.minus(start).norm() <= 1e-6*c.mesh.bounds().size()):
+	case !(end.minus(start).norm() <= 1e-6*c.mesh.bounds().Size()):
 		return &Error{fmt.Sprintf("the curve is not closed: it starts at %s and ends at %s", start.format(2), end.format(2)), "let its variable run once around"}
 	}
 	return c.ringFault("curve")

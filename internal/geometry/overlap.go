@@ -8,7 +8,7 @@ import (
 
 // sharesFace reports whether two patches were narrowed from the same one.
 func (p *Patch) sharesFace(q *Patch) bool {
-	return p != nil && q != nil && p.body == q.body && p.leaf == q.leaf && p.face.name == q.face.name
+	return p != nil && q != nil && p.body == q.body && p.leaf == q.leaf && p.face.name == q.face.name && p.behind == q.behind
 }
 
 func (p *Patch) keeps(point []float64, s spot) bool {

@@ -113,7 +113,7 @@ func (p *Patch) Flat(axis int, value float64, wanted bool) *Patch {
 	return p.narrowed(nil, func(_ []float64, s spot) bool {
 		k := slices.Index(p.body.frame.Space, axis)
 		s.normal[k] = 0
-		return wanted == (math.Abs(s.at[k]-value) <= closeness*p.body.bounds.size() && s.normal.norm() < 1e-9)
+		return wanted == (math.Abs(s.at[k]-value) <= closeness*p.body.bounds.Size() && s.normal.norm() < 1e-9)
 	})
 }
 

@@ -150,7 +150,7 @@ func weld(facets []facet) {
 	for i := range facets {
 		all = all.with(facets[i].corners[0])
 	}
-	cell, first := 2e-6*all.size(), map[[3]int32]Vec{}
+	cell, first := 2e-6*all.Size(), map[[3]int32]Vec{}
 	for i := range facets {
 		for c, corner := range facets[i].corners {
 			// A corner looks in the eight cells nearest to it, and else claims its own.

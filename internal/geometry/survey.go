@@ -52,7 +52,7 @@ func (p *Patch) survey() bool {
 // probes returns at how many places along each direction a piece is looked at. Parts between them can be missed.
 func (p *Patch) probes(density float64) int {
 	const alongCurves, alongSurfaces, fewest = 2048, 96, 2
-	size, pieces := p.body.bounds.size(), len(p.face.pieces)
+	size, pieces := p.body.bounds.Size(), len(p.face.pieces)
 	if p.Dim() == 1 {
 		return max(int(min(density/size, 4)*alongCurves), 64/pieces, fewest)
 	}

@@ -50,8 +50,8 @@ func (e Extent) center() Vec       { return e.Lo.plus(e.Hi).times(0.5) }
 func (e Extent) half() Vec         { return e.Hi.minus(e.Lo).times(0.5) }
 func (e Extent) with(p Vec) Extent { return e.join(Extent{p, p}) }
 
-// size returns the longest side.
-func (e Extent) size() float64 { return max(e.Hi[0]-e.Lo[0], e.Hi[1]-e.Lo[1], e.Hi[2]-e.Lo[2]) }
+// Size returns the longest side.
+func (e Extent) Size() float64 { return max(e.Hi[0]-e.Lo[0], e.Hi[1]-e.Lo[1], e.Hi[2]-e.Lo[2]) }
 
 func (e Extent) join(o Extent) Extent {
 	for k := range e.Lo {

@@ -109,7 +109,7 @@ func (f *formulator) inputs(waves bool) []input {
 
 // stretchedFeatures are coordinates in which the sharp parts of the solution are broad.
 func (f *formulator) stretchedFeatures() []*expr.Node {
-	return slices.Concat(f.frontFeatures(), f.layerFeatures(), f.narrowFeatures())
+	return slices.Concat(f.frontFeatures(), f.layerFeatures(), f.narrowFeatures(), f.wedgeFeatures(), f.seamFeatures())
 }
 
 // start returns what an unknown is where its network gives 0.
@@ -144,7 +144,11 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 		if f.Problem.Train.EqualWeights && !u.Fitted {
 			size = 1
 		}
-		return g.Add(start, g.Scale(size, g.Mul(trial.gate, output)))
+		gated := g.Scale(size, g.Mul(trial.gate, output))
+		if trial.finish != nil {
+			return trial.finish(gated)
+		}
+		return g.Add(start, gated)
 	}
 	// growth multiplies the distance from a bound by a positive factor, which is 1 for an output of 0.
 	growth := func(gaps ...float64) *expr.Node {

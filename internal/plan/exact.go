@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -15,6 +14,8 @@ import (
 type trialForm struct {
 	data, gate *expr.Node
 	built      []*surveyed
+	// finish, if not nil, takes the place of adding the data to the gated network.
+	finish func(gated *expr.Node) *expr.Node
 }
 
 // sideValue is a condition that sets an unknown, or its derivative across a whole side of the box.
@@ -160,19 +161,35 @@ func (f *formulator) trialForms() ([]trialForm, []refusal) {
 			continue
 		}
 		values, refused := s.sideValues(k, scales, f.Tolerance)
+		lining, hasWalls := f.linings[k]
+		if hasWalls {
+			values = slices.DeleteFunc(values, func(v sideValue) bool { return s.isOnWall(v.surveyed) })
+			refused = slices.DeleteFunc(refused, func(r refusal) bool { return s.isOnWall(r.equation) })
+		}
 		refusals = append(refusals, refused...)
-		if len(values) == 0 {
+		if len(values) == 0 && lining == nil {
 			continue
 		}
 		if u.Form != nil || f.isMapped(k) {
-			refusals = append(refusals, refusal{values[0].surveyed, fmt.Sprintf("%s has a form or a bound, which takes the place of a trial form", u.Name)})
-		} else if form, refused := s.buildIn(values, forms[k].data, scales); refused != nil {
+			refusals = append(refusals, refusal{values[0].surveyed, takenByForm(u)})
+		} else if form, refused := f.trialForm(k, lining, values, scales); refused != nil {
 			refusals = append(refusals, *refused)
 		} else {
 			forms[k] = form
 		}
 	}
 	return forms, refusals
+}
+
+func (f *formulator) trialForm(unknown int, l *lining, values []sideValue, sc Scales) (trialForm, *refusal) {
+	if l != nil {
+		return f.linedForm(unknown, l, values, sc)
+	}
+	return f.survey.buildIn(values, f.start(unknown), sc)
+}
+
+func takenByForm(u problem.Unknown) string {
+	return u.Name + " has a form or a bound, which takes the place of a trial form"
 }
 
 // hasSingularCorner reports whether the trial forms leave a residual at an edge

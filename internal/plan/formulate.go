@@ -217,8 +217,9 @@ func (f *formulator) buildTerms() {
 			residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
 			f.addLeak(&term, e, residual)
 			if e.term == 0 {
-				residual = g.Product(f.layerWeight(), f.frontWeight(), f.edgeWeight(), f.weakened(e, residual))
+				residual = g.Product(f.layerWeight(), f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
 			}
+			residual = g.Mul(f.wedgeWeight(e), residual)
 			residuals = append(residuals, f.underLoss(e, f.scaled(residual, size, weight), size))
 			for _, n := range f.narrow[e] {
 				term.Foci = append(term.Foci, n.focus)

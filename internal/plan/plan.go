@@ -36,8 +36,11 @@ type Plan struct {
 	// held is set by Holding.
 	held bool
 	// exact builds conditions into the unknowns where that is possible.
-	exact              bool
-	fronts             []front
+	exact  bool
+	fronts []front
+	wedges []wedge
+	// linings has the unknowns whose conditions on the domain's shape are not left to the sides of its bounds. One that holds none is nil.
+	linings            map[int]*lining
 	narrowestFront     float64
 	shockSpeed, easing float64
 	summary            Summary
@@ -80,7 +83,7 @@ func New(p *problem.Problem) (*Plan, error) {
 		pl.studyDifficulties(s)
 	}
 	pl.chooseNetwork()
-	f, err := pl.chooseConditions()
+	f, err := pl.chooseConditions(s)
 	if err != nil {
 		return nil, err
 	}
@@ -134,6 +137,9 @@ func (pl *Plan) studyDifficulties(s *survey) {
 		pl.Start.Viscous = jumps && pl.MayBreak()
 	}
 	pl.easing = s.easing(scales)
+	if !s.Network.FourierOff {
+		pl.wedges = s.findWedges(scales, pl.Tolerance, !jumps)
+	}
 	if !jumps {
 		pl.Horizon = s.findHorizon()
 	}
@@ -157,20 +163,21 @@ func (pl *Plan) chooseNetwork() {
 }
 
 // chooseConditions decides whether conditions are built in, and returns the first formulation.
-func (pl *Plan) chooseConditions() (*Formulation, error) {
+func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 	p := pl.Problem
 	pl.exact = p.Train.Conditions != "penalty"
+	refusals := pl.lineWalls(s)
 	f := pl.formulate(pl.Start)
 	if p.Train.Conditions == "exact" {
 		var mistakes problem.Mistakes
-		for _, r := range f.refusals {
+		for _, r := range append(refusals, f.refusals...) {
 			at := r.equation.source.Position
 			mistakes = append(mistakes, p.MistakeAt(at, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
 		}
 		if len(mistakes) > 0 {
 			return nil, append(mistakes, p.Warnings...) // they name the corners where conditions disagree
 		}
-	} else if len(f.built) > 0 && (len(pl.fronts) > 0 || f.hasSingularCorner()) {
+	} else if len(f.built) > 0 && len(pl.linings) == 0 && (len(pl.fronts)+len(pl.wedges) > 0 || f.hasSingularCorner()) {
 		pl.exact = false
 		f = pl.formulate(pl.Start)
 	}

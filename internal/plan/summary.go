@@ -22,7 +22,9 @@ type Summary struct {
 	Optimizer string         `json:"optimizer"`
 	Points    []PointSummary `json:"points"`
 	// Exact names the places with conditions that are built into the solution.
-	Exact     []string `json:"exact,omitempty"`
+	Exact []string `json:"exact,omitempty"`
+	// Learned names those whose conditions small networks nearly meet. They stay in the loss.
+	Learned   []string `json:"learned,omitempty"`
 	Tolerance float64  `json:"tolerance"`
 	// Bytes is about the memory that training needs at its start.
 	Bytes int64    `json:"memory_bytes"`
@@ -50,7 +52,7 @@ func (pl *Plan) summarize(f *Formulation) error {
 	p := pl.Problem
 	s := Summary{
 		Kind: string(p.Network.Kind), Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && f.Directions == f.Ansatz.Weights,
-		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance, Exact: f.Exact,
+		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance, Exact: f.Exact, Learned: pl.learnedPlaces(),
 	}
 	if pl.Single {
 		s.Precision = "float32"
@@ -139,6 +141,9 @@ func (s Summary) String() string {
 	line("points", points...)
 	if len(s.Exact) > 0 {
 		line("exact at", s.Exact...)
+	}
+	if len(s.Learned) > 0 {
+		line("learned at", s.Learned...)
 	}
 	line("optimizer", s.Optimizer)
 	line("tolerance", fmt.Sprintf("%g of each unknown's variation, or of its ± scale if it is constant", s.Tolerance))

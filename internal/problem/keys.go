@@ -106,7 +106,7 @@ var (
 		{name: "sampling", help: "How points are drawn, for all terms or as a mapping from term: a density such as `1 + 9*exp(-x^2)`, or a name (default `adaptive`)", choices: []string{"adaptive", "sobol", "uniform"}},
 		{name: "loss", help: "What is averaged, for all terms or as a mapping from term: `{lp: 4}`, `{huber: 0.1}`, or a name (default `mse`)", choices: []string{"mse", "l1", "weak"}},
 		{name: "weights", help: "A mapping from term to weight or, to turn scaling and balancing off", choices: []string{"equal"}},
-		{name: "conditions", help: "How conditions are imposed (default `auto`)", choices: []string{"auto", "exact", "penalty"}},
+		{name: "conditions", help: "How conditions are imposed (default `auto`)", choices: []string{"auto", "exact", "learned", "penalty"}},
 		{name: "viscosity", help: "A vanishing viscosity for conservation laws that form shocks and have none (default `auto`)", choices: []string{"auto", "off"}},
 		{name: "stages", help: "A list of stages, which replaces the automatic recipe"},
 	}, []string{"goal"}}

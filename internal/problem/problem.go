@@ -195,7 +195,7 @@ type Train struct {
 	Sampling Sampling
 	// EqualWeights is set by weights: equal.
 	EqualWeights bool
-	// Conditions is "auto", "exact" or "penalty".
+	// Conditions is "auto", "exact", "learned" or "penalty".
 	Conditions string
 	// ViscosityOff is set by viscosity: off.
 	ViscosityOff bool
