@@ -54,6 +54,13 @@ func TestStatsOfAVectorParameter(t *testing.T) {
 	})
 }
 
+func TestStatsOfListedValues(t *testing.T) {
+	p := must(Parse("domain: {t: [0, 1]}\nparameters: {k: {values: [1, 2, 6]}}\nunknowns: [u]\nequations: [u_t = k]\nconditions: {t = 0: u = 0}"))
+	m := must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})).Model
+	s := must(m.Stats(t.Context(), "(k - 3)^2*t", StatsOptions{Points: Selection{At: "t=1"}})).Points[0]
+	checkFigures(t, map[string][2]float64{"the mean": {float64(s.Mean), 14.0 / 3}, "the best k": {float64(s.Min.At["k"]), 2}})
+}
+
 func TestStatsRefuseBadInput(t *testing.T) {
 	at := Selection{At: "t=1"}
 	vary := func(text string) StatsOptions { return StatsOptions{Vary: []string{text}, Points: at} }

@@ -2,6 +2,7 @@ package gridless
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -51,12 +52,10 @@ func (m *Model) variation(o StatsOptions, s *Statistics) (*variation, error) {
 			v.fixed, s.fixed = append(v.fixed, i), append(s.fixed, a.Name)
 			continue
 		}
-		text := cmp.Or(laws[a.Name], laws[a.Vector], evenLaw(a))
-		law, err := readLaw(names, text)
+		input, text, err := readInput(names, a, cmp.Or(laws[a.Name], laws[a.Vector]))
 		if err != nil {
 			return nil, mistake("--vary %s=%s: %w", a.Name, text, err)
 		}
-		input := stats.Input{Law: law, Lo: a.Lo, Hi: a.Hi, Log: a.Log}
 		if err := s.note(a, text, input.Outside(), o.Truncate); err != nil {
 			return nil, err
 		}
@@ -103,11 +102,20 @@ func readVary(names problem.Names, lists []string) (map[string]string, error) {
 	return laws, nil
 }
 
-func evenLaw(a Axis) string {
-	if a.Log {
-		return fmt.Sprintf("loguniform(%g, %g)", a.Lo, a.Hi)
+// readInput also returns the text of the distribution. Without one, the axis varies evenly.
+func readInput(names problem.Names, a Axis, text string) (stats.Input, string, error) {
+	switch {
+	case a.Values != nil && text != "":
+		return stats.Input{}, text, errors.New("the listed values of a parameter are all as likely; leave the distribution out, or fix one with --at")
+	case a.Values != nil:
+		return stats.Input{Law: stats.Choice(a.Values.Numbers), Lo: math.Inf(-1), Hi: math.Inf(1)}, "any of its values", nil
+	case text == "" && a.Log:
+		text = fmt.Sprintf("loguniform(%g, %g)", a.Lo, a.Hi)
+	case text == "":
+		text = fmt.Sprintf("uniform(%g, %g)", a.Lo, a.Hi)
 	}
-	return fmt.Sprintf("uniform(%g, %g)", a.Lo, a.Hi)
+	law, err := readLaw(names, text)
+	return stats.Input{Law: law, Lo: a.Lo, Hi: a.Hi, Log: a.Log}, text, err
 }
 
 func readLaw(names problem.Names, text string) (stats.Law, error) {

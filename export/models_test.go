@@ -31,7 +31,7 @@ var samples = sync.OnceValue(func() []*sample {
 		{name: "windows", model: golden(), grid: "x=5,t=5", expressions: []string{"u", "p", "-flux", "u_xt/p", "x", "3", "if(x < 0 or t = 1, u, 2)"}},
 		{name: "functions", model: golden(), grid: "x=21", at: "t=0.3", expressions: strings.Fields(`
 			sin(9*x)+cos(9*x) tan(x) asin(x) acos(x) atan(50*x) atan2(x,t-x^2) sinh(x) cosh(x) sech(9*x) log(p) log10(p) sqrt(x)
-			abs(x)^1.5 p^x sign(x) erf(4*x) erfc(4*x) min(u,x) max(u,x) x<=0`)},
+			abs(x)^1.5 p^x sign(x) erf(4*x) erfc(4*x) min(u,x) max(u,x) x<=0 1e50*(1e-50*x+1e-50) 1.00000001*x`)},
 		{name: "gated", grid: "x=4,nu=3", at: "t=0.5", expressions: []string{"u", "u_t - nu*u_xx", "diff(u, x, 3)"}, problem: `
 domain: {x: {range: [0, 1], periodic: true}, t: [0, 1]}
 parameters: {nu: {range: [0.01, 1], log: true}}

@@ -41,12 +41,12 @@ func run(args []string) int {
 		Use:           "gridless",
 		Short:         "Solve differential equations from a YAML file with a neural network",
 		Example:       "  gridless example heat > heat.yaml\n  gridless solve heat.yaml\n  gridless eval heat.out u u_x --at x=0.5,t=0.1",
+		Version:       version(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
-	root.CompletionOptions.HiddenDefaultCmd = true
 	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), classicCommand(), compareCommand(), exampleCommand())
-	root.AddCommand(plotCommand(), exportCommand(), statsCommand())
+	root.AddCommand(plotCommand(), exportCommand(), statsCommand(), serveCommand())
 	root.AddCommand(unbuiltCommands()...)
 	root.SetArgs(shieldExpressions(root, args))
 	command, err := root.ExecuteC()

@@ -14,7 +14,7 @@ import (
 // WriteONNX writes a graph from "points", of the shape [n, axes], to "values", of the shape [n, columns], all in doubles.
 func WriteONNX(w io.Writer, p *model.Program) error {
 	const input, output = "points", "values"
-	g := &graph{literals: map[uint64]string{}}
+	g := &graph{literals: map[uint64]string{}, rounded: map[string]float32{}}
 	g.speller = newSpeller(g)
 	choice, values := g.program(p.Choice, nil, input), g.literal(math.NaN())
 	if len(p.Pieces) == 1 {
@@ -51,7 +51,9 @@ type graph struct {
 	speller          *speller
 	nodes, constants []message
 	literals         map[uint64]string
-	names            int
+	// rounded holds each literal in single precision.
+	rounded map[string]float32
+	names   int
 }
 
 func (g *graph) newName() string {
@@ -107,12 +109,25 @@ func (g *graph) literal(value float64) string {
 	bits := math.Float64bits(value)
 	if g.literals[bits] == "" {
 		g.literals[bits] = g.numbers([]float64{value})
+		g.rounded[g.literals[bits]] = float32(value)
 	}
 	return g.literals[bits]
 }
 
 func (g *graph) arithmetic(kind expr.Kind, a, b string) string {
+	// ONNX Runtime drops a factor or an addend that in single precision would change nothing, unless it is disguised.
+	switch {
+	case kind == expr.Mul && g.rounded[a] == 1:
+		return g.op("Neg", g.op("Mul", g.op("Neg", a), b))
+	case kind == expr.Add && (g.underflows(a) || g.underflows(b)):
+		return g.op("Sum", a, b)
+	}
 	return g.op(map[expr.Kind]string{expr.Add: "Add", expr.Mul: "Mul", expr.Div: "Div"}[kind], a, b)
+}
+
+func (g *graph) underflows(name string) bool {
+	value, isLiteral := g.rounded[name]
+	return isLiteral && value == 0
 }
 
 func (g *graph) element(l *list, index string) string {

@@ -86,6 +86,18 @@ type stretched struct {
 func (s stretched) CDF(x float64) float64      { return s.Law.CDF((x - s.shift) / s.scale) }
 func (s stretched) Quantile(p float64) float64 { return s.shift + s.scale*s.Law.Quantile(p) }
 
+// Choice is the law of some rising values that are all as likely.
+type Choice []float64
+
+// CDF implements Law.
+func (c Choice) CDF(x float64) float64 {
+	upTo, _ := slices.BinarySearch(c, math.Nextafter(x, math.Inf(1)))
+	return float64(upTo) / float64(len(c))
+}
+
+// Quantile implements Law.
+func (c Choice) Quantile(p float64) float64 { return c[min(int(p*float64(len(c))), len(c)-1)] }
+
 // Input is a law, given that its value lies from Lo to Hi.
 type Input struct {
 	Law    Law
@@ -107,6 +119,9 @@ func (in Input) clamp(x float64) float64 { return min(max(x, in.Lo), in.Hi) }
 
 // support returns the function that takes 0 to 1 onto all the values that the input can have.
 func (in Input) support() func(part float64) float64 {
+	if choice, ok := in.Law.(Choice); ok {
+		return choice.Quantile
+	}
 	lo, hi := in.clamp(in.Law.Quantile(0)), in.clamp(in.Law.Quantile(1))
 	if in.Log {
 		return func(part float64) float64 { return in.clamp(math.Pow(lo, 1-part) * math.Pow(hi, part)) }

@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"cmp"
 	"runtime"
 	"sync"
 
@@ -13,6 +14,8 @@ import (
 // when more goroutines use it at once than ever before.
 type Evaluator struct {
 	routine *routine[float64]
+	// single is quicker for one point. It may be nil.
+	single  func() *routine[float64]
 	weights []float64
 
 	mutex sync.Mutex
@@ -25,12 +28,18 @@ func NewEvaluator(p *compile.Program, weights []float64, isa kernel.ISA) *Evalua
 	for _, sums := range r.shared {
 		evaluateShared(sums, weights, isa)
 	}
-	return &Evaluator{routine: r, weights: weights, idle: make([]*tile[float64], 0, runtime.GOMAXPROCS(0))}
+	e := &Evaluator{routine: r, weights: weights, idle: make([]*tile[float64], 0, runtime.GOMAXPROCS(0))}
+	e.single = sync.OnceValue(func() *routine[float64] { return newSingleRoutine(e.Settled(), weights, isa) })
+	return e
 }
 
 // Eval stores the value of each formula, point after point. A point is a run of stride numbers.
 func (e *Evaluator) Eval(values, points []float64, stride int) {
 	r, t := e.routine, e.take()
+	if len(points) == stride {
+		r = cmp.Or(e.single(), r)
+	}
+	r.fit(t)
 	for len(points) > 0 {
 		count := min(r.lanes, len(points)/stride)
 		r.load(t, points[:count*stride], stride, nil)
@@ -55,7 +64,5 @@ func (e *Evaluator) take() *tile[float64] {
 		e.idle = e.idle[:last]
 		return t
 	}
-	t := &tile[float64]{weights: e.weights}
-	e.routine.fit(t)
-	return t
+	return &tile[float64]{weights: e.weights}
 }
