@@ -1,0 +1,60 @@
+package gridless
+
+import (
+	"cmp"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+// ErrorColumns gives the estimated error of each unknown at any point: the model's value less the true one.
+// It is safe for concurrent use.
+type ErrorColumns struct {
+	solution, moved *Columns
+	share float64
+}
+
+// Errors returns the step of the error estimate as a field for each unknown, or nil if the run has no estimate.
+// EstimatedError can be larger, since it also counts what that step cannot place.
+func (r *Result) Errors() (*ErrorColumns, error) {
+	if r.errorMap == nil || r.EstimatedError == nil {
+		return nil, nil
+	}
+	solution, err := r.Model.Columns()
+	if err != nil {
+		return nil, err
+	}
+	moved, err := (&Model{r.errorMap.Moved}).Columns()
+	return &ErrorColumns{solution, moved, r.errorMap.Share}, err
+}
+
+// Labels returns the names of the unknowns.
+func (e *ErrorColumns) Labels() []string { return e.solution.Labels() }
+
+// Eval is as Columns.Eval.
+func (e *ErrorColumns) Eval(dst, points []float64) error {
+	moved := make([]float64, len(dst))
+	if err := cmp.Or(e.solution.Eval(dst, points), e.moved.Eval(moved, points)); err != nil {
+		return err
+	}
+	floats.Sub(dst, moved)
+	floats.Scale(1/e.share, dst)
+	return nil
+}
+
+// Residuals returns the left side less the right of each equation that holds inside the domain, labelled with its name.
+func (r *Result) Residuals() (*Columns, error) {
+	p, g := r.Problem.inner, expr.NewGraph()
+	var formulas []*expr.Node
+	var labels []string
+	for _, e := range p.Terms[0].Equations {
+		formulas, labels = append(formulas, e.Residual), append(labels, e.Name)
+	}
+	return r.Model.compile(g.Rewrite(formulas, func(n *expr.Node) *expr.Node {
+		if n.Kind == expr.Slot {
+			return g.Const(p.Annealed[n.Index].Value)
+		}
+		return nil
+	}), labels)
+}

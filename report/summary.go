@@ -1,0 +1,147 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"html/template"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gridless-pde/gridless"
+)
+
+// mostRows is the most that a table or a list of formulas shows. The rest are in result.json and the problem's file.
+const mostRows = 40
+
+// table is figures of the verdict.
+type table struct {
+	Heads []string
+	Rows  []tableRow
+	// More counts the rows that are left out.
+	More int
+}
+
+type tableRow struct {
+	Name  template.HTML
+	Cells []string
+}
+
+func (t typesetter) addRow(to *table, name string, cells ...string) {
+	if len(to.Rows) == mostRows {
+		to.More++
+		return
+	}
+	to.Rows = append(to.Rows, tableRow{t.formula(name), cells})
+}
+
+func roughly(value *float64) string {
+	if value == nil {
+		return "none"
+	}
+	return fmt.Sprintf("%.1e", *value)
+}
+
+func precisely(value float64) string { return strconv.FormatFloat(value, 'g', 7, 64) }
+
+func (t typesetter) tables(r *gridless.Result) []table {
+	errors := table{Heads: []string{"Unknown", "Estimated error"}}
+	if len(r.Reference) > 0 {
+		errors.Heads = append(errors.Heads, "Error against the reference", "Largest difference")
+	}
+	for _, name := range r.Model.Unknowns() {
+		var estimate *float64
+		if value, ok := r.EstimatedError[name]; ok {
+			estimate = &value
+		}
+		cells := []string{roughly(estimate), roughly(r.Reference[name].RelativeToVariation), roughly(r.Reference[name].Max)}
+		t.addRow(&errors, name, cells[:len(errors.Heads)-1]...)
+	}
+	fit := table{Heads: []string{"Fitted number", "Value", "Standard error", "Estimated error"}}
+	for _, f := range r.Fitted() {
+		t.addRow(&fit, f.Name, precisely(f.Value), roughly(f.Stderr), roughly(f.Error))
+	}
+	return slices.DeleteFunc([]table{errors, fit}, func(t table) bool { return len(t.Rows) == 0 })
+}
+
+// statement is one line of the problem: some formulas, and where they hold or what they are.
+type statement struct {
+	Label    string
+	Places   []template.HTML
+	Formulas []template.HTML
+}
+
+func (t typesetter) formulas(texts []string) (formulas []template.HTML) {
+	for _, text := range texts[:min(len(texts), mostRows)] {
+		formulas = append(formulas, t.formula(text))
+	}
+	if more := len(texts) - mostRows; more > 0 {
+		formulas = append(formulas, template.HTML(fmt.Sprintf("and %d more", more)))
+	}
+	return formulas
+}
+
+func (t typesetter) statements(r *gridless.Result) (lines []statement) {
+	s := r.Problem.Statement()
+	for i, group := range s.Groups[:min(len(s.Groups), mostRows)] {
+		var texts []string
+		for _, e := range group.Equations[:min(len(group.Equations), mostRows)] {
+			if texts = append(texts, e.Text); i == 0 {
+				line := statement{Formulas: t.formulas([]string{e.Text})}
+				if !strings.Contains(e.Name, e.Text) {
+					line.Label = e.Name
+				}
+				lines = append(lines, line)
+			}
+		}
+		if i > 0 {
+			lines = append(lines, statement{Places: t.formulas(group.Places), Formulas: t.formulas(texts)})
+		}
+	}
+	add := func(label string, texts []string) {
+		if len(texts) > 0 {
+			lines = append(lines, statement{Label: label, Formulas: t.formulas(texts)})
+		}
+	}
+	add("where", s.Definitions)
+	add("constants", constantTexts(s.Constants))
+	add("ranges", rangeTexts(r.Model.Axes()))
+	return lines
+}
+
+func constantTexts(constants []gridless.Constant) (texts []string) {
+	const mostValues = 9
+	for _, c := range constants {
+		var values []string
+		for _, value := range c.Values[:min(len(c.Values), mostValues)] {
+			values = append(values, precisely(value))
+		}
+		switch {
+		case len(c.Values) > mostValues:
+			texts = append(texts, fmt.Sprintf("%s: %d numbers", c.Name, len(c.Values)))
+		case len(values) > 1:
+			texts = append(texts, c.Name+" = ["+strings.Join(values, ", ")+"]")
+		default:
+			texts = append(texts, c.Name+" = "+values[0])
+		}
+	}
+	return texts
+}
+
+func rangeTexts(axes []gridless.Axis) (texts []string) {
+	for _, a := range axes {
+		text := precisely(a.Lo) + " <= " + cmp.Or(a.Vector, a.Name) + " <= " + precisely(a.Hi)
+		if a.Values != nil {
+			text = a.Name + " = [" + strings.Join(labelsOf(a, a.Values.Numbers), ", ") + "]"
+		}
+		texts = append(texts, text)
+	}
+	return slices.Compact(texts)
+}
+
+func labelsOf(a gridless.Axis, values []float64) (labels []string) {
+	for _, value := range values {
+		labels = append(labels, valueText(a, value))
+	}
+	return labels
+}

@@ -1,0 +1,46 @@
+package gridless
+
+import (
+	"slices"
+	"strings"
+)
+
+// Statement is a problem in the words of its file.
+type Statement struct {
+	// Groups starts with the equations, and goes on with the conditions.
+	Groups    []Group
+	Constants []Constant
+	// Definitions holds each as an equation.
+	Definitions []string
+}
+
+// Group is equations that hold in each of some places. Their residuals are left out.
+type Group struct {
+	Places    []string
+	Equations []Equation
+}
+
+// Statement returns the problem for showing. Unlike Check it plans nothing, and gives an equation between vectors once.
+func (p *Problem) Statement() Statement {
+	s := Statement{Constants: p.constants()}
+	for i, term := range p.inner.Terms {
+		var equations []Equation
+		for _, e := range term.Equations {
+			if last := len(equations) - 1; last < 0 || equations[last].Text != e.Text {
+				equations = append(equations, Equation{Name: e.Name, Text: e.Text})
+			}
+		}
+		if last := len(s.Groups) - 1; i > 1 && slices.Equal(s.Groups[last].Equations, equations) {
+			s.Groups[last].Places = append(s.Groups[last].Places, term.Name)
+		} else {
+			s.Groups = append(s.Groups, Group{[]string{term.Name}, equations})
+		}
+	}
+	for _, d := range p.inner.Names.Defines {
+		if len(d.Params) > 0 {
+			d.Name += "(" + strings.Join(d.Params, ", ") + ")"
+		}
+		s.Definitions = append(s.Definitions, d.Name+" = "+d.Text)
+	}
+	return s
+}
