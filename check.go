@@ -59,15 +59,8 @@ func (p *Problem) Check(o Options) (*Description, error) {
 	}
 	in := p.inner
 	d := &Description{
-		Title: in.Title, Axes: slices.Clone(in.Axes), Constants: []Constant{}, References: []string{},
+		Title: in.Title, Axes: slices.Clone(in.Axes), Constants: p.constants(), References: []string{},
 		Plan: planned.Summary(), Warnings: p.Warnings(),
-	}
-	for _, c := range in.Names.Constants {
-		constant := Constant{Name: c.Name, Values: slices.Clone(c.Values)}
-		if i := slices.Index(p.Annealed(), c.Name); i >= 0 {
-			constant.AnnealFrom = new(in.Annealed[i].From)
-		}
-		d.Constants = append(d.Constants, constant)
 	}
 	for _, u := range in.Unknowns {
 		d.Unknowns = append(d.Unknowns, withBounds(u)+describeKind(in, u))
@@ -83,6 +76,18 @@ func (p *Problem) Check(o Options) (*Description, error) {
 		d.Terms = append(d.Terms, term)
 	}
 	return d, nil
+}
+
+func (p *Problem) constants() []Constant {
+	constants := []Constant{}
+	for _, c := range p.inner.Names.Constants {
+		constant := Constant{Name: c.Name, Values: slices.Clone(c.Values)}
+		if i := slices.Index(p.Annealed(), c.Name); i >= 0 {
+			constant.AnnealFrom = new(p.inner.Annealed[i].From)
+		}
+		constants = append(constants, constant)
+	}
+	return constants
 }
 
 // describeKind says how an unknown differs from a field of all axes.

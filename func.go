@@ -57,7 +57,11 @@ func (m *Model) Columns(expressions ...string) (*Columns, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Columns{model: m.inner, axes: len(m.inner.Names.Axes), labels: labels}
+	return m.compile(formulas, labels)
+}
+
+func (m *Model) compile(formulas []*expr.Node, labels []string) (c *Columns, err error) {
+	c = &Columns{model: m.inner, axes: len(m.inner.Names.Axes), labels: labels}
 	if c.inner, err = m.inner.Compile(formulas...); err != nil {
 		return nil, inputError{err}
 	}
@@ -83,6 +87,14 @@ func readColumns(names problem.Names, expressions []string) (formulas []*expr.No
 
 // Labels returns each column's expression as typed, with the index of its component if it has several.
 func (c *Columns) Labels() []string { return slices.Clone(c.labels) }
+
+// Work returns about how many multiplications a point takes, for choosing how many points to afford.
+func (c *Columns) Work() int {
+	if c.cells != nil {
+		return len(c.labels)
+	}
+	return c.inner.Work
+}
 
 // Eval is Func.Eval with a value for each column, point after point.
 func (c *Columns) Eval(dst, points []float64) error {

@@ -12,7 +12,7 @@ import (
 // It is safe for concurrent use.
 type ErrorColumns struct {
 	solution, moved *Columns
-	share float64
+	share           float64
 }
 
 // Errors returns the step of the error estimate as a field for each unknown, or nil if the run has no estimate.

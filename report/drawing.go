@@ -35,7 +35,7 @@ func scaleOf(a gridless.Axis) scale { return scale{a.Name, a.Lo, a.Hi, a.Log} }
 type slider struct {
 	Name   string   `json:"name"`
 	Labels []string `json:"labels"`
-	Start int `json:"start"`
+	Start  int      `json:"start"`
 	IsTime bool     `json:"isTime"`
 }
 
@@ -103,17 +103,22 @@ func (d *drawing) addQuality(r *gridless.Result, v *view, stops lattice, points 
 		return err
 	}
 	residuals, err := r.Residuals()
-	if err != nil || len(residuals.Labels()) == 0 {
+	if err != nil {
 		return err
 	}
-	d.Residuals, err = v.layers(v.through(stops, min(points, affordable(residuals, 1))), residuals, errorLayer)
+	// Residuals that hold integrals can be too dear for even the coarsest grid.
+	const mostOverrun = 8
+	afforded := affordable(residuals, 1)
+	if l := v.through(stops, min(points, afforded)); len(residuals.Labels()) > 0 && l.size() <= mostOverrun*afforded {
+		d.Residuals, err = v.layers(l, residuals, errorLayer)
+	}
 	return err
 }
 
 // affordable returns at how many points some columns take a few hundredths of a second, and add less than a megabyte or so to the page.
 func affordable(c *gridless.Columns, shown int) int {
-	const mostWork, workBesideProducts, mostValues = 8e8, 4000, 450_000
-	return min(mostWork/(c.Work()+workBesideProducts), mostValues/shown)
+	const mostWork, mostValues = 8e8, 450_000
+	return min(mostWork/c.Work(), mostValues/shown)
 }
 
 // stops returns the positions of the sliders: for time, the parameters and a third axis of space, as far as the points allow.

@@ -54,7 +54,7 @@ var operatorSymbols = map[string]string{"<=": "≤", ">=": "≥", "!=": "≠"}
 // How tightly a node holds together.
 const (
 	logical = iota
-	comparison
+	relational
 	sum
 	product
 	power
@@ -66,7 +66,7 @@ func tightness(n *syntax.Node) int {
 	case n.Is("and") || n.Is("or") || n.Is("not"):
 		return logical
 	case n.Kind == syntax.Relation:
-		return comparison
+		return relational
 	case n.Kind == syntax.Sum || n.Is("neg"):
 		return sum
 	case n.Is("*") || n.Is("/") || n.Kind == syntax.Number && strings.ContainsAny(n.Text, "eE"):
@@ -103,7 +103,7 @@ func (t typesetter) node(n *syntax.Node) string {
 	case n.Is("neg"):
 		return row(operator("−"), t.operand(n.Args[0], product))
 	case n.Is("not"):
-		return row(token("mtext", "not\u00a0"), t.operand(n.Args[0], comparison))
+		return row(token("mtext", "not\u00a0"), t.operand(n.Args[0], relational))
 	case n.Is("/"):
 		return element("mfrac", t.node(n.Args[0]), t.node(n.Args[1]))
 	case n.Is("^"):
@@ -117,7 +117,7 @@ func (t typesetter) node(n *syntax.Node) string {
 	}
 	side := func(arg *syntax.Node) string {
 		if arg.Is("or") && n.Is("and") {
-			return t.operand(arg, comparison)
+			return t.operand(arg, relational)
 		}
 		return t.node(arg)
 	}

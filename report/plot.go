@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"math"
@@ -11,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/runfolder"
 )
 
 const (
@@ -40,7 +40,7 @@ type Plot struct {
 func PlotFormats() []string { return []string{".png", ".svg", ".pdf", ".gif"} }
 
 // NewPlot prepares a picture in the format that a file's name ends in. A GIF is an animation
-// along time, or if that is fixed, along the last axis that is not. Every error is a mistake in the input.
+// along time, or if that is fixed, along the last axis that is not.
 func NewPlot(m *gridless.Model, name string, o PlotOptions) (*Plot, error) {
 	p := &Plot{title: m.Title(), extension: strings.ToLower(filepath.Ext(name)), frames: none}
 	if !slices.Contains(PlotFormats(), p.extension) {
@@ -113,16 +113,17 @@ func (p *Plot) arrange(choices []gridless.Choice, hasGrid bool) error {
 	return nil
 }
 
-// Save writes the picture to a file.
+// Save writes the picture to a file. If that fails, an earlier file stays whole.
 func (p *Plot) Save(path string) error {
-	var picture bytes.Buffer
-	if err := p.Write(&picture); err != nil {
-		return err
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return mistake("%s is not a plain file; choose another name", path)
 	}
-	return os.WriteFile(path, picture.Bytes(), 0o666)
+	return runfolder.Replace(path, p.Write)
 }
 
-func mistake(format string, args ...any) error { return fmt.Errorf(format, args...) }
+func mistake(format string, args ...any) error {
+	return gridless.AsMistake(fmt.Errorf(format, args...))
+}
 
 // Write draws the picture.
 func (p *Plot) Write(w io.Writer) (err error) {

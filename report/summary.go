@@ -129,12 +129,14 @@ func constantTexts(constants []gridless.Constant) (texts []string) {
 }
 
 func rangeTexts(axes []gridless.Axis) (texts []string) {
-	for _, a := range axes {
+	for i, a := range axes {
 		text := precisely(a.Lo) + " <= " + cmp.Or(a.Vector, a.Name) + " <= " + precisely(a.Hi)
 		if a.Values != nil {
 			text = a.Name + " = [" + strings.Join(labelsOf(a, a.Values.Numbers), ", ") + "]"
 		}
-		texts = append(texts, text)
+		if texts = append(texts, text); a.Shape != "" && (i == len(axes)-1 || axes[i+1].Shape != a.Shape) {
+			texts = append(texts, "within "+a.Shape)
+		}
 	}
 	return slices.Compact(texts)
 }

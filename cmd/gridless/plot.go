@@ -45,7 +45,7 @@ func (f *plotFlags) run(command *cobra.Command, args []string) error {
 	return f.withSelection(func(s gridless.Selection) error {
 		plot, err := report.NewPlot(model, f.output, report.PlotOptions{Expressions: args[1:], Points: s})
 		if err != nil {
-			return exitError{exitMistake, err}
+			return err
 		}
 		if err := plot.Save(f.output); err != nil {
 			return err

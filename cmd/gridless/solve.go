@@ -78,7 +78,8 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 
 	display.annealed = problem.Annealed()
 	o := f.options
-	o.Output, o.Progress, o.Plot = cmp.Or(o.Output, defaultFolder(args[0])), display.step, report.WritePNG
+	o.Output, o.Progress = cmp.Or(o.Output, defaultFolder(args[0])), display.step
+	o.Plot, o.Report = report.WritePNG, report.WriteHTML
 	result, err := gridless.Solve(ctx, problem, o)
 	display.close()
 	if gridless.IsMistake(err) {

@@ -23,6 +23,8 @@ const (
 type Func struct {
 	// Gaps, if the formulas hold integrals, has for each about the error of their rules.
 	Gaps []float64
+	// Work is about the most multiplications that a point takes.
+	Work int
 
 	model      *Model
 	evaluators []*cpu.Evaluator // one for each piece
@@ -52,7 +54,8 @@ func (m *Model) compileLocal(formulas []*expr.Node) (*Func, error) {
 		if i > 0 && len(expr.States(formulas...)) == 0 {
 			f.evaluators = append(f.evaluators, f.evaluators[0])
 		} else {
-			f.evaluators = append(f.evaluators, cpu.NewEvaluator(compile.Forward(piece.Ansatz, formulas), piece.Weights, isa))
+			program := compile.Forward(piece.Ansatz, formulas)
+			f.evaluators, f.Work = append(f.evaluators, cpu.NewEvaluator(program, piece.Weights, isa)), max(f.Work, m.workOf(program))
 		}
 		if i < len(m.Pieces)-1 {
 			f.ends = append(f.ends, piece.Until)
@@ -146,4 +149,11 @@ func (f *Func) evalBlock(s *scratch, values, points []float64) {
 			copy(values[row*f.width:][:f.width], s.values[i*f.width:])
 		}
 	}
+}
+
+// workOf counts a pass through a network for each node of an integral, and some work beside the products for every pass.
+func (m *Model) workOf(program *compile.Program) int {
+	const besideProducts = 4000
+	nodes := int(program.Nodes(blockPoints)) / blockPoints
+	return program.Work + besideProducts + nodes*(len(m.Pieces[0].Weights)+besideProducts)
 }
