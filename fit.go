@@ -1,5 +1,7 @@
 package gridless
 
+import "github.com/gridless-pde/gridless/internal/train"
+
 // Fitted is the value that a run found for a number under fit.
 type Fitted struct {
 	// Name is its key in Result.Fit.
@@ -20,15 +22,20 @@ func (r *Result) Fitted() []Fitted {
 	return fitted
 }
 
-// addFit reads the fitted numbers off the model. Distances are the estimated errors of all unknowns.
-func (r *Result) addFit(distances []float64) error {
+// addFit reads the fitted numbers off the model.
+func (r *Result) addFit(outcome *train.Outcome) error {
 	numbers, err := r.Model.inner.Numbers()
-	for _, n := range numbers {
+	for i, n := range numbers {
 		fitted := Fitted{Name: n.Label, Value: n.Value}
 		if notFinite(n.Value) {
 			continue
+		} else if r.EstimatedError != nil && outcome.Eigenvalues != nil {
+			fitted.Error = new(outcome.Eigenvalues[i])
 		} else if r.EstimatedError != nil {
-			fitted.Error = new(distances[n.Field])
+			fitted.Error = new(outcome.Distances[n.Field])
+		}
+		if r.Problem.inner.Eigen != nil {
+			r.Eigenvalues = append(r.Eigenvalues, fitted)
 		}
 		if r.Fit == nil {
 			r.Fit = map[string]Fitted{}

@@ -17,6 +17,7 @@ var layers = [][]string{
 	{"internal/problem", "internal/compile"},
 	{"internal/engine", "internal/cusource"},
 	{"internal/engine/cpu", "internal/engine/cuda", "internal/optimize", "internal/sample"},
+	{"internal/eigen"},
 	{"internal/model", "internal/plan", "internal/classic"},
 	{"internal/train", "internal/runfolder", "internal/portable", "internal/stats"},
 	{""},

@@ -47,8 +47,10 @@ type Result struct {
 	EstimatedError map[string]float64 `json:"estimated_error"`
 	Reference      map[string]Score   `json:"reference,omitempty"`
 	// Fit holds the numbers under fit, by name.
-	Fit      map[string]Fitted `json:"fit,omitempty"`
-	Warnings []string          `json:"warnings"`
+	Fit map[string]Fitted `json:"fit,omitempty"`
+	// Eigenvalues are those of an eigenproblem, lowest first. Fit has them too.
+	Eigenvalues []Fitted `json:"eigenvalues,omitempty"`
+	Warnings    []string `json:"warnings"`
 
 	Problem *Problem `json:"-"`
 	Model   *Model   `json:"-"`

@@ -82,7 +82,7 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 		r.History = append(r.History, progressOf(step))
 	}
 	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
-	return r, cmp.Or(err, r.addFit(outcome.Distances))
+	return r, cmp.Or(err, r.addFit(outcome))
 }
 
 func progressOf(p train.Progress) Progress {

@@ -19,6 +19,7 @@ type Spec struct {
 	Parameters []Interval
 	// Unknowns is a []string such as {"rho > 0", "u"}, or a Map from name to options.
 	Unknowns any
+	Eigen    map[string]any
 	// Fit maps a name to a guess or to options.
 	Fit any
 	// Tables maps a name to a file or to options.
@@ -99,7 +100,7 @@ func (s Spec) YAML() (text []byte, err error) {
 	}()
 	text, err = yaml.Marshal(Map{
 		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"shapes", s.Shapes}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
-		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
+		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"eigen", s.Eigen}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
 		{"reference", s.Reference}, {"network", s.Network}, {"train", s.Train},
 	}.given())
 	if err != nil {

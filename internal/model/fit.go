@@ -37,7 +37,9 @@ func (m *Model) Numbers() ([]Number, error) {
 			n := Number{Label: fitted.Name, Field: fitted.Field, Point: slices.Clone(middle)}
 			for i, axis := range fitted.Of {
 				values := m.Names.Axes[axis].Values
-				n.Label, n.Point[axis] = n.Label+"["+values.Label(combination[i])+"]", values.Numbers[combination[i]]
+				if n.Point[axis] = values.Numbers[combination[i]]; len(values.Numbers) > 1 {
+					n.Label += "[" + values.Label(combination[i]) + "]"
+				}
 			}
 			var value [1]float64
 			evaluator.Eval(value[:], n.Point, len(n.Point))

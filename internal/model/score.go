@@ -40,6 +40,7 @@ func (m *Model) Score(references []problem.Reference, floating ...int) (map[stri
 			floats.AddConst(-stat.Mean(found, nil), found)
 			floats.AddConst(-stat.Mean(known, nil), known)
 		}
+		m.alignModes(unknown, points, found, known)
 		scores[name], compared[name] = Compare(found, known), [2][]float64{found, known}
 	}
 	for name, re := range compared {

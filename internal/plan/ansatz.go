@@ -82,7 +82,7 @@ func (f *formulator) inputs(waves bool) []input {
 	}
 	for a, axis := range f.Axes {
 		if axis.Values != nil {
-			add(spread{size: 1}, indicators(g, f.Axes, a)...)
+			add(spread{size: 1}, axis.Values.Indicators(g, a)...)
 			continue
 		}
 		x, lo, hi := g.Axis(a), axis.Lo, axis.Hi

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/eigen"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
@@ -18,7 +19,9 @@ const (
 
 // Plan is what follows from a problem before any training.
 type Plan struct {
-	Problem   *problem.Problem
+	Problem *problem.Problem
+	// Modes is nil unless the file states an eigenproblem. Problem is then its subspace's.
+	Modes     *eigen.Subspace
 	Tolerance float64
 	// Seconds is infinite where there is no limit.
 	Seconds float64
@@ -72,8 +75,16 @@ func New(p *problem.Problem) (*Plan, error) {
 	if !pl.Automatic() {
 		pl.Seconds = cmp.Or(p.Train.Seconds, math.Inf(1))
 	}
+	p, err := pl.surveyModes()
+	if err != nil {
+		return nil, err
+	}
 	s := newSurvey(p)
-	pl.Start.Scales = s.guessScales()
+	if pl.Modes != nil {
+		pl.Start.Scales = pl.modeScales()
+	} else {
+		pl.Start.Scales = s.guessScales()
+	}
 	if mistakes := s.checkPeriodicity(pl.Start.Scales); len(mistakes) > 0 {
 		return nil, mistakes
 	}
@@ -119,7 +130,7 @@ func (pl *Plan) isFirstOrder() bool {
 func (pl *Plan) MayGrow() bool { return pl.Automatic() && pl.Problem.Network.Width == 0 && !pl.held }
 
 // MayRescale reports whether training may correct the sizes of the unknowns.
-func (pl *Plan) MayRescale() bool { return pl.adapts() }
+func (pl *Plan) MayRescale() bool { return pl.adapts() && pl.Modes == nil }
 
 // MayBreak reports whether the solution can form shocks that need an added viscosity.
 func (pl *Plan) MayBreak() bool { return pl.shockSpeed > 0 }
@@ -158,6 +169,9 @@ func (pl *Plan) chooseNetwork() {
 	}
 	if !p.Network.Separate {
 		width += min(len(groupUnknowns(p)[0].unknowns)-1, 4)
+		if pl.Modes != nil { // which are independent, and so need a unit each
+			width = max(width, len(pl.Modes.Start)*3/2+4)
+		}
 	}
 	pl.Start.Layers, pl.Start.Width = cmp.Or(p.Network.Layers, layers), cmp.Or(p.Network.Width, width)
 }

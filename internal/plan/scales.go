@@ -257,6 +257,9 @@ func timeAxis(axes []problem.Axis) int {
 
 // residualSize returns how large an equation's residual is for an error of the size of the solution.
 func (s *survey) residualSize(e *surveyed, sc Scales) float64 {
+	if e.source.Size > 0 {
+		return e.source.Size
+	}
 	size := 0.0
 	for i, slope := range s.sensitivities(e, sc) {
 		size += slope * sc.of(e.leaves[i])

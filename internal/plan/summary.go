@@ -76,6 +76,9 @@ func (pl *Plan) summarize(f *Formulation) error {
 		s.Points = append(s.Points, PointSummary{term.Name, term.Points})
 	}
 	s.Notes = append(f.Caveats(FinalValues(f.Annealed)), pl.Warnings...)
+	if pl.Modes != nil {
+		s.Notes = append(s.Notes, pl.Modes.Note())
+	}
 	if f.Viscous {
 		s.Notes = append(s.Notes, "an added viscosity picks the physical shocks, and falls until its effect is within the tolerance")
 	}

@@ -197,7 +197,7 @@ func (r *reader) declareReserved() {
 			}
 		}
 	}
-	for _, it := range append(names, r.file.get("eigen").get("value")) {
+	for _, it := range names {
 		if it != nil && syntax.IsName(it.text) && r.scope.Find(it.text) == nil {
 			r.declare(it, &scope.Symbol{Name: it.text, Kind: scope.Define})
 		}

@@ -48,6 +48,19 @@ func (d *Discrete) Label(i int) string {
 	return format(d.Numbers[i])
 }
 
+// Indicators returns, for each value, the formula of the axis that is 1 at it and 0 at the others.
+func (d *Discrete) Indicators(g *expr.Graph, axis int) []*expr.Node {
+	formulas, below := make([]*expr.Node, len(d.Numbers)), g.Const(0)
+	for i, number := range d.Numbers {
+		upTo := g.Const(1)
+		if i+1 < len(d.Numbers) {
+			upTo = g.Less(g.Axis(axis), g.Const((number+d.Numbers[i+1])/2))
+		}
+		formulas[i], below = g.Sub(upTo, below), upTo
+	}
+	return formulas
+}
+
 // IsSound reports whether the values are as a problem file would give them.
 func (d *Discrete) IsSound() bool {
 	rises := slices.IsSorted(d.Numbers) && len(slices.Compact(slices.Clone(d.Numbers))) == len(d.Numbers)
@@ -96,6 +109,9 @@ func (r *reader) declareValueNames(axes []axisEntry) {
 
 // readValues returns those of a discrete parameter, or harmless ones after a mistake.
 func (r *reader) readValues(a axisEntry) *Discrete {
+	if a.values != nil {
+		return a.values()
+	}
 	it, d := a.get("values"), &Discrete{Names: a.names}
 	switch count := len(it.members()); {
 	case !r.expect(it, "a list of names or numbers, such as [A, B]", list):

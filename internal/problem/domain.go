@@ -22,11 +22,13 @@ type axisEntry struct {
 	options
 	// names are those that its values have, if any.
 	names []string
+	// values reads those of an axis that the file implies.
+	values func() *Discrete
 }
 
 func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
 	declare := func(e entry, role Role, keys section) {
-		a := axisEntry{e, &scope.Symbol{Name: e.key.text, Kind: scope.Axis}, role, options{given: map[string]entry{"range": e}}, nil}
+		a := axisEntry{e, &scope.Symbol{Name: e.key.text, Kind: scope.Axis}, role, options{given: map[string]entry{"range": e}}, nil, nil}
 		if e.value.is(mapping) {
 			a.options = r.options(e.value, keys)
 		}
@@ -86,7 +88,7 @@ func (r *reader) readAxes(entries []axisEntry) {
 		if r.shaped.spans(a.key.text) {
 			continue
 		}
-		if a.get("values") != nil {
+		if a.get("values") != nil || a.values != nil {
 			values := r.readValues(a)
 			for _, part := range a.symbol.Value.Parts {
 				axis := &r.Axes[part.Index]

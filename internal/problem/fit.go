@@ -28,12 +28,14 @@ type Fitted struct {
 	Field int `json:"field"`
 	// Of lists the parameters for whose values it differs.
 	Of []int `json:"of,omitempty"`
+	// Eigenvalue marks that of an eigenproblem, whose last axis is mode.
+	Eigenvalue bool `json:"eigenvalue,omitempty"`
 }
 
 func (r *reader) fittedNames() (fitted []Fitted) {
 	for k, u := range r.Unknowns {
 		if u.Fitted && r.scope.Find(u.Name) != nil {
-			fitted = append(fitted, Fitted{u.Name, k, append([]int(nil), u.Of...)})
+			fitted = append(fitted, Fitted{u.Name, k, append([]int(nil), u.Of...), r.Eigen != nil})
 		}
 	}
 	return fitted
@@ -109,7 +111,7 @@ func (r *reader) settleGuess(u *Unknown) {
 func (r *reader) checkFittedCount(spareConditions int) {
 	fitted := slices.DeleteFunc(slices.Clone(r.Unknowns), func(u Unknown) bool { return !u.Fitted })
 	open := min(len(fitted), len(r.Unknowns)-len(r.terms[0].statements))
-	if spareConditions < open && r.file.get("data") == nil && r.file.get("minimize") == nil {
+	if spareConditions < open && r.Eigen == nil && r.file.get("data") == nil && r.file.get("minimize") == nil {
 		u := fitted[spareConditions]
 		r.warn(u.Position, "no condition is left over to fix "+u.Name, "give one more condition for each fitted number, or data")
 	}

@@ -32,13 +32,14 @@ var (
 		{name: "unknowns", help: "The fields to find. Required"},
 		{name: "fit", help: "Unknown numbers, each with a first guess or with options"},
 		{name: "tables", help: "Functions read from files; see [Tables](tables.md)"},
+		{name: "eigen", help: "Makes it an eigenproblem, whose lowest modes are found"},
 		{name: "define", help: "Named expressions and functions"},
 		{name: "equations", help: "What holds throughout the domain: a list, or a mapping from name to equation. Required"},
 		{name: "conditions", help: "A mapping from place to one equation or a list of them"},
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, []string{"eigen", "data", "sources", "candidates", "minimize", "outputs"}}
+	}, []string{"data", "sources", "candidates", "minimize", "outputs"}}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},
@@ -78,6 +79,11 @@ var (
 		{name: "min", help: "A lower bound, which it never reaches"},
 		{name: "max", help: "An upper bound, which it never reaches"},
 		{name: "of", help: "Parameters for whose values it differs, such as `[run]`"},
+	}, nil}
+
+	eigenKeys = section{"eigen", []key{
+		{name: "value", help: "The name of the eigenvalue. Required"},
+		{name: "modes", help: "How many modes to find, lowest first; default 1, and at most 20"},
 	}, nil}
 
 	networkKeys = section{"network", []key{

@@ -20,8 +20,10 @@ type Problem struct {
 	Terms      []Term
 	References []Reference
 	Fractions  []Fraction
-	Network    Network
-	Train      Train
+	// Eigen is nil unless the problem has that key.
+	Eigen   *Eigen
+	Network Network
+	Train   Train
 	// Names is what later expressions, such as those of eval, may refer to.
 	Names    Names
 	Warnings []Mistake
@@ -132,7 +134,9 @@ type Equation struct {
 	Inequality bool
 	// Weight is what train.weights gives it, or 0.
 	Weight float64
-	Loss   Loss
+	// Size, unless 0, is that of the residual for an error as large as the solution.
+	Size float64
+	Loss Loss
 }
 
 // Position is a spot in a file. Lines and columns count from 1, and columns count characters.

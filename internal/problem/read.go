@@ -87,6 +87,7 @@ func (r *reader) read(root *item) {
 	r.declareConstants()
 	var unknowns []unknownEntry
 	r.soundUnknowns = r.sound(func() { unknowns = r.declareUnknowns() })
+	axes, unknowns = r.declareEigen(axes, unknowns)
 	r.declareTables()
 	r.declareDefinitions()
 	r.declareReserved()
@@ -107,6 +108,7 @@ func (r *reader) read(root *item) {
 	r.readTrain()
 	r.checkOverridesUsed()
 	r.identify(root)
+	r.checkEigen()
 	r.check()
 	r.findFractions()
 	r.settleTerms()

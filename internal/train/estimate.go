@@ -123,6 +123,9 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		}
 		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
 	}
+	if t.plan.Modes != nil {
+		t.judgeModes()
+	}
 	if t.joinParts(&t.Estimate); !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
 		t.Estimate.reset()
 	}

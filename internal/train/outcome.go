@@ -27,7 +27,9 @@ type Outcome struct {
 	ErrorMap *ErrorMap
 	// Distances holds the root mean square of each of those errors, in the unknown's own units.
 	Distances []float64
-	Warnings  []string
+	// Eigenvalues holds the estimated error of each, in an eigenproblem.
+	Eigenvalues []float64
+	Warnings    []string
 	// History has at most some thousands of entries, chosen by step and not by the clock.
 	History []Progress
 }

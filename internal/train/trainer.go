@@ -63,6 +63,9 @@ func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error
 	end = t.settle(end)
 	release()
 	outcome := t.conclude(end)
+	if pl.Modes != nil {
+		t.restoreModes(outcome)
+	}
 	if t.failure() != nil && t.Step == 0 {
 		outcome = nil
 	}
@@ -154,7 +157,9 @@ func (t *trainer) begin(setting plan.Setting, weights []float64) {
 	t.Estimate.reset()
 	t.compile()
 	if t.Weights = slices.Clone(weights); len(weights) != t.formulation.Ansatz.Weights {
-		t.Weights = t.initialWeights()
+		if t.Weights = t.initialWeights(); t.plan.Modes != nil {
+			t.imitateModes()
+		}
 	}
 	t.Walk = newWalk(t.formulation.Annealed)
 	t.moveTo(t.Walk.Position)

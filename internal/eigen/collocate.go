@@ -1,0 +1,168 @@
+package eigen
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/sample"
+)
+
+const pointKey sample.Key = 2
+
+// collocation is the pencil on a basis, at points.
+type collocation struct {
+	*pencil
+	basis *basis
+	lines []line
+}
+
+// line is an equation at a point: the values of its coefficients, and its weight among all.
+type line struct {
+	point  []float64
+	leaves []*expr.Node
+	a, b   []float64
+	weight float64
+}
+
+func (pc *pencil) highestOrder() (highest int) {
+	for _, term := range pc.terms {
+		for _, r := range term.rows {
+			for _, leaf := range r.leaves {
+				highest = max(highest, leaf.Order.Len())
+			}
+		}
+	}
+	return highest
+}
+
+func (pc *pencil) collocate(degree int) *collocation {
+	// Conditions that gave way would lower every eigenvalue.
+	const oversampling, conditionWeight = 2.5, 30
+	c := &collocation{pencil: pc, basis: newBasis(pc.axes, degree, pc.highestOrder())}
+	for t, term := range pc.terms {
+		region := sample.NewRegion(pc.axes, term.place, pc.slots)
+		count, weight := oversampling*float64(len(c.basis.indices)), 1.0
+		if t > 0 {
+			count, weight = min(count, oversampling*math.Pow(float64(degree+1), float64(region.Dimension()))/float64(max(1, region.Dimension()))), conditionWeight
+		}
+		points := clustered(region, int(count))
+		for _, r := range term.rows {
+			tape := expr.NewTape(slices.Concat(r.a, r.b)...)
+			for _, point := range points {
+				if values := slices.Clone(tape.Eval(func(leaf *expr.Node) float64 { return pc.valueAt(point, leaf) })); floats.Norm(values, 1) < math.Inf(1) {
+					c.lines = append(c.lines, line{point, r.leaves, values[:len(r.a)], values[len(r.a):], weight / math.Sqrt(float64(len(points)))})
+				}
+			}
+		}
+	}
+	return c
+}
+
+// valueAt returns that of a leaf at one of the clustered points.
+func (pc *pencil) valueAt(point []float64, leaf *expr.Node) float64 {
+	switch leaf.Kind {
+	case expr.Slot:
+		return pc.slots[leaf.Index]
+	case expr.Input:
+		return point[len(pc.axes)+slices.Index(problem.BodyOf(pc.axes).Frame().Space, leaf.Index)]
+	}
+	return point[leaf.Index]
+}
+
+// clustered returns about count points of a region that crowd toward the ends of each coordinate, as polynomials need.
+// Those on a patch go on with its normal.
+func clustered(region *sample.Region, count int) (points [][]float64) {
+	const mostRounds = 64
+	dimension := region.Dimension()
+	if dimension == 0 {
+		count = 1
+	}
+	units := make([]float64, count*dimension)
+	for round := 0; round < mostRounds && len(points) < count; round++ {
+		pointKey.Child(round).Sobol(units, dimension)
+		for i, unit := range units {
+			units[i] = (1 - math.Cos(math.Pi*unit)) / 2
+		}
+		for i := 0; i < count && len(points) < count; i++ {
+			if point := make([]float64, len(region.Lo)); region.Map(point, units[i*dimension:]) {
+				points = append(points, append(point, region.Normal...))
+			}
+		}
+	}
+	return points
+}
+
+func (c *collocation) columns() int { return c.fields * len(c.basis.indices) }
+
+// matrices returns A - shift*B and B. Each row is scaled to about 1 for a slow wave, so that a singular coefficient cannot rule the rest.
+// Further rows keep the columns independent, which on a shape they hardly are.
+func (c *collocation) matrices(shift float64) (shifted, b *mat.Dense) {
+	const ridge = 1e-11
+	n := c.columns()
+	shifted, b = mat.NewDense(len(c.lines)+n, n, nil), mat.NewDense(len(c.lines)+n, n, nil)
+	for i, l := range c.lines {
+		size := math.SmallestNonzeroFloat32 * math.SmallestNonzeroFloat32
+		for k, leaf := range l.leaves {
+			size += (math.Abs(l.a[k]) + math.Abs(shift*l.b[k])) * c.gain(leaf.Order)
+		}
+		c.basis.moveTo(l.point)
+		for k, leaf := range l.leaves {
+			c.basis.addTo(shifted.RawRowView(i), l.weight*(l.a[k]-shift*c.sign*l.b[k])/size, leaf)
+			c.basis.addTo(b.RawRowView(i), l.weight*c.sign*l.b[k]/size, leaf)
+		}
+	}
+	for j := range n {
+		shifted.Set(len(c.lines)+j, j, ridge*max(1, mat.Norm(shifted.ColView(j), 2)))
+	}
+	return shifted, b
+}
+
+// orientation returns -1 if the eigenvalues fall without bound, as those of u_xx = lam*u do, and else 1.
+func (c *collocation) orientation() float64 {
+	// leading is the symbol of the highest derivatives, for a wave along all axes.
+	leading := func(l line, coefficients []float64) (symbol float64) {
+		highest := 0
+		for k, leaf := range l.leaves {
+			if coefficients[k] != 0 && leaf.Order.Len() > highest {
+				highest, symbol = leaf.Order.Len(), 0
+			}
+			if leaf.Order.Len() == highest && highest%2 == 0 {
+				symbol += coefficients[k] * c.gain(leaf.Order) * float64(1-highest%4)
+			}
+		}
+		return symbol
+	}
+	votes := 0.0
+	for _, l := range c.lines {
+		if product := leading(l, l.a) * leading(l, l.b); product != 0 {
+			votes += math.Copysign(1, product)
+		}
+	}
+	return math.Copysign(1, votes)
+}
+
+// firstShift returns a value that usually lies below all eigenvalues: the least of the potential, less the energy of a slow wave.
+func (c *collocation) firstShift() float64 {
+	least, kinetic, mass := math.Inf(1), 0.0, 0.0
+	for _, l := range c.lines {
+		if floats.Norm(l.b, 1) == 0 {
+			continue
+		}
+		for k, leaf := range l.leaves {
+			if mass += math.Abs(l.b[k]) * c.gain(leaf.Order); leaf.Order != "" {
+				kinetic += math.Abs(l.a[k]) * c.gain(leaf.Order)
+			} else if l.b[k] != 0 {
+				least = min(least, c.sign*l.a[k]/l.b[k])
+			}
+		}
+	}
+	if math.IsInf(least, 0) {
+		least = 0
+	}
+	return least - kinetic/mass
+}
