@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"internal/train", "internal/runfolder", "internal/portable", "internal/stats"},
 	{""},
 	{"report", "xlsx", "export", "bench/internal"},
-	{"cmd", "bench", "examples"},
+	{"cmd", "internal/release", "bench", "examples"},
 }
 
 // layerOf returns the row of the longest name that covers a package, or -1.

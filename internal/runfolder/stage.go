@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -29,7 +30,7 @@ func (f Folder) stage(name string, write func(io.Writer) error) (path, sum strin
 	// os.CreateTemp would hide the file from the user's group, whatever the umask.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return "", "", err
+		return "", "", fmt.Errorf("cannot write %s: %w", f.path(name), errors.Unwrap(err))
 	}
 	hash := sha256.New()
 	buffer := bufio.NewWriterSize(io.MultiWriter(file, hash), 1<<16)
