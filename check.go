@@ -21,6 +21,9 @@ type Description struct {
 	Unknowns []string `json:"unknowns"`
 	// Terms starts with the equations, and goes on with each face that has conditions.
 	Terms []Term `json:"terms"`
+	// Tables describes each function from a file.
+	Tables []string   `json:"tables,omitempty"`
+	Data   []DataFile `json:"data,omitempty"`
 	// References names the unknowns that have one.
 	References []string `json:"references"`
 	Plan       Plan     `json:"plan"`
@@ -60,7 +63,7 @@ func (p *Problem) Check(o Options) (*Description, error) {
 	in := p.inner
 	d := &Description{
 		Title: in.Title, Axes: slices.Clone(in.Axes), Constants: p.constants(), References: []string{},
-		Plan: planned.Summary(), Warnings: p.Warnings(),
+		Plan: planned.Summary(), Warnings: p.Warnings(), Tables: p.describeTables(), Data: p.Data(),
 	}
 	for _, u := range in.Unknowns {
 		d.Unknowns = append(d.Unknowns, withBounds(u)+describeKind(in, u))
@@ -148,6 +151,12 @@ func (d *Description) String() string {
 		}
 		section(t.Name, lines...)
 	}
+	var files []string
+	for _, file := range d.Data {
+		files = append(files, file.describe())
+	}
+	section("tables", d.Tables...)
+	section("data", files...)
 	if len(d.References) > 0 {
 		section("reference", "for "+brief(d.References))
 	}

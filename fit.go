@@ -9,6 +9,8 @@ type Fitted struct {
 	Value float64 `json:"value"`
 	// Stderr is the standard error that the noise in the data causes. It is nil without data, or if they cannot fix the number.
 	Stderr *float64 `json:"stderr"`
+	// Correlation holds that of its error with the error of each other number that has a Stderr.
+	Correlation map[string]float64 `json:"correlation,omitempty"`
 	// Error is the estimated distance to the solution of the problem, or to its best fit. It is nil if there is no estimate.
 	Error *float64 `json:"error"`
 }

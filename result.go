@@ -50,7 +50,13 @@ type Result struct {
 	Fit map[string]Fitted `json:"fit,omitempty"`
 	// Eigenvalues are those of an eigenproblem, lowest first. Fit has them too.
 	Eigenvalues []Fitted `json:"eigenvalues,omitempty"`
-	Warnings    []string `json:"warnings"`
+	// Data compares the solution with each measured quantity, and Rows accounts for the rows of each file.
+	Data []Misfit   `json:"data,omitempty"`
+	Rows []DataFile `json:"rows,omitempty"`
+	// Uncertainty is the root mean square by which the noise in the data leaves each field open, in its own units.
+	Uncertainty map[string]float64 `json:"uncertainty,omitempty"`
+	Sources     map[string]Source  `json:"sources,omitempty"`
+	Warnings    []string           `json:"warnings"`
 
 	Problem *Problem `json:"-"`
 	Model   *Model   `json:"-"`

@@ -82,7 +82,9 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 		r.History = append(r.History, progressOf(step))
 	}
 	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
-	return r, cmp.Or(err, r.addFit(outcome))
+	err = cmp.Or(err, r.addFit(outcome))
+	r.addFindings(outcome)
+	return r, err
 }
 
 func progressOf(p train.Progress) Progress {

@@ -28,7 +28,10 @@ type Spec struct {
 	// Equations is a []string, or a Map from name to equation.
 	Equations any
 	// Conditions maps a place to an equation or a []string.
-	Conditions     map[string]any
+	Conditions map[string]any
+	// Data is a file's name, or a slice of names and of maps with options. Sources is like Unknowns.
+	Data, Sources  any
+	Candidates     []string
 	Reference      any
 	Network, Train map[string]any
 }
@@ -101,6 +104,7 @@ func (s Spec) YAML() (text []byte, err error) {
 	text, err = yaml.Marshal(Map{
 		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"shapes", s.Shapes}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
 		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"eigen", s.Eigen}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
+		{"data", s.Data}, {"sources", s.Sources}, {"candidates", s.Candidates},
 		{"reference", s.Reference}, {"network", s.Network}, {"train", s.Train},
 	}.given())
 	if err != nil {

@@ -142,8 +142,8 @@ func printResult(r *gridless.Result, folder string) error {
 	}
 	for _, name := range r.Model.Fields() {
 		var estimate *float64
-		if r.EstimatedError != nil {
-			estimate = new(r.EstimatedError[name])
+		if value, ok := r.EstimatedError[name]; ok {
+			estimate = &value
 		}
 		fmt.Fprintf(w, "\n%s\t%s", name, figure(estimate))
 		if score := r.Reference[name]; len(r.Reference) > 0 {
@@ -156,6 +156,7 @@ func printResult(r *gridless.Result, folder string) error {
 	for _, fitted := range r.Fitted() {
 		fmt.Fprintf(w, "\n%s\t%.7g\t%s\t%s", fitted.Name, fitted.Value, figure(fitted.Error), figure(fitted.Stderr))
 	}
+	printFindings(w, r)
 	fmt.Fprintf(w, "\n\nwrote %s\n", folder)
 	return w.Flush()
 }

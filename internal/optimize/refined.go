@@ -4,6 +4,8 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridless-pde/gridless/internal/engine"
 )
 
 // refined is the part of a form that solves with a factor of JᵀJ. Where the damping is below
@@ -13,6 +15,8 @@ type refined struct {
 	conjugate
 	damping    float64
 	iterations int
+	// by is the sketch, if the matrix has one.
+	by *engine.Sketch
 }
 
 // Factor shifts each diagonal element by at least its own rounding. That of
@@ -27,7 +31,7 @@ func (r *refined) Factor(damping float64) bool {
 			r.shift[i] = max(damping, rounding*element)
 		}
 		most := floats.Max(r.shift)
-		if most > tried && r.matrix.Factor(r.shift) {
+		if addDecay(r.shift, r.system, r.by); most > tried && r.matrix.Factor(r.shift) {
 			r.damping, r.iterations = damping, int(min(mostIterations, math.Sqrt(most/damping)/3))
 			return true
 		}

@@ -27,6 +27,7 @@ func NewSketched(e engine.Engine, system engine.System, weights, size int, key f
 		refined: refined{damped: newDamped(e, size)}, random: newKeyedRandom(key), reduced: make([]float64, size),
 		sketch: engine.Sketch{Size: size, Buckets: make([]int32, weights), Factors: make([]float64, weights)},
 	}
+	s.by = &s.sketch
 	s.conjugate = newConjugate(system, weights, func(vector []float64) {
 		s.matrix.Solve(s.reduce(vector))
 		s.expand(vector)

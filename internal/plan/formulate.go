@@ -20,6 +20,8 @@ type Formulation struct {
 	Axes   []problem.Axis
 	Ansatz *network.Ansatz
 	Terms  []Term
+	// Data follows Terms in the loss. It has a term for each of the problem's sets, and then one for any sources.
+	Data []DataTerm
 	// Annealed lists the problem's annealed constants, and then the plan's own.
 	Annealed []problem.Annealed
 	// Fields are the unknowns, as formulas to compile with the ansatz.
@@ -91,6 +93,9 @@ func (f *Formulation) Rows() int {
 	for _, term := range f.Terms {
 		rows += term.Points * len(term.Rows)
 	}
+	for _, term := range f.Data {
+		rows += term.Points * len(term.Rows)
+	}
 	return rows
 }
 
@@ -149,6 +154,7 @@ func (pl *Plan) formulate(setting Setting) *formulator {
 	f.Attention, f.Growth = f.attention(), s.growth(pl.Problem.Terms)
 	f.buildTerms()
 	f.countPoints()
+	f.addData()
 	return f
 }
 
@@ -224,6 +230,9 @@ func (f *formulator) buildTerms() {
 			for _, n := range f.narrow[e] {
 				term.Foci = append(term.Foci, n.focus)
 			}
+		}
+		if len(f.Terms) == 0 && len(residuals) == 0 {
+			residuals = []*expr.Node{g.Const(0)} // a plain fit still needs points at which to be judged
 		}
 		if equations = equations[len(source.Equations):]; len(residuals) > 0 {
 			f.addTerm(term, residuals)

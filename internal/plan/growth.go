@@ -30,7 +30,7 @@ const mostGrowthStates = 32
 // growth returns nil where there is no such axis, or frozen coefficients say nothing.
 func (s *survey) growth(origin []problem.Term) *Growth {
 	g := &Growth{axes: s.Axes, axis: -1}
-	if len(s.Axes) > mostBalancedAxes || len(s.interior()) != len(s.Unknowns) {
+	if len(s.Axes) > mostBalancedAxes || len(s.interior()) != len(s.Unknowns) || len(s.Data) > 0 {
 		return nil
 	}
 	for a, axis := range s.Axes {

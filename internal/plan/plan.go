@@ -143,6 +143,10 @@ func (pl *Plan) studyDifficulties(s *survey) {
 		pl.narrowestFront = min(pl.narrowestFront, s.harmlessWidth(front, scales, pl.Tolerance))
 	}
 	jumps := slices.ContainsFunc(pl.fronts, func(f front) bool { return f.jumps })
+	// Data that fill the gaps of an incomplete problem also select its weak solution.
+	if len(pl.Sources()) > 0 || s.Incomplete {
+		return
+	}
 	if !s.Train.ViscosityOff {
 		pl.shockSpeed = s.shockSpeed(scales)
 		pl.Start.Viscous = jumps && pl.MayBreak()

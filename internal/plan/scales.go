@@ -62,6 +62,7 @@ func (s *survey) guessScales() Scales {
 		sc.Waves = append(sc.Waves, slowestWave/halfLength(axis))
 	}
 	s.scaleFromValues(&sc)
+	s.scaleFromData(&sc)
 	forcing := make([]float64, len(s.equations))
 	for i, e := range s.equations {
 		forcing[i] = s.surveyForcing(e, &sc)

@@ -15,6 +15,9 @@ func (s *survey) floating() []int {
 			pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
 		}
 	}
+	for _, leaf := range s.Measured() {
+		pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
+	}
 	var floating []int
 	for k, u := range s.Unknowns {
 		if !pinned[k] && u.Form == nil && !u.Fitted {
@@ -47,7 +50,7 @@ func (pl *Plan) findUndetermined(s *survey) {
 		}
 		pl.Warnings = append(pl.Warnings, warning+"; a condition on its value at one point would fix it")
 	}
-	if s.zeroSolves() {
+	if len(s.Data) == 0 && s.zeroSolves() {
 		pl.Warnings = append(pl.Warnings, "zero meets every equation and condition; any other solution needs a condition that rules zero out")
 	}
 }

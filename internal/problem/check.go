@@ -11,8 +11,9 @@ import (
 
 // check looks for the mistakes that show only in the whole problem, or only in numbers.
 func (r *reader) check() {
-	// Unsupported keys such as data change what a well-posed problem is.
-	whole := r.soundUnknowns && r.soundEquations && !r.file.doubtful && r.sound(r.checkEquationCount)
+	r.checkData()
+	// Unsupported keys change what a well-posed problem is.
+	whole := r.soundUnknowns && r.soundEquations && r.soundData && !r.file.doubtful && r.sound(r.checkEquationCount)
 	if !r.soundDomain {
 		return
 	}
@@ -27,9 +28,9 @@ func (r *reader) check() {
 	if whole && r.soundConditions && agree {
 		r.checkPeriodicEnds()
 		if axis, ordinary := r.marchingAxis(); axis >= 0 && r.Axes[axis].body == nil {
-			r.checkConditionCount(axis, ordinary)
+			r.leniently(func() { r.checkConditionCount(axis, ordinary) })
 		}
-		r.checkBoundary()
+		r.leniently(r.checkBoundary)
 	}
 	if r.exhausted() {
 		r.warn(r.sectionPosition("equations"), "the problem is too large to search all of it for jumps, conflicts and values that are not finite", "check a smaller version of it first")
@@ -94,7 +95,7 @@ func (r *reader) unknownOrders(axis int) []int {
 
 func (r *reader) checkEquationCount() {
 	used := make([]bool, len(r.Unknowns))
-	for _, leaf := range fields(r.terms[0]) {
+	for _, leaf := range append(fields(r.terms[0]), r.Measured()...) {
 		used[leaf.Index] = true
 	}
 	// Conditions may fix an unknown of fewer axes, which then needs no equation.
@@ -103,7 +104,7 @@ func (r *reader) checkEquationCount() {
 	}
 	whole := 0
 	for i, u := range r.Unknowns {
-		if u.Of == nil {
+		if u.Of == nil && !u.Source {
 			whole++
 		}
 		if used[i] = used[i] || u.Of != nil && !r.soundConditions; !used[i] {
@@ -112,13 +113,15 @@ func (r *reader) checkEquationCount() {
 	}
 	equations := r.terms[0].statements
 	cause := fmt.Sprintf("the problem has %s for %s", scope.Count(len(equations), "equation"), scope.Count(len(r.scope.Names(scope.Unknown)), "unknown"))
-	switch {
-	case slices.Contains(used, false):
-	case len(equations) < whole:
-		r.fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
-	case len(equations) > len(r.Unknowns):
-		r.fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
-	}
+	r.leniently(func() {
+		switch {
+		case slices.Contains(used, false):
+		case len(equations) < whole:
+			r.fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
+		case len(equations) > len(r.Unknowns):
+			r.fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
+		}
+	})
 }
 
 // checkBoundary warns of the sides that no condition reaches, where the equations have derivatives across them.

@@ -186,24 +186,6 @@ func (r *reader) declareDefinitions() {
 	}
 }
 
-// declareReserved gives failed values to the names under unsupported keys, so that their uses are not reported too.
-func (r *reader) declareReserved() {
-	var names []*item
-	for _, section := range []string{"sources"} {
-		for _, it := range r.file.get(section).members() {
-			names = append(names, it)
-			for _, e := range it.entries {
-				names = append(names, e.key)
-			}
-		}
-	}
-	for _, it := range names {
-		if it != nil && syntax.IsName(it.text) && r.scope.Find(it.text) == nil {
-			r.declare(it, &scope.Symbol{Name: it.text, Kind: scope.Define})
-		}
-	}
-}
-
 // resolveNames evaluates every declaration, so that the mistakes of unused ones show too.
 func (r *reader) resolveNames() {
 	for _, d := range r.declarations {

@@ -31,7 +31,10 @@ func (r *reader) readEquations() {
 	t := &term{Term: Term{Name: "equations"}}
 	r.terms = append(r.terms, t)
 	var entries []entry
-	for _, member := range r.require(r.file, "equations", "[u_t = u_xx]").members() {
+	if !r.hasData() {
+		r.require(r.file, "equations", "[u_t = u_xx]")
+	}
+	for _, member := range r.file.get("equations").members() {
 		if entries = append(entries, member.entries...); !member.is(mapping) || len(member.entries) == 0 {
 			entries = append(entries, entry{&item{}, member})
 		}

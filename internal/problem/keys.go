@@ -34,12 +34,15 @@ var (
 		{name: "tables", help: "Functions read from files; see [Tables](tables.md)"},
 		{name: "eigen", help: "Makes it an eigenproblem, whose lowest modes are found"},
 		{name: "define", help: "Named expressions and functions"},
-		{name: "equations", help: "What holds throughout the domain: a list, or a mapping from name to equation. Required"},
+		{name: "equations", help: "What holds throughout the domain: a list, or a mapping from name to equation. Required without `data`"},
 		{name: "conditions", help: "A mapping from place to one equation or a list of them"},
+		{name: "data", help: "Measurements: a file, or a list of files with options; see [Data](data.md)"},
+		{name: "sources", help: "Unknown terms that the equations lack, to be found from the data"},
+		{name: "candidates", help: "Further terms for `diagnose` to try, which may use other columns of the data"},
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, []string{"data", "sources", "candidates", "minimize", "outputs"}}
+	}, []string{"minimize", "outputs"}}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},

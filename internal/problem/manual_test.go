@@ -24,7 +24,7 @@ func manualTables() map[string]string {
 		}
 		tables["functions"] += fmt.Sprintf("| `%s` | %s |\n", call, strings.ReplaceAll(help, "*", `\*`))
 	}
-	for _, s := range []section{fileKeys, axisKeys, shapedKeys, parameterKeys, constantKeys, unknownKeys, fitKeys, eigenKeys, tableKeys, networkKeys, fourierKeys, trainKeys, stageKeys, decayKeys} {
+	for _, s := range []section{fileKeys, axisKeys, shapedKeys, parameterKeys, constantKeys, unknownKeys, fitKeys, eigenKeys, tableKeys, dataKeys, sourceKeys, networkKeys, fourierKeys, trainKeys, stageKeys, decayKeys} {
 		rows, reserved := "| Key | Holds |\n|---|---|\n", append([]string(nil), s.reserved...)
 		for _, k := range s.keys {
 			if k.choices != nil {

@@ -19,6 +19,12 @@ type Problem struct {
 	// Terms starts with the equations that hold throughout the domain. Each face of each place follows.
 	Terms      []Term
 	References []Reference
+	Data       []Dataset
+	// Incomplete is set where the equations and conditions leave more than fitted numbers to the data.
+	Incomplete bool
+	// Candidates may use Columns, which names further columns of the data.
+	Candidates []Candidate
+	Columns    []string
 	Fractions  []Fraction
 	// Eigen is nil unless the problem has that key.
 	Eigen   *Eigen
@@ -82,6 +88,9 @@ type Unknown struct {
 	Of []int
 	// Fitted marks an entry of fit. It has a Guess, and varies along parameters at most.
 	Fitted bool
+	// Source marks an entry of sources. Its Penalty is 0 unless the file gives one.
+	Source  bool
+	Penalty float64
 	// Group keeps it apart: unknowns share a network only if they have the same Group and the same axes.
 	Group string
 }

@@ -36,7 +36,7 @@ type reader struct {
 	byName    map[string][]member
 	termNames []string
 	// What has been read with no mistake. Checks that build on anything else would only echo its mistakes.
-	soundDomain, soundUnknowns, soundEquations, soundConditions bool
+	soundDomain, soundUnknowns, soundEquations, soundConditions, soundData bool
 
 	nonlocal
 
@@ -90,7 +90,6 @@ func (r *reader) read(root *item) {
 	axes, unknowns = r.declareEigen(axes, unknowns)
 	r.declareTables()
 	r.declareDefinitions()
-	r.declareReserved()
 	r.declareValueNames(axes)
 
 	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
@@ -103,6 +102,7 @@ func (r *reader) read(root *item) {
 		r.Derivations = r.g.Derivations()
 	}
 	r.soundConditions = r.sound(r.readConditions)
+	r.readData()
 	r.unnoted(r.readReferences)
 	r.readNetwork()
 	r.readTrain()

@@ -2,12 +2,9 @@ package problem
 
 import (
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
@@ -85,27 +82,12 @@ func (r *reader) readReferenceFile(it *item, pins map[int]float64) {
 	if !r.soundDomain || !r.soundUnknowns {
 		return
 	}
-	// selectors gives the value that a row must have in each column named after a constant or a pinned axis.
-	selectors := map[string]float64{}
-	var wanted []string
+	var request table.Request
 	for k := range r.Unknowns {
-		wanted = append(wanted, r.columnNames(k)...)
+		request.Wanted = append(request.Wanted, r.columnNames(k)...)
 	}
-	for axis, a := range r.Axes {
-		if wanted = append(wanted, a.Name); hasKey(pins, axis) {
-			selectors[a.Name] = pins[axis]
-		}
-	}
-	for _, c := range r.names().Constants {
-		if len(c.Shape) == 0 {
-			wanted, selectors[c.Name] = append(wanted, c.Name), c.Values[0]
-		}
-	}
-	var t *table.Table
-	if !r.readFile(it, func(name string, file io.Reader) (err error) {
-		t, err = table.Read(name, file, wanted)
-		return err
-	}) {
+	t, rows := r.readRows(it, request, pins)
+	if rows == nil {
 		return
 	}
 	for k, u := range r.Unknowns {
@@ -115,20 +97,11 @@ func (r *reader) readReferenceFile(it *item, pins map[int]float64) {
 			}
 		}
 	}
-	has := "its columns are " + syntax.Brief(strings.Join(t.Header, ", "))
-	for axis, a := range r.Axes {
-		if !hasKey(t.Columns, a.Name) && !hasKey(pins, axis) {
-			r.fail(it.at, fmt.Sprintf("%s has no column %s; %s", it.text, a.Name, has), fmt.Sprintf("add the column, or write {file: %s, at: {%s: %s}}", it.text, a.Name, format(a.Hi)))
-			return
-		}
-	}
 	if !slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return hasKey(t.Columns, u.Name) }) {
-		r.fail(it.at, fmt.Sprintf("%s has no column for an unknown; %s", it.text, has), "name a column after one of "+scope.List(r.fieldNames()))
+		r.fail(it.at, fmt.Sprintf("%s has no column for an unknown; %s", it.text, listColumns(t)), "name a column after one of "+scope.List(r.fieldNames()))
 		return
 	}
-	if rows := r.selectRows(it, t, selectors); len(rows) > 0 {
-		r.addReferenceRows(it, t, rows, pins)
-	}
+	r.addReferenceRows(it, t, rows, pins)
 }
 
 func hasKey[K comparable, V any](m map[K]V, key K) bool {
@@ -136,64 +109,8 @@ func hasKey[K comparable, V any](m map[K]V, key K) bool {
 	return has
 }
 
-func (r *reader) selectRows(it *item, t *table.Table, selectors map[string]float64) []int {
-	rows := make([]int, t.Rows)
-	for i := range rows {
-		rows[i] = i
-	}
-	for _, name := range slices.Sorted(maps.Keys(selectors)) {
-		column, wanted := t.Columns[name], selectors[name]
-		if column == nil {
-			continue
-		}
-		differs := func(row int) bool {
-			gap := math.Abs(column[row] - wanted)
-			return !(gap <= 1e-6*math.Abs(wanted) || gap <= 1e-3*math.Abs(wanted) && gap <= rounding(column[row]))
-		}
-		if rows = slices.DeleteFunc(rows, differs); len(rows) == 0 {
-			r.fail(it.at, fmt.Sprintf("no row of %s has %s = %s", it.text, name, format(wanted)), "the column "+name+" selects the rows with that value; rename it if it means something else")
-			return nil
-		}
-	}
-	return rows
-}
-
-// rounding returns half a unit in the last digit that value needs.
-func rounding(value float64) float64 {
-	digits, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(value), 'e', -1, 64), "e")
-	power, _ := strconv.Atoi(exponent)
-	return 0.5 * math.Pow10(power-max(len(digits)-2, 0))
-}
-
 func (r *reader) addReferenceRows(it *item, t *table.Table, rows []int, pins map[int]float64) {
-	const mostNumbers = 4 * table.MaxRows
-	if len(rows) > mostNumbers/len(r.Axes) {
-		r.fail(it.at, fmt.Sprintf("%s has too many rows for %d axes", it.text, len(r.Axes)), "thin it out")
-		return
-	}
-	columns := make([][]float64, len(r.Axes))
-	for axis, a := range r.Axes {
-		if !hasKey(pins, axis) {
-			columns[axis] = t.Columns[a.Name]
-		}
-	}
-	point := make([]float64, len(r.Axes))
-	locate := func(row int) (inside bool) {
-		for axis, a := range r.Axes {
-			if columns[axis] == nil {
-				point[axis] = pins[axis]
-				continue
-			}
-			value := columns[axis][row]
-			if point[axis], inside = a.snap(value, 0); !inside {
-				// A round number such as 2 is not taken for a rounded 1.6.
-				if point[axis], inside = a.snap(value, min(rounding(value), 1e3*a.closeness(point[axis]))); !inside {
-					return false
-				}
-			}
-		}
-		return r.snapToShape(point, func(axis int) float64 { return min(rounding(point[axis]), 1e3*r.Axes[axis].closeness(0)) })
-	}
+	point, locate := r.locator(t, pins)
 	total, before := len(rows), len(r.References)
 	rows = slices.DeleteFunc(rows, func(row int) bool { return !locate(row) })
 	for unknown, u := range r.Unknowns {
@@ -208,8 +125,7 @@ func (r *reader) addReferenceRows(it *item, t *table.Table, rows []int, pins map
 		}
 	}
 	if len(r.References) == before {
-		r.fail(it.at, "no row of "+it.text+" has a value inside the domain", "the domain is "+r.describeDomain())
-	} else if len(rows) < total {
-		r.warn(it.at, fmt.Sprintf("dropped %d of the %d rows of %s, for lying outside the domain or lacking a coordinate", total-len(rows), total, it.text), "the domain is "+r.describeDomain())
+		rows = nil
 	}
+	r.reportDropped(it, len(rows), total-len(rows))
 }

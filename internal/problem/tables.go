@@ -68,7 +68,7 @@ func (r *reader) readColumns(file *item, request table.Request) (t *table.Table)
 }
 
 func listColumns(t *table.Table) string {
-	return "its columns are " + fmt.Sprintf("%.200s", strings.Join(t.Header, ", "))
+	return "its columns are " + syntax.Brief(strings.Join(t.Header, ", "))
 }
 
 func (r *reader) readTable(name string, it *item, room int) *expr.Interpolant {

@@ -20,9 +20,10 @@ type unknownEntry struct {
 	options
 }
 
-// declareUnknowns declares the fields, and then the fitted numbers.
+// declareUnknowns declares the fields, the sources, and then the fitted numbers.
 func (r *reader) declareUnknowns() []unknownEntry {
 	fields := r.declareEach(r.require(r.file, "unknowns", "[u]"), scope.Unknown, unknownKeys)
+	fields = append(fields, r.declareSources()...)
 	return append(fields, r.declareEach(r.file.get("fit"), scope.Fitted, fitKeys)...)
 }
 
@@ -127,6 +128,7 @@ func (r *reader) readUnknowns(entries []unknownEntry) {
 		}
 		u.Guess = r.ownShaping(u, partFor(*u, r.formula(e.get("guess"))), "a guess", "")
 		u.Form = r.ownShaping(u, r.formula(e.get("form")), "a form", "net")
+		u.Penalty = r.positive(e.get("penalty"), "a penalty")
 		if u.Fitted {
 			r.settleGuess(u)
 		}

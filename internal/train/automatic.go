@@ -39,7 +39,7 @@ func (t *trainer) assess() ending {
 	if candidatesLoss > 0 {
 		loss = candidatesLoss
 	}
-	t.consider(loss)
+	t.consider(t.progressLoss(loss))
 	end, changed := t.steer()
 	if end == running && changed {
 		t.redraw()
@@ -63,6 +63,8 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, true
 	case t.Walk.Position < 1 && worst < t.strideTolerance() && t.hasPlacedFronts(safety):
 		t.walkOn()
+		return running, true
+	case t.rebalance():
 		return running, true
 	case t.hasOutgrownSketch() && t.widenSketch():
 		return running, true

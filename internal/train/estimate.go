@@ -36,7 +36,7 @@ func (t *trainer) prepareEstimator() *estimator {
 			e.system, e.newton = t.system, t.gaussNewton()
 		} else {
 			e.programs = t.judgingPrograms()
-			e.system = t.exact.NewSystem(n, e.programs...)
+			e.system = t.withDecay(t.exact.NewSystem(n, e.programs...))
 			e.newton = t.estimatingNewton(t.exact, e.system)
 		}
 		t.estimator = e
@@ -55,7 +55,9 @@ func (t *trainer) judge() {
 	t.useSlots(t.formulation.JudgingSlots(t.slots, t.Annealed))
 	t.drawAdaptively(true) // finds what a second draw can then resolve
 	loss := t.drawAdaptively(true)
+	t.drawData()
 	t.bind(e.system)
+	t.bindData(e.system)
 	t.measure(e.newton, e.newton.Linearize(t.Weights), loss, true)
 	t.setSlots()
 	t.redraw()
@@ -64,6 +66,10 @@ func (t *trainer) judge() {
 // measure sets the estimate from normal equations on new points, which have the
 // given loss. The candidates' loss, unless it is NaN, has seen more of the domain.
 func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss float64, careful bool) {
+	if t.hasData() {
+		t.measureFit(newton, loss, candidatesLoss, careful)
+		return
+	}
 	const damping = 1e-4 // of the loss: just enough to keep the step from fitting noise
 	e := t.prepareEstimator()
 	t.Estimate.reset()

@@ -30,6 +30,8 @@ type Outcome struct {
 	// Eigenvalues holds the estimated error of each, in an eigenproblem.
 	Eigenvalues []float64
 	Warnings    []string
+	// Findings is nil without data.
+	Findings *Findings
 	// History has at most some thousands of entries, chosen by step and not by the clock.
 	History []Progress
 }

@@ -22,7 +22,7 @@ func (t *trainer) judgingPrograms() []*compile.Program {
 	for _, term := range f.Terms {
 		programs = append(programs, compile.Differentiable(f.Ansatz, term.Rows))
 	}
-	return programs
+	return append(programs, t.programs[len(programs):]...) // those of the data hold no integral
 }
 
 // The share of the loss above which the error of the rules calls for finer ones: in any
@@ -36,13 +36,14 @@ func (t *trainer) refineRules(share float64) bool {
 		return false
 	}
 	e, nodes := t.prepareEstimator(), 0.0
-	for i, program := range e.programs {
+	for i, program := range e.programs[:len(t.formulation.Terms)] {
 		nodes += program.Nodes(float64(t.formulation.Terms[i].Points))
 	}
 	if nodes > mostNodes {
 		return false
 	}
 	t.bind(e.system)
+	t.bindData(e.system)
 	e.values, e.slopes = resized(e.values, e.system.Len()), resized(e.slopes, e.system.Len())
 	loss := t.system.Residuals(t.Weights, e.values)
 	e.system.Residuals(t.Weights, e.slopes)

@@ -22,7 +22,9 @@ func (t *trainer) redraw() float64 {
 		loss = math.NaN()
 		t.drawAsGiven(isGiven)
 	}
+	t.drawData()
 	t.bind(t.system)
+	t.bindData(t.system)
 	return loss
 }
 

@@ -22,10 +22,11 @@ type State struct {
 	Points  [][]float64
 	Cells   []sample.Cells
 
-	Walk  Walk
-	March March
-	Trend Trend
-	Warm  Warm
+	Walk    Walk
+	March   March
+	Trend   Trend
+	Warm    Warm
+	Fitting Fitting
 	// Restarts counts the new starts from other random weights.
 	Restarts int
 	// Estimate is the latest one.

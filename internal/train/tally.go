@@ -2,7 +2,6 @@ package train
 
 import (
 	"math"
-	"slices"
 )
 
 // Tally is what is known of an unknown over a share of the domain.
@@ -25,6 +24,8 @@ type Estimate struct {
 	Tallies []Tally
 	// Constant marks the unknowns that have no variation, and are judged by their expected size.
 	Constant []bool
+	// Exempt, unless it is empty, marks those that the tolerance does not apply to: sources, and numbers that the data leave open.
+	Exempt []bool
 	// Insensitive is set where the error is mostly what the solution could change by with hardly a change in the residual.
 	Insensitive bool
 	// Explained is the share of the loss that the estimate traces to an error.
@@ -39,11 +40,17 @@ func (e *Estimate) worst() float64 {
 	if len(e.Errors) == 0 {
 		return math.NaN()
 	}
-	return slices.Max(e.Errors)
+	worst := 0.0
+	for k, relative := range e.Errors {
+		if len(e.Exempt) == 0 || !e.Exempt[k] {
+			worst = max(worst, relative)
+		}
+	}
+	return worst
 }
 
 func (e *Estimate) reset() {
-	*e = Estimate{Errors: e.Errors[:0], Tallies: e.Tallies[:0], Constant: e.Constant[:0]}
+	*e = Estimate{Errors: e.Errors[:0], Tallies: e.Tallies[:0], Constant: e.Constant[:0], Exempt: e.Exempt[:0]}
 }
 
 // add judges the next unknown by its tally, against a variance and, if that is nil, its expected size.

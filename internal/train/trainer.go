@@ -115,6 +115,7 @@ type trainer struct {
 	sampler     *sampler
 	newton      *optimize.GaussNewton
 	estimator   *estimator
+	fitter      *fitter // nil without data
 	sgd         optimize.SGD
 	descent     engine.Descent
 	gradient    []float64
@@ -155,6 +156,7 @@ func (t *trainer) begin(setting plan.Setting, weights []float64) {
 	t.Setting, t.Loss, t.Points = setting, math.Inf(1), nil
 	t.Damping, t.Memory, t.Trend = 0, optimize.Memory{}, Trend{Start: t.Step}
 	t.Estimate.reset()
+	t.Fitting = Fitting{}
 	t.compile()
 	if t.Weights = slices.Clone(weights); len(weights) != t.formulation.Ansatz.Weights {
 		if t.Weights = t.initialWeights(); t.plan.Modes != nil {
@@ -186,7 +188,8 @@ func (t *trainer) compile() {
 	for _, term := range f.Terms {
 		t.programs = append(t.programs, compile.Differentiable(f.Ansatz, term.Rows))
 	}
-	t.system = t.withoutFrozen(t.fast.NewSystem(f.Ansatz.Weights, t.programs...))
+	t.compileData()
+	t.system = t.withDecay(t.withoutFrozen(t.fast.NewSystem(f.Ansatz.Weights, t.programs...)))
 	t.gradient = make([]float64, f.Ansatz.Weights)
 	if t.final = plan.FinalValues(f.Annealed); len(t.Annealed) != len(t.final) {
 		t.Annealed = slices.Clone(t.final)

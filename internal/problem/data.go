@@ -1,0 +1,308 @@
+package problem
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/table"
+)
+
+var dataKeys = section{"data", []key{
+	{name: "file", help: "The file. Required"},
+	{name: "use", help: "What was measured, such as `[rho, rho*u, u_x]`; default the columns named after unknowns"},
+	{name: "columns", help: "Names for columns, by header or number, such as `{\"time (s)\": t}`; or a list that names them in order"},
+	{name: "at", help: "The coordinates that have no column, such as `{x: 0.5, run: A}`"},
+	{name: "where", help: "A test of the columns, which chooses rows"},
+	{name: "noise", help: "The standard deviation of a value: a number or a formula of the columns, or a mapping from what was measured to one; estimated if left out"},
+	{name: "holdout", help: "The share of the rows, or a test for those, that only checks the fit"},
+	{name: "sheet", help: "The sheet of a workbook; default the first that holds a table"},
+}, nil}
+
+// Dataset is the rows of one entry of data.
+type Dataset struct {
+	File     string
+	Position Position
+	// Points holds len(Axes) coordinates for each row. The first Fitted rows are in an order that Boxes divides, and the rest are held out.
+	Points []float64
+	Fitted int
+	Series []Series
+	// Columns holds those that candidates use, by index into Problem.Columns, or nil for one that this file lacks.
+	Columns [][]float64
+	Census  Census
+
+	codes []uint64
+}
+
+// Series is the measurements of one quantity.
+type Series struct {
+	Name    string
+	Formula *expr.Node
+	// Values has a number for each row, or NaN.
+	Values []float64
+	// Noise is a value's standard deviation, or 0 if the file gives none. Where Weights is not nil, that of a row is Noise over the root of its weight.
+	Noise   float64
+	Weights []float64
+}
+
+// Weight returns how much a row counts: about 1, and 0 if it has no value.
+func (s *Series) Weight(row int) float64 {
+	switch {
+	case math.IsNaN(s.Values[row]):
+		return 0
+	case s.Weights != nil:
+		return s.Weights[row]
+	}
+	return 1
+}
+
+// Census accounts for all rows and columns of a file.
+type Census struct {
+	// Rows counts those with numbers. They are not chosen by where or a constant, outside the domain, without any value, held out, or used.
+	Rows     int `json:"rows"`
+	Unchosen int `json:"unchosen"`
+	Outside  int `json:"outside"`
+	Empty    int `json:"empty"`
+	HeldOut  int `json:"held_out"`
+	Used     int `json:"used"`
+	// UnitRows counts those of text below the header.
+	UnitRows      int      `json:"unit_rows"`
+	UnusedColumns []string `json:"unused_columns"`
+}
+
+// dataFile is an entry of data that is being read.
+type dataFile struct {
+	options
+	file  *item
+	table *table.Table
+	pins  map[int]float64
+	// used marks the columns that something has read.
+	used map[string]bool
+	// rows are those that are kept so far.
+	rows []int
+}
+
+// quantity is something that was measured.
+type quantity struct {
+	name string
+	// tree is nil for an unknown whose column came unasked.
+	tree    *syntax.Node
+	formula *expr.Node
+}
+
+func (r *reader) readData() {
+	const mostFiles = 1000
+	entries := r.file.get("data").members()
+	if len(entries) > mostFiles {
+		r.fail(r.sectionPosition("data"), fmt.Sprintf("there are more than %d entries of data", mostFiles), "join the files")
+		return
+	}
+	candidates := r.parseCandidates()
+	r.soundData = entries == nil || r.soundDomain && r.soundUnknowns && r.sound(func() {
+		for _, it := range entries {
+			r.readDataset(it, candidates)
+		}
+	})
+	if r.soundData && entries != nil {
+		r.readCandidates(candidates)
+	}
+}
+
+func (r *reader) readDataset(it *item, candidates []*syntax.Node) {
+	d := &dataFile{used: map[string]bool{}}
+	var request table.Request
+	var quantities []quantity
+	var where, holdout *syntax.Node
+	var noises map[string]*syntax.Node
+	if !r.sound(func() {
+		d.options, d.file = r.fileOptions(it, dataKeys)
+		d.pins, request.Sheet = r.readAt(d.get("at")), r.text(d.get("sheet"), "the name of a sheet")
+		where, holdout, noises = r.parse(d.get("where")), r.parse(d.get("holdout")), r.parseNoises(d.get("noise"))
+		quantities = r.readQuantities(d, &request)
+	}) {
+		return
+	}
+	trees := append([]*syntax.Node{where, holdout}, candidates...)
+	for _, q := range quantities {
+		trees = append(trees, q.tree)
+	}
+	for _, tree := range noises {
+		trees = append(trees, tree)
+	}
+	request.Wanted = append(request.Wanted, namesIn(trees)...)
+	if d.table, d.rows = r.readRows(d.file, request, d.pins); d.rows == nil || !r.hasRenamedColumns(d) {
+		return
+	}
+	set := Dataset{File: d.file.text, Position: d.file.at}
+	columns := r.measuredColumns(d, quantities, &set)
+	if columns == nil || !r.chooseRows(d, where, columns, &set.Census) || !r.arrangeRows(d, holdout, &set) {
+		return
+	}
+	for i := range set.Series {
+		set.Series[i].Values = columns[i].of(d.rows)
+	}
+	r.readNoises(d, noises, set.Series)
+	r.keepColumns(d, candidates, &set)
+	r.listUnused(d, &set)
+	r.Data = append(r.Data, set)
+}
+
+// readQuantities returns what may have been measured, and adds the columns for it to a request.
+func (r *reader) readQuantities(d *dataFile, request *table.Request) (quantities []quantity) {
+	add := func(tree *syntax.Node) {
+		if v, _ := r.lower(tree, nil); r.isPointwise(tree, v, "a measured quantity") && r.isScalar(tree, v, "a measured quantity") {
+			if !v.Uses(expr.Field) {
+				r.failIn(tree.Start, syntax.Brief(tree.Source)+" says nothing about any unknown", "the unknowns are "+scope.List(r.fieldNames()))
+			}
+			quantities, request.Wanted = append(quantities, quantity{tree.Source, tree, v.Parts[0]}), append(request.Wanted, tree.Source)
+		}
+	}
+	for _, it := range d.get("use").members() {
+		add(r.formula(it))
+	}
+	request.Rename = map[string]string{}
+	for _, e := range r.renamings(d.get("columns")) {
+		name := r.text(e.value, "a name, such as t")
+		request.Rename[e.key.text], request.Wanted = name, append(request.Wanted, name)
+		if symbol := r.scope.Find(name); name != "" && d.get("use") == nil && (symbol == nil || symbol.Kind == scope.Define) && r.namesUnknown(name) {
+			add(r.parse(e.value))
+		}
+	}
+	for k, u := range r.Unknowns {
+		if !u.Fitted && (!u.Source || d.get("use") != nil) {
+			request.Wanted = append(request.Wanted, r.columnNames(k)...)
+		}
+		if d.get("use") == nil && !u.Fitted && !u.Source {
+			quantities = append(quantities, quantity{name: u.Name, formula: r.g.Field(k, "")})
+		}
+	}
+	return quantities
+}
+
+// namesUnknown reports whether a text is an expression that holds an unknown, and not just a name for a column.
+func (r *reader) namesUnknown(text string) bool {
+	if _, axes := r.scope.AsDerivative(text); axes != nil || !syntax.IsName(text) {
+		return true
+	}
+	symbol := r.scope.Find(text)
+	return symbol != nil && symbol.Value.Uses(expr.Field)
+}
+
+// renamings returns the entries of columns. A list names the columns in order.
+func (r *reader) renamings(it *item) (entries []entry) {
+	if !it.is(list) {
+		return r.entries(it, `"time (s)": t`)
+	}
+	for i, name := range it.items {
+		entries = append(entries, entry{&item{kind: scalar, at: name.at, text: fmt.Sprint(i + 1)}, name})
+	}
+	return entries
+}
+
+func (r *reader) hasRenamedColumns(d *dataFile) bool {
+	return r.sound(func() {
+		for _, e := range r.renamings(d.get("columns")) {
+			if number := slices.Index(d.table.Bound, e.value.text); number < 0 || d.table.Header[number] != e.key.text && fmt.Sprint(number+1) != e.key.text {
+				r.fail(e.key.at, fmt.Sprintf("%s has no column %s", d.file.text, syntax.Brief(e.key.text)), listColumns(d.table))
+			}
+		}
+	})
+}
+
+// measuredColumns adds a series for each quantity that the file has, and returns the sources of their values, or nil after a mistake.
+func (r *reader) measuredColumns(d *dataFile, quantities []quantity, set *Dataset) (columns []cells) {
+	for _, q := range quantities {
+		var c cells
+		switch name := r.columnOf(d, q.formula); {
+		case hasKey(d.table.Columns, q.name):
+			c = d.column(q.name)
+		case q.tree != nil:
+			if c = r.computedColumn(d, q.tree); c == nil {
+				return nil
+			}
+		case name != "":
+			c = d.column(name)
+		default:
+			continue
+		}
+		if !slices.ContainsFunc(set.Series, func(s Series) bool { return s.Formula == q.formula }) {
+			set.Series, columns = append(set.Series, Series{Name: q.name, Formula: q.formula}), append(columns, c)
+		}
+	}
+	if columns == nil {
+		r.fail(d.file.at, fmt.Sprintf("%s has no column for an unknown; %s", d.file.text, listColumns(d.table)),
+			"say what was measured with use, or give a column the name of an unknown with columns")
+	}
+	return columns
+}
+
+// parseNoises returns the noise of each quantity that has its own, and under no name that of all.
+func (r *reader) parseNoises(it *item) map[string]*syntax.Node {
+	if !it.is(mapping) {
+		return map[string]*syntax.Node{"": r.parse(it)}
+	}
+	noises := map[string]*syntax.Node{}
+	for _, e := range r.entries(it, "u: 0.01") {
+		noises[compact(e.key.text)] = r.parse(e.value)
+	}
+	return noises
+}
+
+func (r *reader) readNoises(d *dataFile, noises map[string]*syntax.Node, series []Series) {
+	var names []string
+	for i := range series {
+		s := &series[i]
+		names = append(names, compact(s.Name))
+		for _, tree := range []*syntax.Node{noises[""], noises[names[i]]} {
+			if c := r.computedColumn(d, tree); c != nil {
+				r.setNoise(s, c.of(d.rows), tree)
+			}
+		}
+	}
+	if it := d.get("noise"); it.is(mapping) {
+		for _, e := range it.entries {
+			if !slices.Contains(names, compact(e.key.text)) {
+				r.unknown(e.key, "quantity", "noise", names)
+			}
+		}
+	}
+}
+
+// setNoise gives a series the standard deviation of each row. If all are 0, the values are as exact as the fit finds them.
+func (r *reader) setNoise(s *Series, deviations []float64, tree *syntax.Node) {
+	var count, precision float64
+	if slices.Min(deviations) == 0 && slices.Max(deviations) == 0 {
+		return
+	}
+	for row, deviation := range deviations {
+		if math.IsNaN(s.Values[row]) {
+			continue
+		} else if !(deviation > 0) || !finite(1/(deviation*deviation)+deviation*deviation) {
+			r.failIn(tree.Start, fmt.Sprintf("the noise is %s where %s is %s", format(deviation), s.Name, format(s.Values[row])), "give each value a noise above 0")
+			return
+		}
+		count, precision = count+1, precision+1/(deviation*deviation)
+	}
+	if s.Noise = deviations[0]; slices.Min(deviations) == slices.Max(deviations) || count == 0 {
+		return
+	}
+	s.Noise, s.Weights = math.Sqrt(count/precision), deviations
+	for row, deviation := range deviations {
+		s.Weights[row] = math.Pow(s.Noise/deviation, 2)
+	}
+}
+
+func (r *reader) listUnused(d *dataFile, set *Dataset) {
+	set.Census.UnusedColumns = []string{}
+	for i, name := range d.table.Bound {
+		if symbol := r.scope.Find(name); !d.used[name] && d.table.Header[i] != "" && (symbol == nil || symbol.Kind != scope.Axis && symbol.Kind != scope.Constant) {
+			set.Census.UnusedColumns = append(set.Census.UnusedColumns, d.table.Header[i])
+		}
+	}
+	if unused := set.Census.UnusedColumns; len(unused) > 0 && d.get("use") == nil {
+		r.warn(d.file.at, fmt.Sprintf("%s has columns that are not used: %.200s", d.file.text, scope.List(unused)), "say what was measured with use")
+	}
+}

@@ -1,0 +1,70 @@
+package problem
+
+import (
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
+)
+
+var sourceKeys = section{"a source", []key{
+	{name: "penalty", help: "The weight of its mean square, beside the mean square misfit of each quantity; default chosen from the data"},
+	{name: "of", help: "The only axes along which it varies, such as `[x]`"},
+	{name: "min", help: "A lower bound"},
+	{name: "max", help: "An upper bound"},
+}, nil}
+
+// declareSources makes each source an unknown, on a network apart from the fields.
+func (r *reader) declareSources() []unknownEntry {
+	first := len(r.Unknowns)
+	entries := r.declareEach(r.file.get("sources"), scope.Unknown, sourceKeys)
+	for k := first; k < len(r.Unknowns); k++ {
+		r.Unknowns[k].Source, r.Unknowns[k].Group = true, "sources"
+	}
+	return entries
+}
+
+func (r *reader) hasData() bool { return r.file.get("data") != nil }
+
+// Measured returns the unknowns and derivatives that the data hold.
+func (p *Problem) Measured() []*expr.Node {
+	var formulas []*expr.Node
+	for _, set := range p.Data {
+		for _, s := range set.Series {
+			formulas = append(formulas, s.Formula)
+		}
+	}
+	return expr.Leaves(expr.Field, formulas...)
+}
+
+// checkData looks for what needs data and has none, and for data that leave nothing to fit.
+func (r *reader) checkData() {
+	for _, key := range []string{"sources", "candidates"} {
+		if r.file.get(key) != nil && !r.hasData() && !r.file.doubtful {
+			r.fail(r.sectionPosition(key), "there are no data to find "+key+" from", "add the key data")
+		}
+	}
+	if r.soundData && r.hasData() && !slices.ContainsFunc(r.Data, func(set Dataset) bool { return set.Fitted > 0 }) {
+		r.fail(r.sectionPosition("data"), "all rows are held out", "leave some to fit, or move the file to reference")
+	}
+}
+
+// leniently runs a check of whether the equations and conditions determine one solution. Data can stand in for them, so beside data it only warns.
+func (r *reader) leniently(check func()) {
+	if !r.hasData() {
+		check()
+		return
+	}
+	mistakes, warnings, failures := len(r.mistakes), len(r.warnings), r.failures
+	if len(r.terms[0].statements) > 0 {
+		check()
+	}
+	for _, m := range r.mistakes[mistakes:] {
+		r.warnings.add(m)
+	}
+	for i := range r.warnings[warnings:] {
+		r.warnings[warnings+i].Remedy += "; the data may do in its place"
+	}
+	r.mistakes, r.failures = r.mistakes[:mistakes], failures
+	r.Incomplete = r.Incomplete || len(r.warnings) > warnings || len(r.terms[0].statements) == 0
+}

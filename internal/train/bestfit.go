@@ -1,0 +1,134 @@
+package train
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridless-pde/gridless/internal/optimize"
+)
+
+// measureFit is measure for a problem with data. Two steps give the distance to the best fit under the
+// equations: that for all rows, and that for the equations' rows alone, which undoes how the data bend them.
+func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss float64, careful bool) {
+	const damping, leastGain, leastExplained = 1e-4, 1e-3, 1e-30
+	d, e, rows, own := t.fitter, t.prepareEstimator(), newton.Rows(), t.equationRows()
+	t.Estimate.reset()
+	d.equations, d.findings = floats.Dot(rows[:own], rows[:own]), nil
+	share, ok := newton.Correction(d.step, t.Weights, damping*d.equations)
+	if !ok {
+		return
+	}
+	d.gain, d.seeds = max(0, share*loss), resized(d.seeds, len(rows))
+	clear(d.seeds[copy(d.seeds, rows[:own]):])
+	newton.Respond(e.correction, d.seeds)
+	explained := 1.0
+	if _, change := t.differ(e.system, e.correction); d.equations > 0 {
+		explained = -(2*floats.Dot(change[:own], rows[:own]) + floats.Dot(change[:own], change[:own])) / d.equations
+	}
+	floor := leastGain * leastGain * d.equations * (1 - explained)
+	if careful {
+		floor = max(floor, t.inconsistency())
+	}
+	if candidatesLoss > d.equations {
+		explained *= d.equations / candidatesLoss
+		d.equations = candidatesLoss
+	}
+	t.Estimate.Explained = explained
+	e.fields.Bind(0, t.Points[0], t.sampler.terms[0].stride)
+	e.hidden, e.seen = t.tally(e.hidden[:0], d.step), t.tally(e.seen[:0], e.correction)
+	t.countFreedom(newton, careful)
+	t.weighNumbers(newton)
+
+	d.remaining, d.tug = 0, 0
+	for k, size := range t.Setting.Scales.Sizes {
+		u, tally, whole := t.plan.Problem.Unknowns[k], e.seen[k], e.hidden[k].Error
+		square := t.yardstick(k, tally, e.seen[t.plan.Problem.Partner(k)])
+		if !u.Fitted && !u.Source {
+			d.remaining, d.tug = max(d.remaining, math.Sqrt(whole/square)), max(d.tug, math.Sqrt(tally.Error/square))
+		}
+		tally.Error = max(tally.Error/max(explained, leastExplained), whole, floor*size*size, t.underfit()*square)
+		exempt := u.Source
+		if u.Fitted {
+			square, tally.Error, exempt = d.numbers.judge(k, square, tally.Error)
+		}
+		t.Estimate.add(tally, square, size, t.plan.Tolerance)
+		t.Estimate.Exempt = append(t.Estimate.Exempt, exempt)
+	}
+	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
+	if t.plan.IsPlainFit() {
+		copy(e.correction, d.step)
+	}
+	if t.joinParts(&t.Estimate); !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
+		t.Estimate.reset()
+	} else if careful {
+		d.findings = t.find(newton)
+	}
+}
+
+// equationRows counts the rows that come before those of the data.
+func (t *trainer) equationRows() (rows int) {
+	for i, term := range t.sampler.terms {
+		rows += len(term.Rows) * len(t.Points[i]) / term.stride
+	}
+	return rows
+}
+
+// underfit returns the mean square, relative to their variation, by which a plain fit misses a pattern in its data.
+// A step does not see that where the network is too small for it.
+func (t *trainer) underfit() (square float64) {
+	for i, spread := range t.fitter.spreads {
+		if t.plan.IsPlainFit() {
+			square = max(square, t.systematic(i)/(spread.Size*spread.Size))
+		}
+	}
+	return square
+}
+
+// countFreedom finds how many directions each series determines, which is the trace of its fit's response to its own
+// values, from some probes with random signs. It moves the decay toward the one under which the weights are to be expected.
+func (t *trainer) countFreedom(newton *optimize.GaussNewton, careful bool) {
+	const mostChange, leastDecay, mostDecay = 2, 1e-6, 1e2
+	d, e, fit, own := t.fitter, t.estimator, &t.Fitting, t.equationRows()
+	probes := 3
+	if careful {
+		probes = 16
+	}
+	end := own
+	for i, o := range d.sets {
+		end += len(o.Series) * len(fit.Points[i]) / o.Stride(o.axes)
+	}
+	clear(fit.Freedoms)
+	for probe := range min(probes, end-own) {
+		clear(d.seeds)
+		for row := own + probe; row < end; row += probes {
+			d.seeds[row] = math.Copysign(1, t.key(probeStream).Signed(row-own))
+		}
+		newton.Respond(e.unresolved, d.seeds)
+		e.slopes = resized(e.slopes, len(d.seeds))
+		e.system.Pushforward(t.Weights, e.unresolved, e.slopes)
+		row := own
+		for i, o := range d.sets {
+			count := len(fit.Points[i]) / o.Stride(o.axes)
+			for s := range o.Series {
+				fit.Freedoms[o.first+s] -= floats.Dot(d.seeds[row:][:count], e.slopes[row:][:count])
+				row += count
+			}
+		}
+	}
+	for i, freedom := range fit.Freedoms {
+		if fit.Freedoms[i] = min(freedom, float64(d.spreads[i].Count)); !(freedom > 0) {
+			fit.Freedoms[i] = 0
+		}
+	}
+	square := 0.0
+	for i, decays := range d.decays {
+		if decays {
+			square += t.Weights[i] * t.Weights[i]
+		}
+	}
+	// Small changes would only keep the best fit moving.
+	if ratio := t.freedom() / square / fit.Decay; !careful && math.Abs(math.Log(ratio)) > math.Log(mostChange)/2 {
+		fit.Decay = min(max(fit.Decay*min(max(ratio, 1.0/mostChange), mostChange), leastDecay), mostDecay)
+	}
+}

@@ -1,0 +1,145 @@
+package train
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/optimize"
+)
+
+// numbers is what the normal equations say of the fitted numbers. A push on one of them moves the weights so
+// that the solution follows it, and what that does to the rows gives the covariance and shows what the data leave open.
+type numbers struct {
+	list   []model.Number
+	system engine.System
+	// sizes holds the size of a large change in each, and bias how far the network's error in the equations can move it.
+	values, sizes, bias []float64
+	covariance          mat.Dense
+	// open marks those that can change by their size without the data or the equations showing it.
+	open []bool
+
+	pushes, gradients, effects, compliance mat.Dense
+}
+
+func (t *trainer) newNumbers() *numbers {
+	f, n := t.formulation, &numbers{}
+	// This fails only for an instruction set, which the engines have already accepted.
+	n.list, _ = (&model.Model{Names: t.plan.Problem.Names, Pieces: []model.Piece{{Ansatz: f.Resolved(t.Annealed, nil), Weights: t.Weights}}}).Numbers()
+	var programs []*compile.Program
+	var points [][]float64
+	for i, number := range n.list {
+		if i == 0 || number.Field != n.list[i-1].Field {
+			programs, points = append(programs, compile.Differentiable(f.Ansatz, f.Fields[number.Field:][:1])), append(points, nil)
+		}
+		points[len(points)-1] = append(points[len(points)-1], number.Point...)
+	}
+	if count := len(n.list); count > 0 {
+		n.system = t.exact.NewSystem(len(t.Weights), programs...)
+		for i := range programs {
+			n.system.Bind(i, points[i], len(f.Axes))
+		}
+		n.values, n.sizes, n.bias, n.open = make([]float64, count), make([]float64, count), make([]float64, count), make([]bool, count)
+		n.pushes.ReuseAs(count, len(t.Weights))
+		n.gradients.ReuseAs(count, len(t.Weights))
+	}
+	return n
+}
+
+// weighNumbers brings the numbers up to date with normal equations that have been factored.
+func (t *trainer) weighNumbers(newton *optimize.GaussNewton) {
+	const smallest, biasGain = 0.1, 3
+	d := t.fitter
+	if d.numbers == nil {
+		d.numbers = t.newNumbers()
+	}
+	n, own, rows := d.numbers, t.equationRows(), len(newton.Rows())
+	if len(n.list) == 0 {
+		return
+	}
+	n.effects.Reset()
+	n.effects.ReuseAs(len(n.list), rows)
+	for i := range n.list {
+		clear(n.values)
+		n.values[i] = 1
+		n.system.Pullback(t.Weights, n.values, n.gradients.RawRowView(i))
+		newton.Yield(n.pushes.RawRowView(i), n.gradients.RawRowView(i))
+		t.estimator.system.Pushforward(t.Weights, n.pushes.RawRowView(i), n.effects.RawRowView(i))
+	}
+	n.system.Residuals(t.Weights, n.values)
+	for i, number := range n.list {
+		u := t.plan.Problem.Unknowns[number.Field]
+		if n.sizes[i] = math.Abs(n.values[i]); math.IsInf(u.Min, 0) && math.IsInf(u.Max, 0) {
+			n.sizes[i] = max(n.sizes[i], smallest*t.Setting.Scales.Sizes[number.Field])
+		}
+	}
+	n.compliance.Mul(&n.gradients, n.pushes.T())
+	n.compliance.Apply(func(i, j int, value float64) float64 { return value / (n.sizes[i] * n.sizes[j]) }, &n.compliance)
+	for i := range n.list {
+		n.bias[i] = biasGain * d.equations * floats.Norm(n.compliance.RawRowView(i), 2) * n.sizes[i]
+	}
+	// The equations' rows have no noise. Those of the priors count as if they had.
+	noisy := n.effects.Slice(0, len(n.list), own, rows)
+	n.covariance.Mul(noisy, noisy.T())
+	n.covariance.Scale(t.Fitting.Price, &n.covariance)
+	t.findOpen(own, rows-len(d.roots))
+}
+
+// findOpen marks the numbers that take part in a change which the equations and the data hardly show.
+func (t *trainer) findOpen(equationRows, dataEnd int) {
+	const unseen, overError, involved = 1e-6, 1e3, 0.02
+	n := t.fitter.numbers
+	if !t.plan.Balances() {
+		dataEnd = len(n.effects.RawRowView(0))
+	}
+	for i, size := range n.sizes {
+		row := n.effects.RawRowView(i)
+		floats.Scale(1/size, row)
+		floats.Scale(1/math.Sqrt(t.Fitting.Pull), row[equationRows:])
+	}
+	// Each row of changes is what a change of one number by its size does, with the others held.
+	var changes mat.Dense
+	var squares mat.SymDense
+	var eigen mat.EigenSym
+	clear(n.open)
+	if err := changes.Solve(&n.compliance, n.effects.Slice(0, len(n.list), 0, dataEnd)); err != nil && changes.IsEmpty() {
+		return
+	}
+	if squares.SymOuterK(1, &changes); !(mat.Trace(&squares) < math.Inf(1)) || !eigen.Factorize(&squares, true) {
+		return
+	}
+	var directions mat.Dense
+	eigen.VectorsTo(&directions)
+	for j, square := range eigen.Values(nil) {
+		for i := range n.open {
+			n.open[i] = n.open[i] || square < min(unseen, overError*max(t.fitter.equations, unseen*unseen)) && math.Abs(directions.At(i, j)) > involved
+		}
+	}
+}
+
+// judge amends the yardstick and the squared error of an unknown under fit, and reports whether the data leave it open.
+// A number that is zero within its noise is judged against that noise.
+func (n *numbers) judge(unknown int, yardstick, squaredError float64) (_, _ float64, open bool) {
+	const deviations = 10
+	for i, number := range n.list {
+		if number.Field == unknown {
+			yardstick = max(yardstick, deviations*deviations*n.covariance.At(i, i))
+			squaredError, open = max(squaredError, n.bias[i]*n.bias[i]), open || n.open[i]
+		}
+	}
+	return yardstick, squaredError, open
+}
+
+// openLabels names the numbers that the data leave open.
+func (n *numbers) openLabels() (labels []string) {
+	for i, number := range n.list {
+		if n.open[i] {
+			labels = append(labels, number.Label)
+		}
+	}
+	return labels
+}
