@@ -86,7 +86,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 			return metTolerance, true
 		} else if t.isBrokenOff() { // a lost estimate is no reason for a remedy
 			return interrupted, false
-		} else if t.thin() {
+		} else if t.keepIfBestJudged(); t.thin() {
 			return running, true
 		} else if t.Estimate.worst() > 2*worst && t.refineRules(deniedCoarseShare) {
 			return running, true

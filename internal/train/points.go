@@ -215,6 +215,9 @@ func (s *termSampler) relieve(signs []float64) {
 func (s *termSampler) weigh(signs []float64) (loss float64) {
 	// Each sign counts by its root, which spreads points over a feature, and by itself, which resolves its core.
 	shares := [...][2]float64{{0.6, 0.3}, {0.4, 0.2}, {0.3, 0.3}}
+	if s.Relieved { // a thin front drifts wherever it has few points
+		shares[1] = [2]float64{2, 0.7}
+	}
 	const outside = 1e-3
 	n, volume := len(s.inside), 0.0
 	for p, inside := range s.inside {

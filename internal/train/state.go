@@ -23,6 +23,7 @@ type State struct {
 	Cells   []sample.Cells
 
 	Walk    Walk
+	Judged  Judged
 	March   March
 	Trend   Trend
 	Warm    Warm

@@ -2,6 +2,7 @@ package train
 
 import (
 	"math"
+	"slices"
 )
 
 // Tally is what is known of an unknown over a share of the domain.
@@ -51,6 +52,11 @@ func (e *Estimate) worst() float64 {
 
 func (e *Estimate) reset() {
 	*e = Estimate{Errors: e.Errors[:0], Tallies: e.Tallies[:0], Constant: e.Constant[:0], Exempt: e.Exempt[:0]}
+}
+
+func (e Estimate) clone() Estimate {
+	e.Errors, e.Tallies, e.Constant = slices.Clone(e.Errors), slices.Clone(e.Tallies), slices.Clone(e.Constant)
+	return e
 }
 
 // add judges the next unknown by its tally, against a variance and, if that is nil, its expected size.

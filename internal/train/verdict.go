@@ -40,6 +40,7 @@ func (t *trainer) settle(end ending) ending {
 		if t.Estimate.reset(); end != interrupted && !t.isMarching() {
 			t.judge()
 		}
+		t.returnToBestJudged()
 	}
 	if end != metTolerance && t.ctx.Err() != nil {
 		return interrupted
@@ -163,6 +164,8 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 		return cause, remedy
 	}
 	switch {
+	case t.Estimate.Smoothing > t.plan.Tolerance:
+		remedy += "; a shock's error falls only as the root of its width, so a looser tolerance may suit"
 	case t.Estimate.Insensitive:
 		remedy = "the solution can change this much with hardly a change in the residual, so check that the conditions determine it and that no mode grows fast"
 	case end == outOfTime && t.Trend.Futile > 0:

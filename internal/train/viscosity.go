@@ -45,6 +45,27 @@ func (t *trainer) smoothingErrors() []float64 {
 	return squares
 }
 
+// Judged is the solution with the least careful estimate, in a run that lowers its viscosity. A thinner front can end up further from its place.
+type Judged struct {
+	Snapshot
+	Estimate Estimate
+}
+
+func (t *trainer) keepIfBestJudged() {
+	if j := &t.Judged; len(t.formulation.Smoothing()) > 0 && len(t.Estimate.Errors) > 0 && !(j.Estimate.worst() < t.Estimate.worst()) {
+		j.set(&t.Snapshot)
+		j.Estimate = t.Estimate.clone()
+	}
+}
+
+// returnToBestJudged does so unless the present solution has been judged better.
+func (t *trainer) returnToBestJudged() {
+	if j := &t.Judged; j.Weights != nil && !(t.Estimate.worst() < j.Estimate.worst()) {
+		t.restore(&j.Snapshot)
+		t.Estimate = j.Estimate.clone()
+	}
+}
+
 // thin lowers the final value of the added viscosity and walks on toward it, if that causes most of a judged error.
 func (t *trainer) thin() bool {
 	const most, aim, mostThinnings = 0.8, 0.7, 6
