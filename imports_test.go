@@ -11,7 +11,7 @@ const module = "github.com/gridless-pde/gridless"
 
 // layers lists the packages from the bottom up. Each may import those of earlier rows only, and a name covers the folders below it.
 var layers = [][]string{
-	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia"},
+	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia", "internal/svcca"},
 	{"internal/expr", "internal/kernel"},
 	{"internal/scope", "internal/quadrature", "internal/network", "internal/geometry"},
 	{"internal/problem", "internal/compile"},

@@ -46,7 +46,7 @@ func run(args []string) int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), classicCommand(), compareCommand(), exampleCommand())
-	root.AddCommand(plotCommand(), exportCommand(), statsCommand(), serveCommand())
+	root.AddCommand(plotCommand(), layersCommand(), exportCommand(), statsCommand(), serveCommand())
 	root.AddCommand(unbuiltCommands()...)
 	root.SetArgs(shieldExpressions(root, args))
 	command, err := root.ExecuteC()
