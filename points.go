@@ -24,6 +24,8 @@ type coordinates struct {
 	fixed  float64
 	// centred puts the grid's values at the middles of count equal parts.
 	centred bool
+	// idle marks a value that only stands in for an axis which nothing depends on.
+	idle bool
 }
 
 // onGrid returns the i-th value of the grid.

@@ -30,7 +30,7 @@ type StatsOptions struct {
 	Quantiles []float64
 	// Exceed lists values, and asks for the chance that the expression is above each.
 	Exceed []float64
-	// Samples is rounded up to a power of two. By default it is 131,072, or fewer for many points or many varied axes.
+	// Samples is rounded up to a power of two. By default it is 131,072, or fewer where that would take long.
 	Samples int
 	Seed    uint64
 	// Truncate accepts a distribution that has over 1% of its mass outside the solved range.
@@ -56,11 +56,12 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 	} else if slices.ContainsFunc(s.thresholds, notFinite) {
 		return nil, mistake("a value to exceed must be finite")
 	}
-	v, err := m.variation(o, s)
+	f.columns.inner = f.columns.inner.Unconfined()
+	v, err := m.variation(f, o, s)
 	if err != nil {
 		return nil, err
 	}
-	if s.Samples, err = v.samples(o.Samples); err != nil {
+	if s.Samples, err = v.samples(o.Samples, f.columns.Work()); err != nil {
 		return nil, err
 	}
 	design, incomplete := stats.NewDesign(v.inputs, s.Samples, o.Seed), 0
@@ -89,13 +90,13 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 	return s, nil
 }
 
-// samples returns the count to use for the one that was asked for.
-func (v *variation) samples(asked int) (int, error) {
-	const usual, fewestUsual, affordable = 1 << 17, 1 << 10, 1 << 24
+// samples returns the count to use for the one that was asked for, given the multiplications of an evaluation.
+func (v *variation) samples(asked, work int) (int, error) {
+	const usual, fewestUsual, affordable = 1 << 17, 1 << 10, 1 << 37
 	most := MaxStatsNumbers / len(v.inputs)
 	most = 1 << (bits.Len(uint(most)) - 1)
 	if asked == 0 {
-		share := affordable / (max(v.points.Len(), 1) * stats.Evaluations(len(v.inputs)))
+		share := affordable / max(work, 1) / (max(v.points.Len(), 1) * stats.Evaluations(len(v.inputs)))
 		asked = min(max(share/2, fewestUsual), usual, most)
 	}
 	if asked < MinStatsSamples || asked > most {

@@ -54,6 +54,15 @@ func TestStatsOfAVectorParameter(t *testing.T) {
 	})
 }
 
+func TestStatsOfAnIntegralNeedNoPoint(t *testing.T) {
+	s := must(randomDecay().Stats(t.Context(), "integral(u, over=[t]) + u(t=0)", StatsOptions{Points: Selection{At: "a2=1"}, Samples: 1024}))
+	factor := 2 - 1/math.E
+	checkFigures(t, map[string][2]float64{"the mean": {float64(s.Points[0].Mean), factor}, "the spread": {float64(s.Points[0].Std), factor / math.Sqrt(12)}})
+	if len(s.Points[0].At) != 1 {
+		t.Errorf("the point is %v", s.Points[0].At)
+	}
+}
+
 func TestStatsOfListedValues(t *testing.T) {
 	p := must(Parse("domain: {t: [0, 1]}\nparameters: {k: {values: [1, 2, 6]}}\nunknowns: [u]\nequations: [u_t = k]\nconditions: {t = 0: u = 0}"))
 	m := must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})).Model

@@ -24,7 +24,7 @@ type variation struct {
 }
 
 // variation also notes the axes in the statistics.
-func (m *Model) variation(o StatsOptions, s *Statistics) (*variation, error) {
+func (m *Model) variation(f *Func, o StatsOptions, s *Statistics) (*variation, error) {
 	names := m.inner.Names
 	laws, err := readVary(names, o.Vary)
 	if err != nil {
@@ -32,10 +32,12 @@ func (m *Model) variation(o StatsOptions, s *Statistics) (*variation, error) {
 	}
 	// NaN marks the axes that are left to vary.
 	open := map[string]coordinates{}
-	for _, a := range names.Axes {
+	for i, a := range names.Axes {
 		_, named := laws[a.Name]
 		if _, whole := laws[a.Vector]; named || whole || a.Role == Parameter {
 			open[a.Name] = coordinates{fixed: math.NaN()}
+		} else if f.columns.inner.Ignores(i) {
+			open[a.Name] = coordinates{fixed: a.Lo, idle: true}
 		}
 	}
 	v := &variation{}
@@ -45,7 +47,9 @@ func (m *Model) variation(o StatsOptions, s *Statistics) (*variation, error) {
 		return nil, mistake("there are %d points, and statistics are limited to 100,000; use a coarser grid", v.points.Len())
 	}
 	for i, a := range names.Axes {
-		if !math.IsNaN(v.points.along[i].fixed) {
+		if v.points.along[i].idle {
+			continue
+		} else if !math.IsNaN(v.points.along[i].fixed) {
 			if _, named := laws[a.Name]; named {
 				return nil, mistake("the axis %s is given twice, by --vary and by the points", a.Name)
 			}

@@ -57,6 +57,34 @@ parameters: {run: {values: [1, 2, 4]}}
 unknowns: {u: {complex: true}}
 equations: [u_x = i*run*u]
 conditions: {x = 0: u = 1}`},
+		{name: "nonlocal", model: golden(), grid: "x=3,t=4", expressions: []string{"u(t=t - 0.5)", "integral(u^2)", "integral(p, over=[x, t])*x", "u - u_x(x=0)"}},
+		{name: "hole", grid: "x=17,y=13", expressions: []string{"u", "lap(u)"}, problem: `
+domain: {'x, y': 'box([-2, -1.5], [2, 1.5]) - disk([0, 0], 0.5)'}
+unknowns: [u]
+equations: [lap(u) = 0]
+conditions: {boundary: u = x*(1 + 0.25/(x^2 + y^2))}
+train: {conditions: exact}`},
+		{name: "notch", grid: "x=9,y=9", problem: `
+domain: {'x, y': 'box([-1, -1], [1, 1]) - box([0, 0], [1, 1]) - polygon([-1, -1], [0, -1], [-1, 0]) - where(x^4 + (y + 0.5)^4 < 0.25^4, within=box([-1, -1], [1, 1]))'}
+unknowns: [u]
+equations: [lap(u) = 1]
+conditions: {boundary: u = 0}`},
+		{name: "outline", grid: "x=9,y=7", problem: `
+domain: {'x, y': 'file("FOLDER/outline.csv") - curve([1 + 0.3*cos(s), 1 + 0.6*sin(s)], s, 0, 2*pi)'}
+unknowns: [u]
+equations: [lap(u) = 1]
+conditions: {boundary: u = 0}`},
+		{name: "solid", grid: "x=5,y=5,z=5", problem: `
+domain: {'x, y, z': 'file("FOLDER/tetrahedron.stl")'}
+unknowns: [u]
+equations: [lap(u) = 1]
+conditions: {boundary: u = 0}`},
+		{name: "moving", grid: "x=7,y=5,a=2", problem: `
+domain: {'x, y': 'polygon([0, 0], [3, 0], [a, 2]) + curve([2.3 + a*cos(s)/5, 1.4 + sin(s)/2], s, 0, 2*pi)'}
+parameters: {a: [1, 2]}
+unknowns: [u]
+equations: [lap(u) = 1]
+conditions: {boundary: u = 0}`},
 		{name: "fitted", grid: "t=7", expressions: []string{"u", "k", "u_t + k*u"}, problem: `
 domain: {t: [0, 1]}
 fit: {k: 1}

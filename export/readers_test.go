@@ -114,6 +114,8 @@ func TestCellsFillTheDomain(t *testing.T) {
 		{"windows", "x=4", "t=1", 2},
 		{"windows", "x=4,t=7", "", 4},
 		{"vector", "x1=3,x2=4,x3=5", "", 1},
+		// Of the cells of side 1/4, the four by four around the origin lose a corner to the hole.
+		{"hole", "x=17,y=13", "", 12 - 16.0/16},
 		{"vector", "x1=3,x3=5", "x2=0.5", 1},
 	}
 	var requests []request

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import meshio
+import netCDF4
 import numpy as np
 import onnxruntime
 import xarray
@@ -41,7 +42,8 @@ def read_nc(path: str, axes: int, _: Any) -> Reading:
     data = xarray.load_dataset(path, engine="netcdf4")
     assert data.equals(xarray.load_dataset(path, engine="scipy")) and len(data.coords) == axes
     columns = list(data.data_vars.values())
-    in_order = list(xarray.backends.NetCDF4DataStore.open(path).get_variables())[:axes]
+    with netCDF4.Dataset(path) as file:
+        in_order = list(file.variables)[:axes]
     coordinates = [data[name].broadcast_like(columns[0]).values for name in in_order]
     names = {"title": data.title, "labels": [column.long_name for column in columns]}
     return table(coordinates + [column.values for column in columns], axes) | names

@@ -26,7 +26,10 @@ type Func struct {
 	// Work is about the most multiplications that a point takes.
 	Work int
 
-	model      *Model
+	model    *Model
+	formulas []*expr.Node
+	// recalled holds what looks up each field at a site.
+	recalled   map[*expr.Function]*Func
 	evaluators []*cpu.Evaluator // one for each piece
 	time       int
 	// ends holds the last time of each piece but the last.
@@ -48,7 +51,7 @@ func (m *Model) compileLocal(formulas []*expr.Node) (*Func, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Func{model: m, time: m.TimeAxis(), axes: len(m.Names.Axes), width: len(formulas)}
+	f := &Func{model: m, formulas: formulas, time: m.TimeAxis(), axes: len(m.Names.Axes), width: len(formulas)}
 	f.block = max(1, min(blockPoints, blockNumbers/(f.axes+f.width)))
 	for i, piece := range m.Pieces {
 		if i > 0 && len(expr.States(formulas...)) == 0 {

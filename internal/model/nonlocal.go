@@ -18,7 +18,7 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 	}
 	const probes, agreement, finest, typicalPoints, mostNodes = 8, 1e-8, 7, 128, 2.5e5
 	g := expr.NewGraph()
-	formulas, err := m.recalled(g, formulas)
+	formulas, fields, err := m.recalled(g, formulas)
 	if err != nil {
 		return nil, err
 	}
@@ -26,8 +26,10 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 	var last []float64
 	for fineness := 0; ; fineness++ {
 		f, err := m.compileLocal(formulas)
-		if err != nil || len(expr.Leaves(expr.Mean, formulas...)) == 0 {
-			return f, err
+		if err != nil {
+			return nil, err
+		} else if f.recalled = fields; len(expr.Leaves(expr.Mean, formulas...)) == 0 {
+			return f, nil
 		}
 		values := make([]float64, len(points)/f.axes*f.width)
 		f.Eval(values, points)
@@ -49,15 +51,16 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 }
 
 // recalled looks up each field at a site in the whole model, since the site may lie in another piece, or in none.
-func (m *Model) recalled(g *expr.Graph, formulas []*expr.Node) (rewritten []*expr.Node, err error) {
-	known := map[*expr.Node]*expr.Function{}
+func (m *Model) recalled(g *expr.Graph, formulas []*expr.Node) (rewritten []*expr.Node, fields map[*expr.Function]*Func, err error) {
+	known, fields := map[*expr.Node]*expr.Function{}, map[*expr.Function]*Func{}
 	for _, moved := range expr.Leaves(expr.Moved, formulas...) {
 		if field := moved.Args[0]; known[field] == nil {
 			f, err := m.compileLocal([]*expr.Node{field})
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
 			known[field] = &expr.Function{Batch: f.EvalSerial}
+			fields[known[field]] = f
 		}
 	}
 	return g.Rewrite(formulas, func(n *expr.Node) *expr.Node {
@@ -65,5 +68,5 @@ func (m *Model) recalled(g *expr.Graph, formulas []*expr.Node) (rewritten []*exp
 			return nil
 		}
 		return g.Recall(known[n.Args[0]], g.Rewrite([]*expr.Node{n}, nil)[0])
-	}), nil
+	}), fields, nil
 }

@@ -18,6 +18,8 @@ type Program struct {
 	// Choice has one row: the index of the piece that holds a point, or -1 outside the domain. It has no weights.
 	Choice *compile.Program
 	Pieces []PieceProgram
+	// Recalled holds what each compile.Recall of the pieces evaluates.
+	Recalled map[*expr.Function]*Program
 }
 
 // PieceProgram has a row for each label.
@@ -29,7 +31,10 @@ type PieceProgram struct {
 // Program returns the function's steps, with a label for each formula.
 func (f *Func) Program(labels []string) *Program {
 	m, g := f.model, expr.NewGraph()
-	p := &Program{Title: m.Title, Axes: m.Names.Axes, Labels: labels}
+	p := &Program{Title: m.Title, Axes: m.Names.Axes, Labels: labels, Recalled: map[*expr.Function]*Program{}}
+	for known, field := range f.recalled {
+		p.Recalled[known] = field.Program([]string{"field"})
+	}
 	var later []*expr.Node
 	for _, end := range f.ends {
 		later = append(later, g.Less(g.Const(end), g.Axis(f.time)))
@@ -66,7 +71,7 @@ func (m *Model) membership(g *expr.Graph) *expr.Node {
 			tests = append(tests, within(a.Lo-gap, a.Hi+gap))
 		}
 	}
-	return g.Product(tests...)
+	return g.Mul(g.Product(tests...), problem.InShapeFormula(g, m.Names.Axes))
 }
 
 // snapped makes a formula of the coordinates move them onto their ranges first.

@@ -8,10 +8,10 @@ import (
 
 // Language says how to spell a program. Its texts are formats for package fmt.
 type Language struct {
-	name, template string
-	indent         string
-	infinity, nan  string
-	quote          func(text string) string
+	name, file    string
+	indent        string
+	infinity, nan string
+	quote         func(text string) string
 	// calls has an entry for each function of package expr that the language can compute.
 	calls map[string]string
 
@@ -33,7 +33,7 @@ func withCalls(calls map[string]string, spell func(name string) string, names st
 
 // C is C99, with POSIX's Bessel functions.
 var C = &Language{
-	name: "C", template: "c.tmpl", indent: "    ", infinity: "INFINITY", nan: "NAN", quote: quoteC,
+	name: "C", file: "c.tmpl", indent: "    ", infinity: "INFINITY", nan: "NAN", quote: quoteC,
 	calls: withCalls(map[string]string{
 		"abs": "fabs(%s)", "gamma": "tgamma(%s)", "sech": "1 / cosh(%s)", "sign": "sign_of(%s)", "^": "pow(%s, %s)", "atan2": "atan2(%s, %s)",
 		"min": "least(%s, %s)", "max": "greatest(%s, %s)", "clip": "least(greatest(%s, %s), %s)",
@@ -47,7 +47,7 @@ var C = &Language{
 
 // Go needs the standard library alone.
 var Go = &Language{
-	name: "Go", template: "go.tmpl", indent: "\t", infinity: "math.Inf(1)", nan: "math.NaN()", quote: strconv.Quote,
+	name: "Go", file: "go.tmpl", indent: "\t", infinity: "math.Inf(1)", nan: "math.NaN()", quote: strconv.Quote,
 	calls: withCalls(map[string]string{
 		"sech": "1 / math.Cosh(%s)", "sign": "signOf(%s)", "^": "math.Pow(%s, %s)", "atan2": "math.Atan2(%s, %s)",
 		"min": "min(%s, %s)", "max": "max(%s, %s)", "clip": "min(max(%s, %s), %s)",
@@ -61,7 +61,7 @@ var Go = &Language{
 
 // Python needs NumPy, and SciPy only for the special functions.
 var Python = &Language{
-	name: "Python", template: "python.tmpl", indent: "    ", infinity: "np.inf", nan: "np.nan", quote: strconv.QuoteToASCII,
+	name: "Python", file: "python.tmpl", indent: "    ", infinity: "np.inf", nan: "np.nan", quote: strconv.QuoteToASCII,
 	calls: withCalls(map[string]string{
 		"asin": "np.arcsin(%s)", "acos": "np.arccos(%s)", "atan": "np.arctan(%s)", "atan2": "np.arctan2(%s, %s)",
 		"sech": "1 / np.cosh(%s)", "^": "np.power(%s, %s)", "erf": "_erf(%s)", "erfc": "_erfc(%s)",

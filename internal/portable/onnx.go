@@ -14,18 +14,9 @@ import (
 // WriteONNX writes a graph from "points", of the shape [n, axes], to "values", of the shape [n, columns], all in doubles.
 func WriteONNX(w io.Writer, p *model.Program) error {
 	const input, output = "points", "values"
-	g := &graph{literals: map[uint64]string{}, rounded: map[string]float32{}}
+	g := &graph{recalled: p.Recalled, literals: map[uint64]string{}, rounded: map[string]float32{}}
 	g.speller = newSpeller(g)
-	choice, values := g.program(p.Choice, nil, input), g.literal(math.NaN())
-	if len(p.Pieces) == 1 {
-		values = g.op("Where", g.op("Equal", choice, g.literal(0)), g.program(p.Pieces[0].Program, p.Pieces[0].Weights, input), values)
-	} else {
-		values, choice = g.expand(values, choice, len(p.Labels)), g.op("Squeeze", choice, g.integers(1))
-		for i, piece := range p.Pieces {
-			rows := g.op("Transpose", g.op("NonZero", g.op("Equal", choice, g.literal(float64(i)))))
-			values = g.op("ScatterND", values, rows, g.program(piece.Program, piece.Weights, g.op("GatherND", input, rows)))
-		}
-	}
+	values := g.solution(p, input)
 	if err := g.speller.err("ONNX"); err != nil {
 		return err
 	}
@@ -49,6 +40,7 @@ func jsonList(names []string) string {
 // values. A tensor of a program is a value with a row for each point, and a column for each unit.
 type graph struct {
 	speller          *speller
+	recalled         map[*expr.Function]*model.Program
 	nodes, constants []message
 	literals         map[uint64]string
 	// rounded holds each literal in single precision.
@@ -97,6 +89,20 @@ func (g *graph) cast(value string, element int) string {
 func (g *graph) expand(value, like string, columns int) string {
 	rows := g.opWith("Shape", []string{like}, intAttribute("end", 1))
 	return g.op("Expand", value, g.opWith("Concat", []string{rows, g.integers(int64(columns))}, intAttribute("axis", 0)))
+}
+
+// solution hands each point to its piece, and returns a column for each label.
+func (g *graph) solution(p *model.Program, points string) string {
+	choice, values := g.program(p.Choice, nil, points), g.literal(math.NaN())
+	if len(p.Pieces) == 1 {
+		return g.op("Where", g.op("Equal", choice, g.literal(0)), g.program(p.Pieces[0].Program, p.Pieces[0].Weights, points), values)
+	}
+	values, choice = g.expand(values, choice, len(p.Labels)), g.op("Squeeze", choice, g.integers(1))
+	for i, piece := range p.Pieces {
+		rows := g.op("Transpose", g.op("NonZero", g.op("Equal", choice, g.literal(float64(i)))))
+		values = g.op("ScatterND", values, rows, g.program(piece.Program, piece.Weights, g.op("GatherND", points, rows)))
+	}
+	return values
 }
 
 // program returns a column for each formula.

@@ -37,6 +37,12 @@ func (t translation) run(p *compile.Program, coordinate func(axis int) string) s
 			t.product(step)
 		case *compile.Integral:
 			t.integral(step)
+		case *compile.Recall:
+			var point []string
+			for _, coordinate := range step.Point {
+				point = append(point, t.values[coordinate])
+			}
+			t.values[step.To] = t.solution(t.recalled[step.Known], t.join(point))
 		}
 	}
 	var results []string

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
@@ -25,7 +26,17 @@ func BodyOf(axes []Axis) *geometry.Body {
 // InShape reports whether a point lies in the domain's shape, if it has one, or within a millionth of its extent.
 func InShape(axes []Axis, point []float64) bool {
 	body := BodyOf(axes)
-	return body == nil || body.Contains(point, 1e-6*extentOf(body))
+	return body == nil || body.Contains(point, shapeReach*extentOf(body))
+}
+
+const shapeReach = 1e-6
+
+// InShapeFormula is InShape as a formula, which is 1 or 0.
+func InShapeFormula(g *expr.Graph, axes []Axis) *expr.Node {
+	if body := BodyOf(axes); body != nil {
+		return body.Membership(g, shapeReach*extentOf(body))
+	}
+	return g.Const(1)
 }
 
 // extentOf returns the longest side of a body's bounds.

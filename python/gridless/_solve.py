@@ -119,5 +119,6 @@ def _write_table(frame: Frame, path: Path) -> Path:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(names)
-        writer.writerows(zip(*(np.where(column == column, column.astype(object), None).flat for column in columns), strict=True))
+        for row in zip(*(column.ravel().tolist() for column in columns), strict=True):
+            writer.writerow(None if isinstance(cell, float) and math.isnan(cell) else cell for cell in row)
     return path
