@@ -1,0 +1,152 @@
+// Shocks solves problems with shocks, and tabulates each field's root mean square error at the last
+// time, as a share of its range then. The truth is the problem's reference, or else fv2 on fine cells.
+//
+//	go run ./bench/shocks [-seconds S] FILE...
+//	go run ./bench/shocks -scan
+//
+// With -scan it solves the example sod-gamma, and tabulates its mean squared errors across the range of gamma.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/bench/internal/harness"
+)
+
+func main() {
+	log.SetFlags(0)
+	var options gridless.Options
+	flag.Float64Var(&options.Seconds, "seconds", 0, "the budget of each run, if not the file's")
+	flag.Uint64Var(&options.Seed, "seed", 0, "seeds the weights and the points")
+	cells, scan := flag.Int("cells", 8000, "the cells of fv2"), flag.Bool("scan", false, "solve Sod's tube over gamma")
+	out := flag.String("out", "shocks.jsonl", "append each row to this `file`")
+	flag.Parse()
+	if *scan {
+		if err := scanGamma(options); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	harness.Header(os.Stdout, "Problem", "Status", "Seconds", "Weights", "Estimate", "Error, % of range")
+	for _, file := range flag.Args() {
+		row, err := measure(file, options, *cells)
+		if err == nil {
+			harness.Row(os.Stdout, row...)
+			err = harness.Save(*out, row)
+		}
+		if err != nil {
+			log.Fatalf("%s: %v", file, err)
+		}
+	}
+}
+
+func measure(file string, options gridless.Options, cells int) ([]string, error) {
+	problem, err := gridless.Load(file)
+	if err != nil {
+		return nil, err
+	}
+	r, err := gridless.Solve(context.Background(), problem, options)
+	if err != nil {
+		return nil, err
+	}
+	last := lastTime(r.Model)
+	var errors []string
+	estimate := 0.0
+	for _, name := range r.Model.Unknowns() {
+		found, err := values(r.Model, name, last)
+		if err != nil {
+			return nil, err
+		}
+		truth, rms := found, 0.0
+		if score, known := r.Reference[name]; known {
+			rms = math.Sqrt(*score.MSE)
+		} else if truth, err = classicValues(problem, name, last, cells); err != nil {
+			return nil, err
+		} else {
+			rms = floats.Distance(found, truth, 2) / math.Sqrt(float64(len(found)))
+		}
+		errors = append(errors, fmt.Sprintf("%s %.2f", name, 100*rms/(slices.Max(truth)-slices.Min(truth))))
+		estimate = max(estimate, r.EstimatedError[name])
+	}
+	name := strings.TrimSuffix(filepath.Base(file), ".yaml")
+	return []string{name, string(r.Status), fmt.Sprintf("%.1f", r.Seconds), fmt.Sprint(r.Weights), fmt.Sprintf("%.1e", estimate), strings.Join(errors, ", ")}, nil
+}
+
+// lastTime selects a grid of about 20,000 points at the end of time.
+func lastTime(m *gridless.Model) (s gridless.Selection) {
+	var grid []string
+	count := 1 + int(math.Pow(20000, 1/float64(len(m.Axes())-1)))
+	for _, axis := range m.Axes() {
+		if axis.Role == gridless.Time {
+			s.At = fmt.Sprintf("t=%v", axis.Hi)
+		} else {
+			grid = append(grid, fmt.Sprintf("%s=%d", axis.Name, count))
+		}
+	}
+	s.Grid = strings.Join(grid, ",")
+	return s
+}
+
+func values(m *gridless.Model, expression string, at gridless.Selection) ([]float64, error) {
+	points, err := m.Points(at)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := m.Columns(expression)
+	if err != nil {
+		return nil, err
+	}
+	return evaluate(columns, points)
+}
+
+func classicValues(p *gridless.Problem, name string, at gridless.Selection, cells int) ([]float64, error) {
+	r, err := gridless.Classic(context.Background(), p, gridless.ClassicOptions{Scheme: gridless.Scheme{Method: "fv2", Cells: cells}, Expressions: []string{name}, Points: at})
+	if err != nil {
+		return nil, err
+	}
+	return evaluate(r.Columns, r.Points)
+}
+
+func evaluate(columns *gridless.Columns, points *gridless.Points) ([]float64, error) {
+	found := make([]float64, points.Len())
+	return found, columns.Eval(found, points.Append(nil, 0, points.Len()))
+}
+
+func scanGamma(options gridless.Options) error {
+	example, _ := gridless.FindExample("sod-gamma")
+	problem, err := gridless.Parse(example.Text)
+	if err != nil {
+		return err
+	}
+	r, err := gridless.Solve(context.Background(), problem, options)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("%s in %.1f s with %d weights: %s\n\n", r.Status, r.Seconds, r.Weights, r.Reason)
+	harness.Header(os.Stdout, "gamma", "rho", "p", "u")
+	for tenths := 11; tenths <= 20; tenths++ {
+		row := []string{fmt.Sprint(float64(tenths) / 10)}
+		for _, name := range []string{"rho", "p", "u"} {
+			square := fmt.Sprintf("(%s - riemann_%[1]s(x/t, gamma, 1, 0, 1, 0.125, 0, 0.1))^2", name)
+			squares, err := values(r.Model, square, gridless.Selection{Grid: "x=20001", At: "t=0.2,gamma=" + row[0]})
+			if err != nil {
+				return err
+			}
+			row = append(row, fmt.Sprintf("%.1e", stat.Mean(squares, nil)))
+		}
+		harness.Row(os.Stdout, row...)
+	}
+	return nil
+}
