@@ -68,7 +68,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, true
 	case t.hasOutgrownSketch() && t.widenSketch():
 		return running, true
-	case t.Walk.Position == 1 && worst < t.target() && (!t.isMarching() || t.isWindowTrusted()):
+	case t.Walk.Position == 1 && worst < t.target() && t.unsettledSource() < 0 && (!t.isMarching() || t.isWindowTrusted()):
 		if exponent := t.growth(); t.isBrokenOff() {
 			return interrupted, false
 		} else if math.IsInf(exponent, 1) {
@@ -79,7 +79,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 		if t.isMarching() {
 			return t.finishWindow(), true
 		}
-		if t.judge(); t.isGoodEnough() {
+		if t.judge(); t.isGoodEnough() && t.unsettledSource() < 0 {
 			if t.hasNarrowSketch() && t.widenSketch() {
 				return running, true
 			}

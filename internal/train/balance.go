@@ -55,7 +55,7 @@ type fitter struct {
 
 const (
 	firstPull, leastPull = 1, 1e-8
-	firstDecay           = 1e-2
+	firstDecay           = 0.1
 )
 
 func (t *trainer) hasData() bool { return len(t.plan.Problem.Data) > 0 }
@@ -167,7 +167,7 @@ func (t *trainer) noiseSquare(series int) (square float64, isGiven bool) {
 
 // weighData sets the weight of each series by its noise, and their sum by the pull.
 func (t *trainer) weighData() {
-	const finest, widestRatio = 1e-2, 1e6
+	const finest, widestRatio = 0.1, 1e6
 	d, fit, p := t.fitter, &t.Fitting, t.plan.Problem
 	// A penalty from the file refers to misfits in the file's units.
 	unscaled := p.Train.EqualWeights || slices.ContainsFunc(p.Unknowns, func(u problem.Unknown) bool { return u.Penalty > 0 })
@@ -276,7 +276,7 @@ func (t *trainer) rebalance() bool {
 	}
 	d, fit := t.fitter, &t.Fitting
 	loss, _ := t.dataLoss()
-	stuck := d.remaining < compromise*d.tug && d.tug > 0.1*t.target() && (!t.isOpen() || loss > gentle*d.equations)
+	stuck := d.remaining < compromise*d.tug && d.tug > compromise*t.target() && (!t.isOpen() || loss > gentle*d.equations)
 	loose := d.remaining < settled && slack*loss > d.equations && fit.Pull > tight
 	if !stuck && !loose {
 		return false

@@ -20,6 +20,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 		return
 	}
 	d.gain, d.seeds = max(0, share*loss), resized(d.seeds, len(rows))
+	t.dropUndetermined(newton)
 	clear(d.seeds[copy(d.seeds, rows[:own]):])
 	newton.Respond(e.correction, d.seeds)
 	explained := 1.0
@@ -38,7 +39,9 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 	e.fields.Bind(0, t.Points[0], t.sampler.terms[0].stride)
 	e.hidden, e.seen = t.tally(e.hidden[:0], d.step), t.tally(e.seen[:0], e.correction)
 	t.countFreedom(newton, careful)
-	t.weighNumbers(newton)
+	if t.weighNumbers(newton); !careful {
+		t.adaptDecay()
+	}
 
 	d.remaining, d.tug = 0, 0
 	for k, size := range t.Setting.Scales.Sizes {
@@ -50,7 +53,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 		tally.Error = max(tally.Error/max(explained, leastExplained), whole, floor*size*size, t.underfit()*square)
 		exempt := u.Source
 		if u.Fitted {
-			square, tally.Error, exempt = d.numbers.judge(k, square, tally.Error)
+			square, tally.Error, exempt = d.numbers.judge(k, square, tally.Error, t.plan.Tolerance)
 		}
 		t.Estimate.add(tally, square, size, t.plan.Tolerance)
 		t.Estimate.Exempt = append(t.Estimate.Exempt, exempt)
@@ -63,6 +66,16 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 		t.Estimate.reset()
 	} else if careful {
 		d.findings = t.find(newton)
+	}
+}
+
+// dropUndetermined removes the part of the step that only the decay asks for. The data and the equations
+// are met as well without it, so it is no distance to the best fit. Findings.Scatter tells how large such changes can be.
+func (t *trainer) dropUndetermined(newton *optimize.GaussNewton) {
+	if d := t.fitter; t.plan.Balances() {
+		t.estimator.system.Pushforward(t.Weights, d.step, d.seeds)
+		clear(d.seeds[len(d.seeds)-len(d.roots):])
+		newton.Respond(d.step, floats.ScaleTo(d.seeds, -1, d.seeds))
 	}
 }
 
@@ -85,10 +98,25 @@ func (t *trainer) underfit() (square float64) {
 	return square
 }
 
+// unsettledSource returns a source that is not yet near its best fit, or -1. It is like a
+// derivative of the data, so it gets ten times the tolerance, or the scatter of the fields if that is more.
+func (t *trainer) unsettledSource() int {
+	const leeway = 10
+	for k, u := range t.plan.Problem.Unknowns {
+		if u.Source && t.hasData() && len(t.Estimate.Errors) > 0 {
+			allowed := leeway * max(t.plan.Tolerance, math.Sqrt(t.Fitting.Price*t.freedom()/t.Fitting.Pull))
+			// One that is hardly there is judged against the other terms of the equations.
+			if t.Estimate.Errors[k] > allowed && math.Sqrt(t.Estimate.Tallies[k].Error) > allowed/leeway*t.plan.Start.Scales.Sizes[k] {
+				return k
+			}
+		}
+	}
+	return -1
+}
+
 // countFreedom finds how many directions each series determines, which is the trace of its fit's response to its own
-// values, from some probes with random signs. It moves the decay toward the one under which the weights are to be expected.
+// values, from some probes with random signs.
 func (t *trainer) countFreedom(newton *optimize.GaussNewton, careful bool) {
-	const mostChange, leastDecay, mostDecay = 2, 1e-6, 1e2
 	d, e, fit, own := t.fitter, t.estimator, &t.Fitting, t.equationRows()
 	probes := 3
 	if careful {
@@ -121,14 +149,26 @@ func (t *trainer) countFreedom(newton *optimize.GaussNewton, careful bool) {
 			fit.Freedoms[i] = 0
 		}
 	}
-	square := 0.0
+}
+
+// adaptDecay moves the decay toward a cost for each direction of the networks that the data determine. MacKay's is 1,
+// under which a network still fits noise, since it picks its directions among many. Few values cannot bear more.
+func (t *trainer) adaptDecay() {
+	const mostChange, leastChange, leastDecay, mostDecay = 4, 1.4, 1e-6, 1e3
+	const valuesPerCost, leastCost, mostCost = 10, 0.3, 6
+	d, fit := t.fitter, &t.Fitting
+	var square, values float64
 	for i, decays := range d.decays {
 		if decays {
 			square += t.Weights[i] * t.Weights[i]
 		}
 	}
+	for _, spread := range d.spreads {
+		values += float64(spread.Count)
+	}
+	cost := leastCost + min(max(values/valuesPerCost, 1), mostCost)*max(0, t.freedom()-float64(len(d.numbers.list)))
 	// Small changes would only keep the best fit moving.
-	if ratio := t.freedom() / square / fit.Decay; !careful && math.Abs(math.Log(ratio)) > math.Log(mostChange)/2 {
+	if ratio := cost / square / fit.Decay; ratio > leastChange || ratio < 1/leastChange {
 		fit.Decay = min(max(fit.Decay*min(max(ratio, 1.0/mostChange), mostChange), leastDecay), mostDecay)
 	}
 }

@@ -13,6 +13,9 @@ func (t *trainer) doubt(pieces []Piece) string {
 	if i := slices.IndexFunc(pieces, func(p Piece) bool { return p.Untrusted }); i >= 0 {
 		return fmt.Sprintf("the time from t = %.6g on was solved too roughly for it to hold", pieces[i].Setting.Window.Start)
 	}
+	if k := t.unsettledSource(); k >= 0 {
+		return fmt.Sprintf("that of the source %s is still %.1e", t.plan.Problem.Unknowns[k].Name, t.Estimate.Errors[k])
+	}
 	switch {
 	case len(t.March.Complete) > 0:
 	case t.Estimate.worst() >= t.trustedTolerance():

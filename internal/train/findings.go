@@ -122,6 +122,14 @@ func (t *trainer) report(outcome *Outcome) {
 	outcome.Findings = found
 }
 
+// fitCaveats says what the estimate of a problem with data means.
+func (t *trainer) fitCaveats() []string {
+	if !t.hasData() || len(t.Estimate.Errors) == 0 {
+		return nil
+	}
+	return []string{"the estimate is the distance to the best fit, and leaves out what the noise and the gaps in the data leave open"}
+}
+
 func (t *trainer) warnOfOpen(found *Findings, warn func(format string, args ...any)) {
 	switch open := t.fitter.numbers.openLabels(); {
 	case len(open) == 1:

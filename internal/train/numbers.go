@@ -17,11 +17,12 @@ import (
 type numbers struct {
 	list   []model.Number
 	system engine.System
-	// sizes holds the size of a large change in each, and bias how far the network's error in the equations can move it.
-	values, sizes, bias []float64
-	covariance          mat.Dense
-	// open marks those that can change by their size without the data or the equations showing it.
-	open []bool
+	// sizes holds the size of a large change in each.
+	values, sizes []float64
+	covariance    mat.Dense
+	// open marks those that can change by their size without the data or the equations showing it,
+	// and unclear those for which the network's own error is still too large to tell.
+	open, unclear []bool
 
 	pushes, gradients, effects, compliance mat.Dense
 }
@@ -43,7 +44,7 @@ func (t *trainer) newNumbers() *numbers {
 		for i := range programs {
 			n.system.Bind(i, points[i], len(f.Axes))
 		}
-		n.values, n.sizes, n.bias, n.open = make([]float64, count), make([]float64, count), make([]float64, count), make([]bool, count)
+		n.values, n.sizes, n.open, n.unclear = make([]float64, count), make([]float64, count), make([]bool, count), make([]bool, count)
 		n.pushes.ReuseAs(count, len(t.Weights))
 		n.gradients.ReuseAs(count, len(t.Weights))
 	}
@@ -52,7 +53,7 @@ func (t *trainer) newNumbers() *numbers {
 
 // weighNumbers brings the numbers up to date with normal equations that have been factored.
 func (t *trainer) weighNumbers(newton *optimize.GaussNewton) {
-	const smallest, biasGain = 0.1, 3
+	const smallest = 0.1
 	d := t.fitter
 	if d.numbers == nil {
 		d.numbers = t.newNumbers()
@@ -79,9 +80,6 @@ func (t *trainer) weighNumbers(newton *optimize.GaussNewton) {
 	}
 	n.compliance.Mul(&n.gradients, n.pushes.T())
 	n.compliance.Apply(func(i, j int, value float64) float64 { return value / (n.sizes[i] * n.sizes[j]) }, &n.compliance)
-	for i := range n.list {
-		n.bias[i] = biasGain * d.equations * floats.Norm(n.compliance.RawRowView(i), 2) * n.sizes[i]
-	}
 	// The equations' rows have no noise. Those of the priors count as if they had.
 	noisy := n.effects.Slice(0, len(n.list), own, rows)
 	n.covariance.Mul(noisy, noisy.T())
@@ -91,8 +89,8 @@ func (t *trainer) weighNumbers(newton *optimize.GaussNewton) {
 
 // findOpen marks the numbers that take part in a change which the equations and the data hardly show.
 func (t *trainer) findOpen(equationRows, dataEnd int) {
-	const unseen, overError, involved = 1e-6, 1e3, 0.02
-	n := t.fitter.numbers
+	const roughest, overError, involved = 1e-3, 300, 0.05
+	n, unseen := t.fitter.numbers, roughest*min(t.plan.Tolerance, roughest)
 	if !t.plan.Balances() {
 		dataEnd = len(n.effects.RawRowView(0))
 	}
@@ -106,6 +104,7 @@ func (t *trainer) findOpen(equationRows, dataEnd int) {
 	var squares mat.SymDense
 	var eigen mat.EigenSym
 	clear(n.open)
+	clear(n.unclear)
 	if err := changes.Solve(&n.compliance, n.effects.Slice(0, len(n.list), 0, dataEnd)); err != nil && changes.IsEmpty() {
 		return
 	}
@@ -115,20 +114,30 @@ func (t *trainer) findOpen(equationRows, dataEnd int) {
 	var directions mat.Dense
 	eigen.VectorsTo(&directions)
 	for j, square := range eigen.Values(nil) {
-		for i := range n.open {
-			n.open[i] = n.open[i] || square < min(unseen, overError*max(t.fitter.equations, unseen*unseen)) && math.Abs(directions.At(i, j)) > involved
+		var members []int
+		for i := range n.list {
+			if math.Abs(directions.At(i, j)) > involved {
+				members = append(members, i)
+			}
+		}
+		// Noise can hide a combination too. One number that it hides may simply be zero, and has its standard error.
+		hidden := square < unseen || len(members) > 1 && square < t.Fitting.Price/t.Fitting.Pull && t.fitter.remaining < linearRange
+		for _, i := range members {
+			n.open[i], n.unclear[i] = n.open[i] || hidden, n.unclear[i] || square < overError*t.fitter.equations
 		}
 	}
 }
 
 // judge amends the yardstick and the squared error of an unknown under fit, and reports whether the data leave it open.
 // A number that is zero within its noise is judged against that noise.
-func (n *numbers) judge(unknown int, yardstick, squaredError float64) (_, _ float64, open bool) {
+func (n *numbers) judge(unknown int, yardstick, squaredError, tolerance float64) (_, _ float64, open bool) {
 	const deviations = 10
 	for i, number := range n.list {
 		if number.Field == unknown {
 			yardstick = max(yardstick, deviations*deviations*n.covariance.At(i, i))
-			squaredError, open = max(squaredError, n.bias[i]*n.bias[i]), open || n.open[i]
+			if open = open || n.open[i]; n.unclear[i] {
+				squaredError = max(squaredError, yardstick*tolerance*tolerance)
+			}
 		}
 	}
 	return yardstick, squaredError, open

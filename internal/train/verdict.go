@@ -176,7 +176,7 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 
 // caveats names what the estimate leaves out or treats apart.
 func (t *trainer) caveats() []string {
-	var caveats []string
+	caveats := t.fitCaveats()
 	for _, caveat := range t.formulation.Caveats(t.Annealed) {
 		if len(t.Estimate.Errors) > 0 {
 			caveat = "the estimate leaves out that " + caveat
