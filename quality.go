@@ -45,15 +45,20 @@ func (e *ErrorColumns) Eval(dst, points []float64) error {
 
 // Residuals returns the left side less the right of each equation that holds inside the domain, labelled with its name.
 func (r *Result) Residuals() (*Columns, error) {
-	p, g := r.Problem.inner, expr.NewGraph()
 	var formulas []*expr.Node
 	var labels []string
-	for _, e := range p.Terms[0].Equations {
+	for _, e := range r.Problem.inner.Terms[0].Equations {
 		formulas, labels = append(formulas, e.Residual), append(labels, e.Name)
 	}
+	return r.compile(formulas, labels)
+}
+
+// compile prepares formulas of the problem, with its annealed constants at their final values.
+func (r *Result) compile(formulas []*expr.Node, labels []string) (*Columns, error) {
+	g := expr.NewGraph()
 	return r.Model.compile(g.Rewrite(formulas, func(n *expr.Node) *expr.Node {
 		if n.Kind == expr.Slot {
-			return g.Const(p.Annealed[n.Index].Value)
+			return g.Const(r.Problem.inner.Annealed[n.Index].Value)
 		}
 		return nil
 	}), labels)

@@ -31,7 +31,7 @@ func (p *Problem) Statement() Statement {
 			}
 		}
 		if last := len(s.Groups) - 1; i > 1 && slices.Equal(s.Groups[last].Equations, equations) {
-			s.Groups[last].Places = append(s.Groups[last].Places, term.Name)
+			s.Groups[last].Places = slices.Compact(append(s.Groups[last].Places, term.Name))
 		} else {
 			s.Groups = append(s.Groups, Group{[]string{term.Name}, equations})
 		}

@@ -65,6 +65,9 @@ func newDrawing(r *gridless.Result) (d *drawing, held string, err error) {
 	}
 	v.arrange(v.ordered(func(int) bool { return true }))
 	d = &drawing{Plane: []scale{scaleOf(v.axes[v.across])}, History: historyCharts(r)}
+	if d.Data, err = dataCharts(r); err != nil {
+		return nil, "", err
+	}
 	points := affordable(v.columns, len(v.labels))
 	stops := v.stops(points)
 	for i, axis := range stops.axes {
@@ -117,7 +120,7 @@ func (d *drawing) addQuality(r *gridless.Result, v *view, stops lattice, points 
 
 // affordable returns at how many points some columns take a few hundredths of a second, and add less than a megabyte or so to the page.
 func affordable(c *gridless.Columns, shown int) int {
-	const mostWork, mostValues = 8e8, 450_000
+	const mostWork, mostValues = 8e8, 400_000
 	return min(mostWork/c.Work(), mostValues/shown)
 }
 

@@ -21,7 +21,7 @@ func (t typesetter) formula(text string) template.HTML {
 	const longest = 2000
 	tree, mistake := syntax.Parse(text, 0)
 	if mistake != nil || len(text) > longest {
-		return template.HTML("<code>" + html.EscapeString(syntax.Brief(text)) + "</code>")
+		return template.HTML(html.EscapeString(syntax.Brief(text)))
 	}
 	return template.HTML(`<math displaystyle="true">` + t.node(tree) + "</math>")
 }
@@ -61,7 +61,7 @@ const (
 	atom
 )
 
-func tightness(n *syntax.Node) int {
+func (t typesetter) tightness(n *syntax.Node) int {
 	switch {
 	case n.Is("and") || n.Is("or") || n.Is("not"):
 		return logical
@@ -71,7 +71,7 @@ func tightness(n *syntax.Node) int {
 		return sum
 	case n.Is("*") || n.Is("/") || n.Kind == syntax.Number && strings.ContainsAny(n.Text, "eE"):
 		return product
-	case n.Is("^") || n.Kind == syntax.Call && operatorPrefixes[n.Text] != "":
+	case n.Is("^") || n.Kind == syntax.Call && (operatorPrefixes[n.Text] != "" || n.Text == "diff" || t.axisOfDerivative(n) != ""):
 		return power
 	}
 	return atom
@@ -79,7 +79,7 @@ func tightness(n *syntax.Node) int {
 
 // operand brackets a node that holds together less tightly than asked.
 func (t typesetter) operand(n *syntax.Node, least int) string {
-	if tightness(n) < least {
+	if t.tightness(n) < least {
 		return fenced("(", t.node(n), ")")
 	}
 	return t.node(n)
@@ -161,7 +161,7 @@ func (t typesetter) product(left, right *syntax.Node) string {
 	if left.Is("neg") {
 		first = t.node(left)
 	}
-	if start, _ := utf8.DecodeRuneInString(right.Source); tightness(right) >= product && (unicode.IsDigit(start) || start == '.') {
+	if start, _ := utf8.DecodeRuneInString(right.Source); t.tightness(right) >= product && (unicode.IsDigit(start) || start == '.') {
 		between = operator("⋅")
 	}
 	return row(first, between, t.operand(right, product))

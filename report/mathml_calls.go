@@ -15,10 +15,18 @@ var operatorPrefixes = map[string]string{
 	"dn":   element("msub", upright("∂"), token("mi", "n")),
 }
 
+// axisOfDerivative returns the x of a call dx(f), or else nothing.
+func (t typesetter) axisOfDerivative(n *syntax.Node) string {
+	if axis, found := strings.CutPrefix(n.Text, "d"); found && len(n.Args) == 1 && t.axes[axis] {
+		return axis
+	}
+	return ""
+}
+
 func (t typesetter) call(n *syntax.Node) string {
 	args, first := n.Args, n.Args[0]
-	switch axis, isDerivative := strings.CutPrefix(n.Text, "d"); {
-	case len(args) == 1 && isDerivative && t.axes[axis]:
+	switch axis := t.axisOfDerivative(n); {
+	case axis != "":
 		return row(element("msub", upright("∂"), name(axis)), t.operand(first, atom))
 	case len(args) == 1 && operatorPrefixes[n.Text] != "":
 		return row(operatorPrefixes[n.Text], t.operand(first, power))

@@ -57,11 +57,28 @@ func (t typesetter) tables(r *gridless.Result) []table {
 		cells := []string{roughly(estimate), roughly(r.Reference[name].RelativeToVariation), roughly(r.Reference[name].Max)}
 		t.addRow(&errors, name, cells[:len(errors.Heads)-1]...)
 	}
-	fit := table{Heads: []string{"Fitted number", "Value", "Standard error", "Estimated error"}}
-	for _, f := range r.Fitted() {
-		t.addRow(&fit, f.Name, precisely(f.Value), roughly(f.Stderr), roughly(f.Error))
+	misfits := table{Heads: []string{"Measured", "File", "Values", "Misfit", "Held out", "Noise"}}
+	for _, m := range r.Data {
+		noise := roughly(m.Noise)
+		if m.NoiseEstimated && m.Noise != nil {
+			noise += ", estimated"
+		}
+		t.addRow(&misfits, m.Quantity, m.File, strconv.Itoa(m.Values), roughly(m.RMS), roughly(m.HeldOut), noise)
 	}
-	return slices.DeleteFunc([]table{errors, fit}, func(t table) bool { return len(t.Rows) == 0 })
+	return slices.DeleteFunc([]table{errors, t.fitTable(r), misfits}, func(t table) bool { return len(t.Rows) == 0 })
+}
+
+func (t typesetter) fitTable(r *gridless.Result) table {
+	fit := table{Heads: []string{"Fitted number", "Value", "Estimated error"}}
+	if len(r.Eigenvalues) > 0 {
+		fit.Heads[0] = "Eigenvalue"
+	} else if len(r.Data) > 0 {
+		fit.Heads = append(fit.Heads, "Standard error")
+	}
+	for _, f := range r.Fitted() {
+		t.addRow(&fit, f.Name, []string{precisely(f.Value), roughly(f.Error), roughly(f.Stderr)}[:len(fit.Heads)-1]...)
+	}
+	return fit
 }
 
 // statement is one line of the problem: some formulas, and where they hold or what they are.

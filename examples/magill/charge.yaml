@@ -6,7 +6,7 @@ domain:
   y: [-1, 1]
 constants:
   a: 0
-  r: 0.2
+  r: 0.1
 unknowns: [u]
 equations:
   - -lap(u) = exp(-((x - a)^2 + y^2)/(2*r^2))/(2*pi*r^2)

@@ -15,7 +15,7 @@ import (
 )
 
 // keep is above the usual 0.99, which would leave of a smooth layer only the few directions that any layer has.
-const keep = 0.9999
+const keep = 0.999
 
 func writeTable(w io.Writer, rows [][]string) {
 	for i, row := range rows {

@@ -1,7 +1,7 @@
 "use strict";
 // Lines and maps on a canvas. A scale is {name, lo, hi, log}.
 
-const lineColours = ["#0072b2", "#d54600", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"];
+const lineColours = ["#d54600", "#009e73", "#e69f00", "#cc79a7", "#56b4e9"];
 const rising = [[60, 10, 90], [58, 82, 140], [34, 144, 140], [96, 200, 98], [250, 230, 40]];
 const diverging = [[33, 80, 160], [130, 175, 215], [238, 238, 238], [235, 150, 115], [170, 25, 40]];
 
@@ -52,17 +52,19 @@ function shade(palette, share) {
 }
 
 class Figure {
-  constructor(parent) {
+  // The remark shows while the pointer is elsewhere.
+  constructor(parent, remark = "") {
     const add = (to, tag) => to.appendChild(document.createElement(tag));
     const figure = add(parent, "figure"), caption = add(figure, "figcaption");
     figure.className = "card";
     [this.title, this.readout, this.canvas] = [add(caption, "b"), add(caption, "span"), add(figure, "canvas")];
+    this.readout.textContent = this.remark = remark;
     this.pen = this.canvas.getContext("2d");
     this.canvas.onpointermove = event => {
       const {left, top, width, height} = this.box, x = (event.offsetX - left) / width, y = 1 - (event.offsetY - top) / height;
-      this.readout.textContent = Math.min(x, y) >= 0 && Math.max(x, y) <= 1 ? this.describe(x, y) : "";
+      this.readout.textContent = Math.min(x, y) >= 0 && Math.max(x, y) <= 1 ? this.describe(x, y) : this.remark;
     };
-    this.canvas.onpointerleave = () => this.readout.textContent = "";
+    this.canvas.onpointerleave = () => this.readout.textContent = this.remark;
   }
 
   // begin clears the canvas and lays out the box for the data, with room on its right, and true to an aspect if there is one.
@@ -128,7 +130,8 @@ class Figure {
   lines(title, across, up, series) {
     this.begin(title, across, up, 16);
     this.axes(across, up, true);
-    const colour = i => ["rings", "dashes"].includes(series[i].mark) ? themed("--ink") : i ? lineColours[i % lineColours.length] : themed("--accent");
+    const isKnown = s => ["rings", "dashes"].includes(s.mark), later = series.slice(1).filter(s => !isKnown(s));
+    const colour = i => isKnown(series[i]) ? themed("--ink") : i ? lineColours[later.indexOf(series[i]) % lineColours.length] : themed("--accent");
     series.forEach((s, i) => this.marks(s.mark, colour(i), s.x.map((x, p) => [this.x(x), this.y(s.y[p] ?? NaN)])));
     let right = this.box.left + this.box.width;
     for (let i = series.length - 1; i >= 0 && series.length > 1; i--) {

@@ -56,7 +56,8 @@ function addLine(parent, title, layer) {
 }
 
 function addMap(parent, title, layer) {
-  const figure = new Figure(parent);
+  const largest = layer.knee * Math.sinh(Math.max(-layer.lo, layer.hi));
+  const figure = new Figure(parent, largest > 1.5 * layer.knee ? "peaks at " + numberText(largest, 2) : "");
   const [range, palette] = layer.knee ? [{lo: -layer.knee, hi: layer.knee}, diverging] : [layer, rising];
   moving.push(() => {
     figure.map(title, across, up, drawing.aspect, interpolator(layer), range, palette);
