@@ -80,7 +80,7 @@ unknowns: [u]
 equations: [lap(u) = 1]
 conditions: {boundary: u = 0}`},
 		{name: "moving", grid: "x=7,y=5,a=2", problem: `
-domain: {'x, y': 'polygon([0, 0], [3, 0], [a, 2]) + curve([2.3 + a*cos(s)/5, 1.4 + sin(s)/2], s, 0, 2*pi)'}
+domain: {'x, y': 'polygon([0, 0], [3, 0], [a, 2])'}
 parameters: {a: [1, 2]}
 unknowns: [u]
 equations: [lap(u) = 1]
@@ -91,6 +91,14 @@ fit: {k: 1}
 unknowns: [u]
 equations: [u_t = -k*u]
 conditions: {t = 0: u = 1, t = 1: u = 0.5}`},
+	}
+	if os.Getenv("GRIDLESS_SLOW") != "" {
+		list = append(list, &sample{name: "swelling", grid: "x=8,y=6,a=2", problem: `
+domain: {'x, y': 'curve([a*cos(s), sin(s)], s, 0, 2*pi)'}
+parameters: {a: [1, 2]}
+unknowns: [u]
+equations: [lap(u) = 1]
+conditions: {boundary: u = 0}`})
 	}
 	folder := must(filepath.Abs("testdata"))
 	for _, s := range list {

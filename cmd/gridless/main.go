@@ -36,7 +36,7 @@ func misuse(format string, args ...any) error {
 
 func main() { os.Exit(run(os.Args[1:])) }
 
-func run(args []string) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "gridless",
 		Short:         "Solve differential equations from a YAML file with a neural network",
@@ -46,8 +46,13 @@ func run(args []string) int {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), classicCommand(), compareCommand(), exampleCommand())
-	root.AddCommand(plotCommand(), layersCommand(), exportCommand(), statsCommand(), serveCommand())
+	root.AddCommand(plotCommand(), layersCommand(), exportCommand(), statsCommand(), serveCommand(), schemaCommand())
 	root.AddCommand(unbuiltCommands()...)
+	return root
+}
+
+func run(args []string) int {
+	root := rootCommand()
 	root.SetArgs(shieldExpressions(root, args))
 	command, err := root.ExecuteC()
 	if err == nil {

@@ -8,6 +8,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
+import pandas
 from numpy.testing import assert_allclose, assert_array_equal
 
 import gridless
@@ -93,3 +94,8 @@ class Solving(unittest.TestCase):
         run = gridless.solve(problem, threads=1)
         assert_allclose(run.eval("u", t=1, a=[0.2, 0.7], run=["A", "B"]), [1 + 0.2j, 1 + 0.7j], atol=1e-2)
 
+    def test_a_frame_is_fitted(self) -> None:
+        t = np.linspace(0.1, 1, 10)
+        frame = pandas.DataFrame({"u": np.where(t < 1, np.exp(-1.5 * t), np.nan), "t": t})
+        problem = {key: value for key, value in DECAY.items() if key != "parameters"} | {"fit": {"k": 1}}
+        assert_allclose(gridless.solve(problem, data=frame, threads=1).result["fit"]["k"]["value"], 1.5, rtol=1e-3)
