@@ -52,6 +52,8 @@ type Equation struct {
 	Name     string `json:"name"`
 	Text     string `json:"text"`
 	Residual string `json:"residual"`
+	// In names the materials that it holds in, unless that is all of them.
+	In string `json:"in,omitempty"`
 }
 
 // Check plans a run without training or writing anything. It finds every mistake in the problem that Solve would.
@@ -71,10 +73,14 @@ func (p *Problem) Check(o Options) (*Description, error) {
 			d.References = append(d.References, u.Name)
 		}
 	}
-	for _, t := range in.Terms {
+	terms := slices.Clone(in.Terms)
+	for _, between := range in.Interfaces {
+		terms = append(terms, between.Term)
+	}
+	for _, t := range terms {
 		term := Term{Name: t.Name}
 		for _, e := range t.Equations {
-			term.Equations = append(term.Equations, Equation{e.Name, e.Text, in.Print(e.Residual)})
+			term.Equations = append(term.Equations, Equation{e.Name, e.Text, in.Print(e.Unmasked()), e.In})
 		}
 		d.Terms = append(d.Terms, term)
 	}
@@ -101,6 +107,9 @@ func describeKind(p *problem.Problem, u problem.Unknown) string {
 	}
 	if len(axes) > 0 {
 		notes = append(notes, "of "+brief(axes))
+	}
+	if u.In != "" {
+		notes = append(notes, "in "+u.In)
 	}
 	if u.Fitted {
 		notes = append(notes, "fitted from "+p.Print(u.Guess))
@@ -146,7 +155,7 @@ func (d *Description) String() string {
 		for _, e := range t.Equations {
 			lines = append(lines, e.describe()...)
 		}
-		if i > 0 {
+		if i > 0 && !strings.HasPrefix(t.Name, "between ") {
 			t.Name = "on " + t.Name
 		}
 		section(t.Name, lines...)
@@ -221,6 +230,9 @@ func (e Equation) describe() []string {
 	line := e.Name
 	if !strings.HasPrefix(e.Name, e.Text) {
 		line += ": " + e.Text
+	}
+	if e.In != "" {
+		line += ", in " + e.In
 	}
 	residual := []rune(e.Residual)
 	if len(residual) > longest {

@@ -40,12 +40,12 @@ func (f *formulator) buildAnsatz() {
 		f.Ansatz.Lengths = append(f.Ansatz.Lengths, halfLength(axis))
 	}
 	f.addNetworks()
-	var trials []trialForm
-	trials, f.refusals = f.trialForms()
+	f.trials, f.refusals = f.trialForms()
 	f.built = map[*surveyed]bool{}
-	for k, trial := range trials {
+	for k, trial := range f.trials {
 		f.Fields = append(f.Fields, g.Field(k, ""))
-		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, f.form(k, f.output(k), trial))
+		f.Regions = append(f.Regions, f.regionOf(k))
+		f.Ansatz.Unknowns = append(f.Ansatz.Unknowns, g.Mul(f.Regions[k], f.form(k, f.output(k), trial)))
 		f.linear = append(f.linear, !f.isMapped(k) && p.Unknowns[k].Form == nil && f.Harmonics == 0)
 		for _, e := range trial.built {
 			f.built[e] = true
@@ -254,10 +254,10 @@ func (f *Formulation) Resize(setting *Setting, weights []float64, unknown int, s
 	if !f.linear[unknown] {
 		return false
 	}
-	row, bias := f.RowOf(unknown, weights)
+	rows, biases := f.rowsOf(unknown, weights)
 	ratio := setting.Scales.Sizes[unknown] / size
-	floats.Scale(ratio, row)
-	*bias *= ratio
+	floats.Scale(ratio, rows)
+	floats.Scale(ratio, biases)
 	setting.Scales = setting.Scales.clone()
 	setting.Scales.Sizes[unknown] = size
 	return true
@@ -284,6 +284,9 @@ func (f *Formulation) Resolved(annealed []float64, shifts map[int]float64) *netw
 		resolved.Unknowns[k] = g.Add(resolved.Unknowns[k], g.Const(shifts[k]))
 		if u, ok := f.clips[k]; ok {
 			resolved.Unknowns[k] = g.Call("clip", resolved.Unknowns[k], g.Const(u.Min), g.Const(u.Max))
+		}
+		if k < len(f.Regions) {
+			resolved.Unknowns[k] = problem.OnlyIn(g, f.Regions[k], resolved.Unknowns[k])
 		}
 	}
 	return &resolved

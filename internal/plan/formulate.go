@@ -26,6 +26,8 @@ type Formulation struct {
 	Annealed []problem.Annealed
 	// Fields are the unknowns, as formulas to compile with the ansatz.
 	Fields []*expr.Node
+	// Regions has for each unknown a formula that is 1 where it exists, and 0 elsewhere.
+	Regions []*expr.Node
 	// Attention is the weight, from 0 to 1, of a point in the error estimate.
 	Attention *expr.Node
 	// Directions is the size of the normal equations in the automatic recipe and the error estimate: the weights, or the sketch.
@@ -50,6 +52,8 @@ type Formulation struct {
 	caveats []caveat
 	// nodes are the places in a control volume at which the ansatz has further copies of its calls and unknowns.
 	nodes []volumeNode
+	// pieces counts the formulas that interfaces have added to the ansatz's unknowns.
+	pieces int
 }
 
 // Term is the part of the loss on one place.
@@ -126,6 +130,7 @@ type formulator struct {
 	narrow map[*surveyed][]narrowing
 	// built marks the conditions that hold by construction.
 	built    map[*surveyed]bool
+	trials   []trialForm
 	refusals []refusal
 	// volumeSides, once a weak loss needs it, has a length for each axis.
 	volumeSides []float64
@@ -208,7 +213,7 @@ func (f *formulator) buildTerms() {
 	equations := s.equations
 	for _, source := range s.Terms {
 		term := Term{Name: source.Name, Place: source.Place, Points: source.Points, Sampling: source.Sampling}
-		var residuals []*expr.Node
+		var set rowSet
 		for _, e := range equations[:len(source.Equations)] {
 			if f.built[e] {
 				if !slices.Contains(f.Exact, term.Name) {
@@ -226,11 +231,12 @@ func (f *formulator) buildTerms() {
 				residual = g.Product(f.layerWeight(), f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
 			}
 			residual = g.Mul(f.wedgeWeight(e), residual)
-			residuals = append(residuals, f.underLoss(e, f.scaled(residual, size, weight), size))
+			f.addRow(&set, e.source, f.underLoss(e, f.scaled(residual, size, weight), size))
 			for _, n := range f.narrow[e] {
 				term.Foci = append(term.Foci, n.focus)
 			}
 		}
+		residuals := set.rows
 		if len(f.Terms) == 0 && len(residuals) == 0 {
 			residuals = []*expr.Node{g.Const(0)} // a plain fit still needs points at which to be judged
 		}
@@ -238,11 +244,12 @@ func (f *formulator) buildTerms() {
 			f.addTerm(term, residuals)
 		}
 	}
+	f.addInterfaces()
 	f.addHandover()
 	var excesses []*expr.Node
 	for k, field := range f.Fields {
 		if u, ok := f.clips[k]; ok {
-			excesses = append(excesses, f.scaled(g.Sub(field, f.clamp(field, u.Min, u.Max)), f.Scales.Sizes[k], 1))
+			excesses = append(excesses, f.scaled(f.limitedTo(u.Region, g.Sub(field, f.clamp(field, u.Min, u.Max))), f.Scales.Sizes[k], 1))
 		}
 	}
 	if len(excesses) > 0 {

@@ -15,6 +15,7 @@ import (
 // Group i has network i and call i of the ansatz.
 type group struct {
 	unknowns []int
+	outputs  int
 	// spreads describes each input, and timeInput is the one that is time, or -1.
 	spreads   []spread
 	timeInput int
@@ -23,7 +24,8 @@ type group struct {
 }
 
 // outlet is where an unknown comes from: a row of its group's last layer, which is a field of the ansatz.
-type outlet struct{ group, row, field int }
+// With several materials it has a run of rows.
+type outlet struct{ group, row, field, rows int }
 
 func groupUnknowns(p *problem.Problem) []group {
 	type key struct {
@@ -59,8 +61,9 @@ func (f *formulator) addNetworks() {
 	for i := range f.groups {
 		gr := &f.groups[i]
 		first, member := f.Ansatz.Fields(), p.Unknowns[gr.unknowns[0]]
-		for row, k := range gr.unknowns {
-			f.outlets[k] = outlet{i, row, first + row}
+		for _, k := range gr.unknowns {
+			f.outlets[k] = outlet{i, gr.outputs, first + gr.outputs, max(1, len(p.Unknowns[k].Pieces))}
+			gr.outputs += f.outlets[k].rows
 		}
 		var call network.Call
 		if gr.table {
@@ -92,7 +95,7 @@ func (f *formulator) addNetwork(gr *group, member problem.Unknown, offered []inp
 		inputs = f.polynomials()
 	}
 	n := f.Problem.Network
-	shape := network.Shape{Kind: n.Kind, Inputs: len(inputs), Sines: f.fourier.Count, Layers: f.Layers, Width: f.Width, Outputs: len(gr.unknowns) * (2*f.Harmonics + 1)}
+	shape := network.Shape{Kind: n.Kind, Inputs: len(inputs), Sines: f.fourier.Count, Layers: f.Layers, Width: f.Width, Outputs: gr.outputs * (2*f.Harmonics + 1)}
 	if member.Of != nil && len(member.Of) < len(f.Axes) {
 		const fewerLayers, narrower = 3, 0.7
 		shape.Layers, shape.Width = cmp.Or(n.Layers, min(f.Layers, fewerLayers)), cmp.Or(n.Width, int(math.Ceil(narrower*float64(f.Width))))
@@ -104,11 +107,11 @@ func (f *formulator) addNetwork(gr *group, member problem.Unknown, offered []inp
 	return network.Call{Network: f.Ansatz.Add(shape, activations), Inputs: inputs}
 }
 
-// RowOf returns the weights and the bias that an unknown, and no other, is linear in before its form applies.
-func (f *Formulation) RowOf(unknown int, weights []float64) (row []float64, bias *float64) {
+// rowsOf returns the weights and the biases that an unknown, and no other, is linear in before its form applies.
+func (f *Formulation) rowsOf(unknown int, weights []float64) (rows, biases []float64) {
 	o := f.outlets[unknown]
 	layers := f.Ansatz.Networks[o.group].Layers
 	last := layers[len(layers)-1]
 	columns := last.Weights[0].Columns
-	return last.Weights[0].Of(weights)[o.row*columns:][:columns], &last.Bias.Of(weights)[o.row]
+	return last.Weights[0].Of(weights)[o.row*columns:][:o.rows*columns], last.Bias.Of(weights)[o.row:][:o.rows]
 }

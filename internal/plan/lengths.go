@@ -68,7 +68,7 @@ func (s *survey) balances(e *surveyed, sc Scales) []balance {
 func (s *survey) mostlyPositive(n *expr.Node, e *surveyed, sc Scales) bool {
 	const clearShare = 0.6
 	sum, size := 0.0, 0.0
-	for _, value := range s.values([]*expr.Node{n}, s.points[e.term], s.typicalState(e, sc))[0] {
+	for _, value := range s.values([]*expr.Node{n}, s.pointsOf(e), s.typicalState(e, sc))[0] {
 		sum, size = sum+value, size+math.Abs(value)
 	}
 	return sum > clearShare*size

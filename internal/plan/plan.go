@@ -88,6 +88,9 @@ func New(p *problem.Problem) (*Plan, error) {
 	if mistakes := s.checkPeriodicity(pl.Start.Scales); len(mistakes) > 0 {
 		return nil, mistakes
 	}
+	if mistakes := s.checkCompatible(pl.Start.Scales); len(mistakes) > 0 {
+		return nil, mistakes
+	}
 	pl.findUndetermined(s)
 	pl.warnOfWeakProducts(s)
 	if pl.adapts() {
@@ -147,7 +150,7 @@ func (pl *Plan) studyDifficulties(s *survey) {
 	if len(pl.Sources()) > 0 || s.Incomplete {
 		return
 	}
-	if !s.Train.ViscosityOff {
+	if !s.Train.ViscosityOff && !s.HasMaterials() {
 		pl.shockSpeed = s.shockSpeed(scales)
 		pl.Start.Viscous = jumps && pl.MayBreak()
 	}

@@ -119,13 +119,14 @@ func (s *survey) scaleFromValues(sc *Scales) {
 		if value := s.prescribed(e); value != nil && e.leaves[0].Order == "" {
 			k := e.leaves[0].Index
 			// Data that vanish on their own place, as sin(pi*x) does at x = 1, leave only rounding there.
-			values := s.values([]*expr.Node{value}, s.points[e.term], nil)[0]
+			values := s.values([]*expr.Node{value}, s.pointsOf(e), nil)[0]
 			if isRounding(0.01*rms(values, 0), rms(s.values([]*expr.Node{value}, s.points[0], nil)[0], 0)) {
 				clear(values)
 			}
 			given[k] = append(given[k], values...)
 		}
 	}
+	s.shareValues(given)
 	for k, u := range s.Unknowns {
 		if len(given[k]) == 0 {
 			if sc.Offsets[k] = min(max(0, u.Min), u.Max); u.Guess != nil {
@@ -158,7 +159,7 @@ func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
 			formulas, axes = append(formulas, slope, s.g.Derivative(slope, leaf.Index)), append(axes, leaf.Index)
 		}
 	}
-	values := s.values(formulas, s.points[e.term], nil)
+	values := s.values(formulas, s.pointsOf(e), nil)
 	size := rms(values[0], 0)
 	// A forcing that is only rounding, as sin(pi*x) at x = 1, says nothing about waves.
 	const rounding = 1e-10

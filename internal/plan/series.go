@@ -18,7 +18,7 @@ const seriesDegree = 10
 // SeriesAxis returns the axis along which the unknowns may be series, or -1.
 func (pl *Plan) SeriesAxis() int {
 	p := pl.Problem
-	if len(p.Axes) != 2 || pl.Horizon == (Window{}) || len(pl.fronts) > 0 || len(p.Network.Keys) > 0 || len(groupUnknowns(p)) > 1 || p.Unknowns[0].Of != nil {
+	if len(p.Axes) != 2 || p.HasMaterials() || pl.Horizon == (Window{}) || len(pl.fronts) > 0 || len(p.Network.Keys) > 0 || len(groupUnknowns(p)) > 1 || p.Unknowns[0].Of != nil {
 		return -1
 	}
 	return slices.IndexFunc(p.Axes, func(a problem.Axis) bool { return a.Periodic })
@@ -52,6 +52,9 @@ func (f *formulator) polynomials() []*expr.Node {
 // output returns what the network gives for an unknown. Its outputs are ordered by
 // term of the series and then by unknown, so that a longer series can inherit them.
 func (f *formulator) output(unknown int) *expr.Node {
+	if f.Problem.Unknowns[unknown].Pieces != nil {
+		return f.piecewise(unknown)
+	}
 	g, unknowns, a := f.g, len(f.Problem.Unknowns), f.SeriesAxis()
 	terms := []*expr.Node{g.Field(f.outlets[unknown].field, "")}
 	for k := 1; k <= f.Harmonics; k++ {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -17,6 +18,8 @@ type survey struct {
 	equations []*surveyed
 	// points holds those of each term.
 	points [][][]float64
+	// count is how many a place gets at most.
+	count int
 }
 
 // surveyed is an equation with its partial derivative by each unknown and derivative that it uses, fitted numbers aside.
@@ -25,6 +28,8 @@ type surveyed struct {
 	source           *problem.Equation
 	residual         *expr.Node
 	leaves, partials []*expr.Node
+	// points, unless it is nil, takes the place of its term's: it holds in some materials only, and residual is as it is there.
+	points [][]float64
 }
 
 const surveyKey sample.Key = 1
@@ -34,24 +39,41 @@ func newSurvey(p *problem.Problem) *survey {
 	s := &survey{Problem: p, g: expr.NewGraph(), slots: FinalValues(p.Annealed)}
 	for t, term := range p.Terms {
 		for i, equation := range term.Equations {
-			s.equations = append(s.equations, s.part(&surveyed{term: t, source: &term.Equations[i]}, s.own(equation.Residual)))
+			s.equations = append(s.equations, s.part(&surveyed{term: t, source: &term.Equations[i]}, s.own(equation.Unmasked())))
 		}
 	}
-	count := max(fewestPoints, min(mostPoints, effort/(s.g.Len()+len(p.Axes))))
+	s.count = max(fewestPoints, min(mostPoints, effort/(s.g.Len()+len(p.Axes))))
 	for _, term := range p.Terms {
-		region := sample.NewRegion(p.Axes, term.Place, s.slots)
-		points := region.Spread(surveyKey, count)
-		for more := 8 * count; len(points) == 0 && more <= 1<<15; more *= 8 {
-			points = region.Spread(surveyKey, more)
+		s.points = append(s.points, s.spread(term.Place))
+	}
+	for _, e := range s.equations {
+		if place := p.Terms[e.term].Place; e.source.Region != nil {
+			place.Test = s.g.Mul(s.own(e.source.Region), s.own(cmp.Or(place.Test, s.g.Const(1))))
+			e.points = s.spread(place)
 		}
-		s.points = append(s.points, points)
 	}
 	return s
 }
 
+func (s *survey) spread(place problem.Place) [][]float64 {
+	region := sample.NewRegion(s.Axes, place, s.slots)
+	points := region.Spread(surveyKey, s.count)
+	for more := 8 * s.count; len(points) == 0 && more <= 1<<15; more *= 8 {
+		points = region.Spread(surveyKey, more)
+	}
+	return points
+}
+
+func (s *survey) pointsOf(e *surveyed) [][]float64 {
+	if e.points != nil {
+		return e.points
+	}
+	return s.points[e.term]
+}
+
 // part surveys a residual that is all or part of an equation.
 func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
-	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual}, s.frozen(residual)
+	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points}, s.frozen(residual)
 	e.leaves = expr.States(frozen)
 	e.partials = s.g.Partials(frozen, e.leaves)
 	if residual.Uses(expr.Mean) {
@@ -128,7 +150,7 @@ func (s *survey) typicalState(e *surveyed, scales Scales) func(leaf *expr.Node, 
 // sensitivities returns how much an equation's residual changes when each of its leaves changes by 1, at typical states.
 func (s *survey) sensitivities(e *surveyed, scales Scales) []float64 {
 	sizes := make([]float64, len(e.leaves))
-	for i, values := range s.values(e.partials, s.points[e.term], s.typicalState(e, scales)) {
+	for i, values := range s.values(e.partials, s.pointsOf(e), s.typicalState(e, scales)) {
 		sizes[i] = typicalSize(values)
 	}
 	return sizes

@@ -15,7 +15,7 @@ func (s *survey) floating() []int {
 			pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
 		}
 	}
-	for _, leaf := range s.Measured() {
+	for _, leaf := range append(expr.Leaves(expr.Field, s.joins()...), s.Measured()...) {
 		pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
 	}
 	var floating []int
@@ -29,10 +29,11 @@ func (s *survey) floating() []int {
 
 // zeroSolves reports whether unknowns that are zero throughout meet every equation and condition.
 func (s *survey) zeroSolves() bool {
-	return !slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return u.Form != nil }) &&
-		!slices.ContainsFunc(s.equations, func(e *surveyed) bool {
-			return !substitute(s.g, e.residual, expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) }).Is(0)
-		})
+	isForced := func(residual *expr.Node) bool {
+		return !substitute(s.g, residual, expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) }).Is(0)
+	}
+	return !slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return u.Form != nil }) && !slices.ContainsFunc(s.joins(), isForced) &&
+		!slices.ContainsFunc(s.equations, func(e *surveyed) bool { return isForced(e.residual) })
 }
 
 // findUndetermined says what the problem leaves open.

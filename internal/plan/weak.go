@@ -177,6 +177,6 @@ func (f *formulator) movedTo(node volumeNode, first int, formulas ...*expr.Node)
 // withoutNodes returns the ansatz of the solution alone.
 func (f *Formulation) withoutNodes() network.Ansatz {
 	a, copies := *f.Ansatz, 1+len(f.nodes)
-	a.Calls, a.Unknowns = a.Calls[:len(a.Calls)/copies], a.Unknowns[:len(a.Unknowns)/copies]
+	a.Calls, a.Unknowns = a.Calls[:len(a.Calls)/copies], a.Unknowns[:len(a.Unknowns)/copies-f.pieces]
 	return a
 }

@@ -114,7 +114,7 @@ func (f *formulator) addHandover() {
 	for i, leaf := range term.Targets {
 		value, inherited := g.Axis(len(f.Axes)+1+2*i), g.Axis(len(f.Axes)+2+2*i)
 		target := g.Add(value, g.Mul(g.Slot(len(f.Annealed)), inherited))
-		residuals = append(residuals, f.scaled(g.Sub(leaf, target), f.Scales.of(leaf), 1))
+		residuals = append(residuals, f.scaled(f.limitedTo(f.Problem.Unknowns[leaf.Index].Region, g.Sub(leaf, target)), f.Scales.of(leaf), 1))
 	}
 	if len(residuals) > 0 {
 		f.addTerm(term, residuals)

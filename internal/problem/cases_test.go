@@ -150,7 +150,7 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		if len(p.Unknowns) == 0 || len(p.Terms[0].Equations) != len(p.Unknowns) || p.Network.Activation == nil {
+		if len(p.Unknowns) == 0 || len(p.Terms[0].Equations) != len(p.Unknowns) && !p.HasMaterials() || p.Network.Activation == nil {
 			t.Fatalf("accepted an incomplete problem: %+v", p)
 		}
 		for _, term := range p.Terms {

@@ -27,7 +27,7 @@ func (r *reader) check() {
 	agree := r.sound(r.checkConflicts)
 	if whole && r.soundConditions && agree {
 		r.checkPeriodicEnds()
-		if axis, ordinary := r.marchingAxis(); axis >= 0 && r.Axes[axis].body == nil {
+		if axis, ordinary := r.marchingAxis(); axis >= 0 && r.Axes[axis].body == nil && !r.hasTwoSidedConditions(axis) {
 			r.leniently(func() { r.checkConditionCount(axis, ordinary) })
 		}
 		r.leniently(r.checkBoundary)
@@ -47,7 +47,7 @@ func (r *reader) checkTerm(t *term) {
 			return
 		}
 		// The components of an equation share a trace.
-		if r.checkFinite(st.Residual, a, st.tree, st.trace) && st.trace != traced {
+		if r.checkFinite(r.g.If(r.regionOf(st), st.Residual, r.g.Const(0)), a, st.tree, st.trace) && st.trace != traced {
 			r.checkDerivations(st.trace, a)
 		}
 		traced = st.trace
@@ -116,6 +116,8 @@ func (r *reader) checkEquationCount() {
 	r.leniently(func() {
 		switch {
 		case slices.Contains(used, false):
+		case r.zones != nil && r.materials != nil:
+			r.checkCountInMaterials()
 		case len(equations) < whole:
 			r.fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
 		case len(equations) > len(r.Unknowns):
@@ -212,7 +214,7 @@ func (r *reader) checkPeriodicEnds() {
 		pins := t.Place.pins()
 		for _, b := range t.Place.Bounds {
 			a := r.Axes[b.Axis]
-			if !a.Periodic || !b.pinned() || b.Lo != a.Lo && b.Lo != a.Hi {
+			if t.isBetween || !a.Periodic || !b.pinned() || b.Lo != a.Lo && b.Lo != a.Hi {
 				continue
 			}
 			other, seen := ends[use{t.key, b.Axis}]

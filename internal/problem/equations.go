@@ -16,6 +16,8 @@ type term struct {
 	// key is the place as typed, or nil for the equations.
 	key        *item
 	statements []statement
+	// isBetween marks a term on a border between materials.
+	isBetween bool
 }
 
 // statement is an Equation with the text that it came from.
@@ -25,6 +27,8 @@ type statement struct {
 	group string
 	tree  *syntax.Node
 	trace *scope.Trace
+	// zone is the one that the file limits it to, or nil.
+	zone *zone
 }
 
 func (r *reader) readEquations() {
@@ -44,11 +48,7 @@ func (r *reader) readEquations() {
 		return
 	}
 	for _, e := range entries {
-		if strings.HasPrefix(e.key.text, "in ") {
-			r.unsupported(e.key.at, "limiting equations to a shape", "write one equation for the whole domain")
-			continue
-		}
-		for _, st := range r.statements(e.key.text, e.value) {
+		for _, st := range r.zonedStatements(e) {
 			switch {
 			case st.Inequality:
 				r.fail(st.Position, "an inequality cannot determine an unknown", "move it to conditions, under the place domain")
@@ -68,11 +68,13 @@ func (r *reader) hasUnknown(st statement) bool {
 
 // statements returns one for each component of each relation in an item.
 func (r *reader) statements(name string, it *item) []statement {
-	tree := r.formula(it)
+	return r.statementsOf(name, r.formula(it))
+}
+
+func (r *reader) statementsOf(name string, tree *syntax.Node) (found []statement) {
 	if tree == nil {
 		return nil
 	}
-	var found []statement
 	relations := tree.Split("and")
 	for _, relation := range relations {
 		v, trace := r.residual(relation)
@@ -116,16 +118,21 @@ func (r *reader) readConditions() {
 	entries, pasts := r.takeHistory(r.entries(r.file.get("conditions"), "t = 0: u = sin(x)"))
 	defer r.startFromHistory(pasts)
 	for i, faces := range r.readPlaces(entries) {
+		if isBetween(entries[i].key) {
+			r.readBetween(entries[i])
+			continue
+		}
 		var statements []statement
 		for _, member := range entries[i].value.members() {
 			statements = append(statements, r.statements("", member)...)
 		}
 		statements = slices.DeleteFunc(statements, func(st statement) bool { return !r.hasUnknown(st) })
+		r.checkReach(statements, faces)
 		for _, f := range faces {
 			if len(statements) == 0 || !r.scope.Afford(statements[0].tree, len(statements)) {
 				break
 			}
-			t := &term{Term{Name: f.name, Place: f.Place}, entries[i].key, r.onFace(statements, f)}
+			t := &term{Term: Term{Name: f.name, Place: f.Place}, key: entries[i].key, statements: r.onFace(r.reaching(statements, f), f)}
 			if len(t.statements) > 0 {
 				r.terms = append(r.terms, t)
 			}

@@ -11,7 +11,7 @@ import (
 )
 
 // The derivative of a jump is a delta, which differentiating a formula drops. What is left has the
-// wrong solutions and a residual of zero, so such a problem is refused.
+// wrong solutions and a residual of zero, so such a problem is refused, unless an interface matches the jump.
 
 // jump is a switch across which a formula is not continuous, and a spot on it.
 type jump struct {
@@ -72,6 +72,8 @@ func (r *reader) checkDerivations(trace *scope.Trace, a area) {
 		}
 		if !r.checkSteppedTables(d.Of, d.Axes, d.Tree) {
 			checked[d.Tree] = mostOfOneText
+		} else if r.isMatched(trace, d.Tree) {
+			continue
 		} else if j := r.findJump(d.Of, d.Axes, a); j != nil {
 			checked[d.Tree] = mostOfOneText
 			r.failIn(d.Tree.Start, fmt.Sprintf("%s differentiates across the jump where %s", syntax.Brief(d.Tree.Source), r.describe(j, d.Tree, trace)),

@@ -75,7 +75,8 @@ var (
 		{name: "form", help: "A trial form around the network's output `net`, such as `1 + x*(1 - x)*net`"},
 		{name: "of", help: "The only axes along which it varies, such as `[x]`"},
 		{name: "complex", help: "`true` makes it complex, and `i` the imaginary unit"},
-	}, []string{"in"}}
+		{name: "in", help: "The only part of the domain that it exists in: a shape, or a test such as `x < 0.4`"},
+	}, nil}
 
 	fitKeys = section{"a fitted number", []key{
 		{name: "guess", help: "The value to start from; default 1, or a value within the bounds"},

@@ -78,8 +78,8 @@ func (r *reader) readLoss(it *item) Loss {
 func (r *reader) prepareWeakLoss(at Position) {
 	if axes := len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role == Parameter })); axes > MostWeakAxes {
 		r.fail(at, fmt.Sprintf("a weak loss takes a domain of at most %d axes, and this has %d", MostWeakAxes, axes), "use mse, l1, lp or huber")
-	} else if r.shaped != nil {
-		r.unsupported(at, "a weak loss on a shape", "use mse, l1, lp or huber")
+	} else if r.shaped != nil || r.materials != nil {
+		r.unsupported(at, "a weak loss on a shape or across materials", "use mse, l1, lp or huber")
 	} else if slices.ContainsFunc(r.terms[0].statements, func(st statement) bool { return st.Residual.IsNonlocal() }) {
 		r.unsupported(at, "a weak loss for equations with integrals or values at other places", "use mse, l1, lp or huber")
 	} else if r.Derivations == nil {

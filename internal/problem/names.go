@@ -197,6 +197,8 @@ func (p *Problem) Print(n *expr.Node) string {
 			return p.Annealed[i].Name
 		case leaf.Kind == expr.Field && i < len(p.Unknowns):
 			return p.printDerivative(p.Unknowns[i].Name, leaf.Order)
+		case leaf.Kind == expr.Field && i < 2*len(p.Unknowns) && p.Unknowns[i-len(p.Unknowns)].Pieces != nil:
+			return "second(" + p.printDerivative(p.Unknowns[i-len(p.Unknowns)].Name, leaf.Order) + ")"
 		case leaf.Kind == expr.Input && i >= 0 && i < len(p.Axes) && p.Axes[i].Shape != "":
 			return "normal_" + p.Axes[i].Name
 		case leaf.Kind == expr.Field:

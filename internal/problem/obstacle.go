@@ -14,14 +14,17 @@ func (r *reader) applyObstacles() {
 		return
 	}
 	for _, t := range r.terms[1:] {
-		if t.Place.isWhole() {
+		if t.Place.IsWhole() {
 			t.statements = slices.DeleteFunc(t.statements, r.applyObstacle)
 		}
 	}
 	r.terms = append(r.terms[:1], slices.DeleteFunc(r.terms[1:], func(t *term) bool { return len(t.statements) == 0 })...)
 }
 
-func (p Place) isWhole() bool { return len(p.Bounds)+len(p.Faces) == 0 && p.Test == nil }
+// IsWhole reports whether the place is all of the domain.
+func (p Place) IsWhole() bool {
+	return len(p.Bounds)+len(p.Faces) == 0 && p.Test == nil && p.Patch == nil
+}
 
 // excessOf returns what an inequality keeps from rising above 0, the one unknown that it bounds, and
 // the sign of its slope by that unknown. The sign is 0 if the inequality is of another kind.

@@ -242,22 +242,20 @@ func (r *reader) curvedClauses(tree *syntax.Node, level *expr.Node) (clauses []c
 	return clauses
 }
 
-// boundingShape returns the box of the space axes, widened by a share of each, or nil if there are too many.
-func (r *reader) boundingShape(margin float64) *geometry.Shape {
-	var lo, hi []*expr.Node
+// boundingCorners returns those of a box a little larger than the domain.
+func (r *reader) boundingCorners() (lo, hi []*expr.Node) {
+	const margin = 0.01
 	for _, axis := range r.spaceAxes() {
 		a := r.Axes[axis]
 		lo, hi = append(lo, r.g.Const(a.Lo-margin*(a.Hi-a.Lo))), append(hi, r.g.Const(a.Hi+margin*(a.Hi-a.Lo)))
 	}
-	box, _ := geometry.Box(lo, hi)
-	return box
+	return lo, hi
 }
 
 // bodyWhere returns the part of space around the domain where a comparison holds, or nil if that is no sound shape.
 func (r *reader) bodyWhere(test *expr.Node) *geometry.Body {
-	const margin = 0.01
-	box := r.boundingShape(margin)
-	if box == nil {
+	box, err := geometry.Box(r.boundingCorners())
+	if err != nil {
 		return nil
 	}
 	// A moving surface may leave one of its sides empty for a while.

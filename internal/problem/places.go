@@ -35,8 +35,8 @@ func (r *reader) readPlaces(entries []entry) [][]face {
 	var last []int
 	sound := r.sound(func() {
 		for i, e := range entries {
-			if strings.HasPrefix(e.key.text, "between ") {
-				r.unsupported(e.key.at, "a place between two shapes", "smooth the change of material, as with tanh((x - 0.4)/0.01)")
+			if isBetween(e.key) {
+				continue
 			} else if trees[i] = r.parse(e.key); trees[i] != nil && mentionsElsewhere(trees[i]) {
 				last = append(last, i)
 			} else if trees[i] != nil {

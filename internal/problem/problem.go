@@ -17,7 +17,9 @@ type Problem struct {
 	Annealed []Annealed
 	Unknowns []Unknown
 	// Terms starts with the equations that hold throughout the domain. Each face of each place follows.
-	Terms      []Term
+	Terms []Term
+	// Interfaces joins the materials of the unknowns that have several.
+	Interfaces []Interface
 	References []Reference
 	Data       []Dataset
 	// Incomplete is set where the equations and conditions leave more than fitted numbers to the data.
@@ -93,6 +95,11 @@ type Unknown struct {
 	Penalty float64
 	// Group keeps it apart: unknowns share a network only if they have the same Group and the same axes.
 	Group string
+	// In names the part of the domain that it exists in, and Region is 1 there and 0 elsewhere. They are empty and nil for all of it.
+	In     string
+	Region *expr.Node
+	// Pieces is nil unless it spans several materials, between which it need not be smooth.
+	Pieces []Piece
 }
 
 // Term is a set of equations that hold on one face of a place, or throughout the domain.
@@ -105,6 +112,19 @@ type Term struct {
 	Points int
 	// Sampling is the term's own, or else zero.
 	Sampling Sampling
+}
+
+// Piece is an unknown within one material. Wherever the unknown exists, Inside is 1 for just one piece.
+type Piece struct {
+	Material int
+	Inside   *expr.Node
+}
+
+// Interface is a term between two materials. In its residuals an unknown is taken
+// in the first of Sides, or in the second if the number of unknowns is added to its index.
+type Interface struct {
+	Term
+	Sides [2]int
 }
 
 // Place is a part of the domain. The zero value is all of it. Only points in the domain's shape, if it has one, belong to a place.
@@ -146,6 +166,10 @@ type Equation struct {
 	// Size, unless 0, is that of the residual for an error as large as the solution.
 	Size float64
 	Loss Loss
+	// Materials, unless it is nil, lists the only ones that it holds in, and In names them. Region is 1 there, and Residual 0 elsewhere.
+	Materials []int
+	In        string
+	Region    *expr.Node
 }
 
 // Position is a spot in a file. Lines and columns count from 1, and columns count characters.

@@ -27,8 +27,9 @@ type reader struct {
 	terms        []*term
 	shapers      []shaper
 	shapes       map[string]*namedShape
-	shapeDepth   int
-	bodies       map[*geometry.Shape]*geometry.Body
+	division
+	shapeDepth int
+	bodies     map[*geometry.Shape]*geometry.Body
 	// shaped is nil if the domain is a box. Boundary keeps what boundaryPatches has found.
 	shaped   *shapedEntry
 	boundary []*geometry.Patch
@@ -97,11 +98,14 @@ func (r *reader) read(root *item) {
 	r.readUnknowns(unknowns)
 	r.resolveNames()
 	r.readShapes()
+	r.soundUnknowns = r.sound(func() { r.readZonesOfUnknowns(unknowns) }) && r.soundUnknowns
 	r.soundEquations = r.sound(r.readEquations)
 	if len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role != Space })) == 1 {
 		r.Derivations = r.g.Derivations()
 	}
+	r.divide()
 	r.soundConditions = r.sound(r.readConditions)
+	r.joinMaterials()
 	r.readData()
 	r.unnoted(r.readReferences)
 	r.readNetwork()
@@ -113,6 +117,7 @@ func (r *reader) read(root *item) {
 	r.findFractions()
 	r.settleTerms()
 	r.applyObstacles()
+	r.maskByMaterial()
 
 	for _, t := range r.terms {
 		for _, st := range t.statements {

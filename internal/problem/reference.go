@@ -72,9 +72,11 @@ func (r *reader) readReferenceFormula(unknown int, tree *syntax.Node, pins map[i
 	for _, axis := range slices.Sorted(maps.Keys(pins)) {
 		reference.At = append(reference.At, Bound{axis, pins[axis], pins[axis]})
 	}
+	region := r.Unknowns[unknown].Region
 	if r.soundDomain {
-		r.checkFinite(reference.Formula, r.area(Place{Bounds: reference.At}), tree, trace)
+		r.checkFinite(reference.Formula, r.area(Place{Bounds: reference.At, Test: region}), tree, trace)
 	}
+	reference.Formula = OnlyIn(r.g, region, reference.Formula)
 	r.References = append(r.References, reference)
 }
 
@@ -114,9 +116,9 @@ func (r *reader) addReferenceRows(it *item, t *table.Table, rows []int, pins map
 	total, before := len(rows), len(r.References)
 	rows = slices.DeleteFunc(rows, func(row int) bool { return !locate(row) })
 	for unknown, u := range r.Unknowns {
-		reference, column := Reference{Unknown: unknown}, t.Columns[u.Name]
+		reference, column, exists := Reference{Unknown: unknown}, t.Columns[u.Name], u.existence()
 		for _, row := range rows {
-			if column != nil && !math.IsNaN(column[row]) && locate(row) {
+			if column != nil && !math.IsNaN(column[row]) && locate(row) && exists(point) {
 				reference.Points, reference.Values = append(reference.Points, point...), append(reference.Values, column[row])
 			}
 		}

@@ -28,7 +28,7 @@ type estimator struct {
 func (t *trainer) prepareEstimator() *estimator {
 	if t.estimator == nil {
 		n, f := len(t.Weights), t.formulation
-		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, append(slices.Clone(f.Fields), f.Attention)))}
+		e := &estimator{fields: t.exact.NewSystem(n, compile.Forward(f.Ansatz, slices.Concat(f.Fields, f.Attentions())))}
 		for _, vector := range []*[]float64{&e.correction, &e.random, &e.unresolved} {
 			*vector = make([]float64, n)
 		}
@@ -156,15 +156,18 @@ func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
 	points, stride := t.Points[0], t.sampler.terms[0].stride
 	count := len(points) / stride
 	values, slopes := t.differ(t.estimator.fields, change)
-	weights := values[len(t.formulation.Fields)*count:]
-	for p := range weights {
-		root := points[p*stride+len(t.formulation.Axes)]
-		weights[p] *= root * root
+	attentions := values[len(t.formulation.Fields)*count:]
+	for weights := range slices.Chunk(attentions, count) {
+		for p := range weights {
+			root := points[p*stride+len(t.formulation.Axes)]
+			weights[p] *= root * root
+		}
+		floats.Scale(1/floats.Sum(weights), weights)
 	}
-	floats.Scale(1/floats.Sum(weights), weights)
 	for k := range t.formulation.Fields {
+		weights := attentions[k*count%len(attentions):][:count]
 		values, slopes := values[k*count:], slopes[k*count:]
-		tally, origin, drift := Tally{Share: t.windowShare()}, values[0], 0.0
+		tally, origin, drift := Tally{Share: t.windowShare()}, values[slices.IndexFunc(weights, func(w float64) bool { return w != 0 })], 0.0
 		for p, weight := range weights {
 			value, slope := values[p]-origin, slopes[p]
 			tally.Mean += weight * value

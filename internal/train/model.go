@@ -1,6 +1,7 @@
 package train
 
 import (
+	"math"
 	"reflect"
 	"slices"
 
@@ -37,7 +38,7 @@ func (t *trainer) model(pieces []Piece) *model.Model {
 	return m
 }
 
-// mean returns an unknown's mean over a piece.
+// mean returns an unknown's mean over the part of a piece that it exists in.
 func (t *trainer) mean(f *plan.Formulation, piece Piece, unknown int) float64 {
 	const coordinates = 1 << 17
 	points := sample.NewRegion(f.Axes, problem.Place{}, nil).Spread(t.key(meanStream), coordinates/len(f.Axes))
@@ -45,5 +46,5 @@ func (t *trainer) mean(f *plan.Formulation, piece Piece, unknown int) float64 {
 	field.Bind(0, slices.Concat(points...), len(f.Axes))
 	values := make([]float64, field.Len())
 	field.Residuals(piece.Weights, values)
-	return stat.Mean(values, nil)
+	return stat.Mean(slices.DeleteFunc(values, math.IsNaN), nil)
 }
