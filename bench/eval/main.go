@@ -53,15 +53,14 @@ func measure() error {
 		return err
 	}
 	harness.Header(os.Stdout, "What", "Time", "Peak memory")
-	if err := timeGo(model); err != nil {
+	// A process starts with the peak memory of its parent, so the commands come first.
+	if err := timeCommand(model, command); err != nil {
 		return err
 	}
-	if *python != "" {
-		if err := timePython(model, command); err != nil {
-			return err
-		}
+	if err := timeGo(model); err != nil || *python == "" {
+		return err
 	}
-	return timeCommand(model, command)
+	return timePython(model, command)
 }
 
 func median(work func()) time.Duration {

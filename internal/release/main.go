@@ -133,7 +133,10 @@ func (t target) build(version string) (file, error) {
 // readFiles returns those in a folder that match some patterns.
 func readFiles(folder string, patterns ...string) (files []file, err error) {
 	for _, pattern := range patterns {
-		names, _ := fs.Glob(os.DirFS(folder), pattern) // only a malformed pattern fails
+		names, err := fs.Glob(os.DirFS(folder), pattern)
+		if err != nil {
+			return nil, err
+		}
 		for _, name := range names {
 			data, err := os.ReadFile(filepath.Join(folder, name))
 			if err != nil {

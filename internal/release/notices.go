@@ -15,7 +15,7 @@ All rights reserved. They are used under the FreeType License.
 `
 
 // licensePatterns match the files in which a folder states terms. FreeType offers a choice, of which ftl.txt is ours.
-var licensePatterns = []string{"*LICEN[CS]E", "*LICEN[CS]E[.-]*", "[Ll]icen[cs]e", "[Ll]icen[cs]e.*", "COPYING*", "NOTICE*", "THIRD_PARTY_LICENSES/*", "licenses/ftl.txt"}
+var licensePatterns = []string{"*LICEN[CS]E", `*LICEN[CS]E[.\-]*`, "[Ll]icen[cs]e", "[Ll]icen[cs]e.*", "COPYING*", "NOTICE*", "THIRD_PARTY_LICENSES/*", "licenses/ftl.txt"}
 
 // component is Go itself or a module, with the folders that the program has code from.
 type component struct {
