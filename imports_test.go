@@ -13,7 +13,8 @@ const module = "github.com/gridless-pde/gridless"
 var layers = [][]string{
 	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia", "internal/svcca"},
 	{"internal/expr", "internal/kernel"},
-	{"internal/scope", "internal/quadrature", "internal/network", "internal/geometry"},
+	{"internal/quadrature"},
+	{"internal/scope", "internal/network", "internal/geometry"},
 	{"internal/problem", "internal/compile"},
 	{"internal/engine", "internal/cusource"},
 	{"internal/engine/cpu", "internal/engine/cuda", "internal/optimize", "internal/sample"},

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/integrate/quad"
+	"github.com/gridless-pde/gridless/internal/quadrature"
 )
 
 var middle = [2]float64{0.5, 0.5}
@@ -132,15 +132,26 @@ func (p *Patch) spansAt(point []float64) (spans []span) {
 	return spans
 }
 
-// integrate visits the nodes of a quadrature rule, whose densities are their weights.
-func (p *Patch) integrate(point []float64, visit func(spot)) {
-	order := 16
+// fullOrder returns that of a rule which gives the patch's measure to rounding.
+func (p *Patch) fullOrder(in span) int {
 	if len(p.face.pieces) > arcs {
-		order = 4 - p.Dim()
+		return 4 - p.Dim()
 	}
-	nodes, weights := make([]float64, order), make([]float64, order)
-	quad.Legendre{}.FixedLocations(nodes, weights, 0, 1)
+	if in.cut {
+		return 45
+	}
+	return 16
+}
+
+// integrate visits the nodes of a quadrature rule, whose densities are their weights.
+func (p *Patch) integrate(point []float64, orderFor func(span) int, visit func(spot)) {
+	var nodes, weights []float64
 	for _, in := range p.spansAt(point) {
+		order := orderFor(in)
+		if order != len(nodes) {
+			nodes, weights = quadrature.Gauss(order)
+			order = len(nodes)
+		}
 		add := func(u, v, weight float64) {
 			if s := p.spot(point, in.piece, in.at([2]float64{u, v})); !s.missing {
 				s.density *= weight * in.area()
@@ -155,7 +166,7 @@ func (p *Patch) integrate(point []float64, visit func(spot)) {
 				add(u, 0.5, weights[i])
 			}
 		case in.cut:
-			count := max(64, 1<<15/len(p.face.pieces))
+			count := max(64, 16*order*order)
 			for i := range count {
 				add((float64(i)+0.5)/float64(count), scatter(i, 2), 1/float64(count))
 			}
@@ -169,6 +180,6 @@ func (p *Patch) integrate(point []float64, visit func(spot)) {
 
 // Measure returns the count, length or area at the parameters of a point, which may be nil if the patch has none.
 func (p *Patch) Measure(point []float64) (sum float64) {
-	p.integrate(point, func(s spot) { sum += s.density })
+	p.integrate(point, p.fullOrder, func(s spot) { sum += s.density })
 	return sum
 }

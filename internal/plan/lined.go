@@ -11,6 +11,7 @@ import (
 // lineWalls makes a lining for each unknown that can have one, and returns the conditions on walls that they leave out.
 func (pl *Plan) lineWalls(s *survey) (refusals []refusal) {
 	pl.linings = map[int]*lining{}
+	defer pl.lineEllipse(s)
 	if pl.Problem.Train.Conditions != "exact" && pl.Problem.Train.Conditions != "learned" {
 		return nil
 	}

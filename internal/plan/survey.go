@@ -73,7 +73,7 @@ func (s *survey) pointsOf(e *surveyed) [][]float64 {
 
 // part surveys a residual that is all or part of an equation.
 func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
-	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points}, s.frozen(residual)
+	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points}, s.frozen(s.likened(residual))
 	e.leaves = expr.States(frozen)
 	e.partials = s.g.Partials(frozen, e.leaves)
 	if residual.Uses(expr.Mean) {

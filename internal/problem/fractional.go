@@ -22,6 +22,8 @@ type Fraction struct {
 	Whole int
 	// Leads is set unless the equations also take a plain derivative of the unknown that is as high.
 	Leads bool
+	// Level, for fraclap on an ellipse, is a smooth formula that falls from 1 at the center to 0 on the boundary.
+	Level *expr.Node
 }
 
 // fractional is a call of caputo or fraclap, whose means all have the one measure.
@@ -105,7 +107,7 @@ func (r *reader) lowerFraclap(n *syntax.Node) scope.Value {
 		return scope.Value{}
 	}
 	order, _, _ := r.fractionalOrder(n.Args[1])
-	region := r.convexSpace(n)
+	region, level := r.convexSpace(n)
 	if order == nil || region.Axes == nil {
 		return scope.Value{}
 	}
@@ -114,37 +116,26 @@ func (r *reader) lowerFraclap(n *syntax.Node) scope.Value {
 			return scope.Value{}
 		}
 	}
-	f := fractional{Fraction: Fraction{Axis: -1, Order: order, Whole: 2}, tree: n, measure: quadrature.LaplacianMeasure(len(region.Axes)), operand: v}
-	return r.noteFractional(f, v, func(part *expr.Node) *expr.Node { return quadrature.Laplacian(r.g, f.measure, part, region, order) })
+	f := fractional{Fraction: Fraction{Axis: -1, Order: order, Whole: 2, Level: level}, tree: n, measure: quadrature.LaplacianMeasure(len(region.Axes)), operand: v}
+	return r.noteFractional(f, v, func(part *expr.Node) *expr.Node {
+		result := quadrature.Laplacian(r.g, f.measure, part, region, order)
+		if factor, rest := expr.Split(result); rest != nil {
+			r.Likenesses = append(r.Likenesses, [2]*expr.Node{rest, r.g.Scale(1/factor, r.likeFraclap(part, region.Axes, order))})
+		}
+		return result
+	})
 }
 
-// convexSpace describes space for fraclap. It has no axes after a mistake.
-func (r *reader) convexSpace(n *syntax.Node) (region quadrature.Convex) {
-	g := r.g
-	for axis, a := range r.Axes {
-		if a.Role == Space {
-			region.Axes = append(region.Axes, axis)
-		}
+// likeFraclap blends f with its Laplacian, so as to match fraclap for the longest wave that fits the domain.
+func (r *reader) likeFraclap(f *expr.Node, axes []int, order *expr.Node) *expr.Node {
+	g, square := r.g, 0.0
+	var bends []*expr.Node
+	for _, axis := range axes {
+		square += math.Pow(math.Pi/(r.Axes[axis].Hi-r.Axes[axis].Lo), 2)
+		bends = append(bends, g.Derivatives(f, expr.OrderOf(axis, axis)))
 	}
-	if count := len(region.Axes); count < 1 || BodyOf(r.Axes) != nil || count > 2 || slices.ContainsFunc(region.Axes, func(axis int) bool { return r.Axes[axis].Periodic }) {
-		r.refuse(n, "fraclap needs one or two space axes that are not periodic", "use caputo for a fractional derivative along one axis")
-		return quadrature.Convex{}
-	}
-	region.Reach = func(direction []*expr.Node) (reach *expr.Node) {
-		// A node must not round to beyond the boundary, where the solution has no value.
-		const inside = 1 - 1e-15
-		for i, axis := range region.Axes {
-			a := r.Axes[axis]
-			end := g.If(g.Less(direction[i], g.Const(0)), g.Const(a.Lo), g.Const(a.Hi))
-			if own := g.Div(g.Sub(end, g.Axis(axis)), direction[i]); i == 0 {
-				reach = own
-			} else {
-				reach = g.Call("min", reach, own)
-			}
-		}
-		return g.Scale(inside, reach)
-	}
-	return region
+	half := g.Scale(0.5, order)
+	return g.Mul(g.Pow(g.Const(square), half), g.Sub(f, g.Mul(half, g.Add(f, g.Scale(1/square, g.Sum(bends...))))))
 }
 
 func (r *reader) noteFractional(f fractional, v scope.Value, operation func(*expr.Node) *expr.Node) scope.Value {
@@ -177,6 +168,9 @@ func (r *reader) findFractions() {
 	for _, f := range r.fractionals {
 		if !slices.ContainsFunc(means, func(mean *expr.Node) bool { return mean.Measure == f.measure }) {
 			continue
+		}
+		if f.Axis < 0 {
+			r.checkExterior(f)
 		}
 		for _, leaf := range expr.Leaves(expr.Field, f.operand.Parts...) {
 			f.Unknown, f.Leads = leaf.Index, leaf.Order == "" && !slices.ContainsFunc(plain, func(other *expr.Node) bool {

@@ -172,11 +172,9 @@ func (r *reader) integralOn(n *syntax.Node, f face, axes []int, body *expr.Node)
 	if !r.scope.Afford(n, len(axes)) {
 		return zero
 	}
-	if f.Patch != nil || BodyOf(r.Axes) != nil {
-		r.unsupported(r.locate(n.Start), "an integral over a shape", "use a box as the domain")
-		return zero
+	if f.Patch == nil {
+		body = r.withNormal(n, f.name, r.normal(f.Place), body)
 	}
-	body = r.withNormal(n, f, body)
 	if f.Test != nil {
 		body = g.If(f.Test, body, zero)
 	}
@@ -191,18 +189,20 @@ func (r *reader) integralOn(n *syntax.Node, f face, axes []int, body *expr.Node)
 			body = g.If(g.Mul(g.LessEqual(g.Const(b.Lo), g.Axis(b.Axis)), g.LessEqual(g.Axis(b.Axis), g.Const(b.Hi))), body, zero)
 		}
 	}
+	if f.Patch != nil || r.cutsShape(box) {
+		return r.integralOnShape(n, f.Patch, box, body)
+	}
 	return r.integralOverBox(n, box, body)
 }
 
-// withNormal fills in that of a face.
-func (r *reader) withNormal(n *syntax.Node, f face, body *expr.Node) *expr.Node {
-	normal := r.normal(f.Place)
+// withNormal fills in that of a place, which may have none.
+func (r *reader) withNormal(n *syntax.Node, place string, normal map[int]*expr.Node, body *expr.Node) *expr.Node {
 	return r.substitute(expr.Input, []*expr.Node{body}, func(leaf *expr.Node) *expr.Node {
 		switch {
 		case scope.IsImaginaryUnit(leaf):
 			return leaf
 		case normal == nil:
-			r.refuse(n, f.name+" has no normal, as it does not lie on exactly one side of the boundary", "write the derivative along an axis, such as u_x")
+			r.refuse(n, place+" has no normal, as it does not lie on exactly one side of the boundary", "write the derivative along an axis, such as u_x")
 		case normal[leaf.Index] != nil:
 			return normal[leaf.Index]
 		}
@@ -212,21 +212,31 @@ func (r *reader) withNormal(n *syntax.Node, f face, body *expr.Node) *expr.Node 
 
 // integralOverBox takes body at the coordinates that a box pins, and integrates along its other axes.
 func (r *reader) integralOverBox(n *syntax.Node, box map[int]Bound, body *expr.Node) *expr.Node {
-	g, site, volume := r.g, expr.Site{}, 1.0
-	var free []Bound
+	site, free, volume := r.divideBox(box, body)
+	if len(free) == 0 {
+		return r.g.Scale(volume, r.g.Move(site, body)[0])
+	}
+	shares := r.quadrature().Cube(len(free))
+	r.spread(site, free, shares)
+	return r.g.Scale(volume, r.mean(n, shares, r.g.Move(site, body)[0]))
+}
+
+// divideBox returns the coordinates that a box pins, those of its ranges along which body varies, and its volume.
+func (r *reader) divideBox(box map[int]Bound, body *expr.Node) (site expr.Site, free []Bound, volume float64) {
+	site, volume = expr.Site{}, 1
 	for _, axis := range slices.Sorted(maps.Keys(box)) {
 		if b := box[axis]; b.pinned() {
-			site[axis] = g.Const(b.Lo)
+			site[axis] = r.g.Const(b.Lo)
 		} else if volume *= b.Hi - b.Lo; r.variesAlong(body, axis) {
 			free = append(free, b)
 		}
 	}
-	if len(free) == 0 {
-		return g.Scale(volume, g.Move(site, body)[0])
+	return site, free, volume
+}
+
+// spread puts a site at a share of each range.
+func (r *reader) spread(site expr.Site, ranges []Bound, shares []*expr.Node) {
+	for i, b := range ranges {
+		site[b.Axis] = r.g.Add(r.g.Const(b.Lo), r.g.Scale(b.Hi-b.Lo, shares[i]))
 	}
-	shares := r.quadrature().Cube(len(free))
-	for i, b := range free {
-		site[b.Axis] = g.Add(g.Const(b.Lo), g.Scale(b.Hi-b.Lo, shares[i]))
-	}
-	return g.Scale(volume, r.mean(n, shares, g.Move(site, body)[0]))
 }

@@ -17,6 +17,7 @@ type nonlocal struct {
 	history      map[int]*expr.Node
 	historyTexts []string
 	fractionals  []fractional
+	measures     map[region]*expr.Measure
 }
 
 func (r *reader) quadrature() *quadrature.Integrator {

@@ -28,6 +28,8 @@ type Problem struct {
 	Candidates []Candidate
 	Columns    []string
 	Fractions  []Fraction
+	// Likenesses pairs each fraclap with a local formula of like size and sign. Its own terms are far larger, and cancel.
+	Likenesses [][2]*expr.Node
 	// Eigen is nil unless the problem has that key.
 	Eigen   *Eigen
 	Network Network

@@ -124,6 +124,21 @@ func (r *reader) leaves(moved *expr.Node, s *spot, value func(*expr.Node) float6
 			remedy = fmt.Sprintf("give its history under conditions, as in %s < %s: %s = 1", a.Name, format(a.Lo), r.Unknowns[moved.Index].Name)
 		}
 	}
+	if body := BodyOf(r.Axes); body != nil && where == "" {
+		point := s.point()
+		for axis, at := range moved.Site() {
+			if point[axis] = value(at); r.Axes[axis].Periodic {
+				point[axis] = r.wrapped(r.g.Const(point[axis]), r.Axes[axis]).Value
+			}
+		}
+		if !InShape(r.Axes, point) && slices.ContainsFunc(body.Frame().Space, r.Unknowns[moved.Index].Varies) {
+			var coordinates []string
+			for _, axis := range body.Frame().Space {
+				coordinates = append(coordinates, r.Axes[axis].Name+" = "+format(point[axis]))
+			}
+			return scope.List(coordinates), "the domain is " + r.describeDomain()
+		}
+	}
 	return where, remedy
 }
 

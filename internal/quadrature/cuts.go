@@ -10,11 +10,11 @@ import (
 
 const (
 	// mostCuts and mostPieces bound the copies of an integrand. What is left uncut only needs a finer rule.
-	mostCuts, mostPieces = 4, 16
+	mostCuts, mostPieces = 6, 16
 	rounding             = 1e-12
 )
 
-// zero is where a part of an integrand, which equals slope*(variable - root), vanishes.
+// zero is where a part of an integrand vanishes. If that makes the integrand singular, the part equals slope*(variable - root).
 type zero struct {
 	level, slope, root *expr.Node
 	singular           bool
@@ -114,7 +114,7 @@ type variableZero struct {
 	variable *expr.Node
 }
 
-// zeros finds the places within the range at which body switches or is singular, as far as a straight line in one variable gives them.
+// zeros finds the places within the range at which body switches or is singular, as far as a line or a parabola in one variable gives them.
 func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []variableZero) {
 	const mostLevels = 64
 	g, tried := q.g, 0
@@ -128,16 +128,19 @@ func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []var
 		}
 		v := own(level)[0]
 		slope := g.Partials(level, []*expr.Node{v})[0]
-		if len(own(slope)) > 0 || slope.Is(0) {
+		bend := g.Partials(slope, []*expr.Node{v})[0]
+		if len(own(bend)) > 0 || slope.Is(0) || singular && !bend.Is(0) || bend.Is(0) && len(own(slope)) > 0 {
 			return
 		}
-		root := g.Neg(g.Div(q.replaced(level, map[*expr.Node]*expr.Node{v: g.Const(0)}), slope))
-		lo, hi := q.span(root)
-		if hi-lo < rounding && math.Abs(lo-math.Round(lo)) < rounding {
-			root = g.Const(math.Round(lo))
-		}
-		if lo < 1+rounding && hi > -rounding {
-			zeros = append(zeros, variableZero{zero{level, slope, root, singular}, v})
+		atStart := map[*expr.Node]*expr.Node{v: g.Const(0)}
+		for _, root := range q.roots(q.replaced(level, atStart), q.replaced(slope, atStart), bend) {
+			lo, hi := q.span(root)
+			if hi-lo < rounding && math.Abs(lo-math.Round(lo)) < rounding {
+				root = g.Const(math.Round(lo))
+			}
+			if lo < 1+rounding && hi > -rounding {
+				zeros = append(zeros, variableZero{zero{level, slope, root, singular}, v})
+			}
 		}
 	}
 	nodes := expr.Sorted([]*expr.Node{body}, func(n *expr.Node) bool { return !n.Uses(expr.Variable) })
@@ -150,7 +153,9 @@ func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []var
 		case calls(n, "abs", "sign"):
 			try(n.Args[0], false)
 		case calls(n, "<", "<=", "min", "max"):
-			try(g.Sub(n.Args[0], n.Args[1]), false)
+			for _, level := range q.branches(g.Sub(n.Args[0], n.Args[1]), 2) {
+				try(level, false)
+			}
 		case n.Kind == expr.Pin:
 			if seam, ok := q.Seams[n.Index]; ok {
 				try(g.Sub(n.Args[0], g.Const(seam)), false)
@@ -158,6 +163,30 @@ func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []var
 		}
 	}
 	return zeros
+}
+
+// branches returns the formulas that a level equals on either side of its kinks, of which it follows only so many.
+func (q *Integrator) branches(level *expr.Node, kinks int) []*expr.Node {
+	nodes := expr.Sorted([]*expr.Node{level}, func(n *expr.Node) bool { return !n.Uses(expr.Variable) })
+	i := slices.IndexFunc(nodes, func(n *expr.Node) bool { return calls(n, "abs") && n.Uses(expr.Variable) })
+	if i < 0 || kinks == 0 {
+		return []*expr.Node{level}
+	}
+	side := func(sign float64) []*expr.Node {
+		return q.branches(q.replaced(level, map[*expr.Node]*expr.Node{nodes[i]: q.g.Scale(sign, nodes[i].Args[0])}), kinks-1)
+	}
+	return append(side(1), side(-1)...)
+}
+
+// roots returns those of value + slope*v + bend*v^2/2. A parabola that has none gives its vertex twice.
+func (q *Integrator) roots(value, slope, bend *expr.Node) []*expr.Node {
+	g := q.g
+	if bend.Is(0) {
+		return []*expr.Node{g.Neg(g.Div(value, slope))}
+	}
+	square := g.Sub(g.Square(slope), g.Scale(2, g.Mul(bend, value)))
+	gap := g.If(g.Less(g.Const(0), square), g.Call("sqrt", square), g.Const(0))
+	return []*expr.Node{g.Div(g.Sub(gap, slope), bend), g.Neg(g.Div(g.Add(gap, slope), bend))}
 }
 
 // bases returns the factors of all that stands under a root, a power or a logarithm, or divides.

@@ -98,14 +98,14 @@ func (q *Integrator) span(formula *expr.Node) (lo, hi float64) {
 
 // Fold returns the number that a formula of means and literals comes to, if rules of modest size agree on it, and else the formula.
 func (q *Integrator) Fold(formula *expr.Node) *expr.Node {
-	const agreement, mostWork = 1e-12, 1 << 20
+	const agreement, mostNodes, mostWork = 1e-11, 2048, 1 << 19
 	means := expr.Leaves(expr.Mean, formula)
 	isFree := func(v *expr.Node) bool { return v.Value < 0 }
 	if len(means) == 0 || formula.Uses(expr.Axis, expr.Slot, expr.Field, expr.Input) || slices.ContainsFunc(expr.Leaves(expr.Variable, formula), isFree) {
 		return formula
 	}
 	last, f := math.NaN(), folder{budget: mostWork}
-	for f.count = 32; f.budget > 0; f.count *= 4 {
+	for f.count = 32; f.budget > 0 && f.count <= mostNodes; f.count *= 4 {
 		f.g, f.size = expr.NewGraph(), 0
 		value := f.value(formula)
 		if math.Abs(value-last) <= agreement*max(f.size, math.Abs(value)) && f.budget > 0 {

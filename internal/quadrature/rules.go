@@ -25,8 +25,11 @@ func onLine(rule func(count int) []float64) *expr.Measure {
 	return &expr.Measure{Typical: []float64{typical, 1 - typical}, Dimension: 1, Rule: rule}
 }
 
-// Gauss returns the nodes and weights of Gauss and Legendre on [0, 1].
+// Gauss returns the nodes and weights of Gauss and Legendre on [0, 1], at least count of them.
 func Gauss(count int) (nodes, weights []float64) {
+	if count == 26 { // gonum 0.18 gives the outermost nodes of this one rule no weight
+		count++
+	}
 	nodes, weights = make([]float64, count), make([]float64, count)
 	quad.Legendre{}.FixedLocations(nodes, weights, 0, 1)
 	return nodes, weights
