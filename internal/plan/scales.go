@@ -62,7 +62,7 @@ func (s *survey) guessScales() Scales {
 		sc.Waves = append(sc.Waves, slowestWave/halfLength(axis))
 	}
 	s.scaleFromValues(&sc)
-	s.scaleFromData(&sc)
+	resolved := s.scaleFromData(&sc)
 	forcing := make([]float64, len(s.equations))
 	for i, e := range s.equations {
 		forcing[i] = s.surveyForcing(e, &sc)
@@ -72,10 +72,12 @@ func (s *survey) guessScales() Scales {
 	s.sizeUnknowns(&first, forcing)
 	s.scaleFromEquations(&first)
 	dataWaves := sc.Waves
+	first.deferToData(resolved, dataWaves)
 	sc.Waves = first.Waves
 	s.sizeUnknowns(&sc, forcing)
 	sc.Waves = dataWaves
 	s.scaleFromEquations(&sc)
+	sc.deferToData(resolved, dataWaves)
 	s.sizeFitted(&sc)
 	return sc
 }

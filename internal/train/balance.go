@@ -39,7 +39,7 @@ type fitter struct {
 	spreads []plan.Spread     // of each series
 	series  []*problem.Series // of all sets
 	sources []int
-	decays  []bool
+	roles   []plan.WeightRole
 	// roots are shared by all systems with a decay.
 	roots     []float64
 	penalized [][]float64 // the points at which sources are penalized
@@ -66,7 +66,7 @@ func (t *trainer) compileData() {
 		return
 	}
 	f, d := t.formulation, &fitter{sources: t.plan.Sources()}
-	t.fitter, d.decays, d.roots, d.step = d, f.Decays(), make([]float64, f.Ansatz.Weights), make([]float64, f.Ansatz.Weights)
+	t.fitter, d.roles, d.roots, d.step = d, t.plan.WeightRoles(f), make([]float64, f.Ansatz.Weights), make([]float64, f.Ansatz.Weights)
 	for i, term := range f.Data {
 		if t.programs = append(t.programs, compile.Differentiable(f.Ansatz, term.Rows)); i == len(t.plan.Problem.Data) {
 			d.penalized = sample.NewRegion(f.Axes, f.Terms[0].Place, plan.FinalValues(f.Annealed)).Spread(t.key(meanStream), term.Points)
@@ -129,10 +129,11 @@ func (t *trainer) bindData(system engine.System) {
 	for i, term := range f.Data {
 		system.Bind(len(f.Terms)+i, t.Fitting.Points[i], term.Stride(len(f.Axes)))
 	}
-	for i, decays := range t.fitter.decays {
-		if decays {
-			t.fitter.roots[i] = math.Sqrt(t.Fitting.Price * t.Fitting.Decay)
-		}
+	// A number that has slid far toward its bound would have no slope left to come back by.
+	const boundedDecay = 0.02
+	decays := [...]float64{plan.InNetwork: t.Fitting.Decay, plan.FreeNumber: 0, plan.BoundedNumber: boundedDecay}
+	for i, role := range t.fitter.roles {
+		t.fitter.roots[i] = math.Sqrt(t.Fitting.Price * decays[role])
 	}
 }
 
@@ -275,10 +276,12 @@ func (t *trainer) rebalance() bool {
 		return false
 	}
 	d, fit := t.fitter, &t.Fitting
-	loss, _ := t.dataLoss()
-	stuck := d.remaining < compromise*d.tug && d.tug > compromise*t.target() && (!t.isOpen() || loss > gentle*d.equations)
+	loss, systematic := t.dataLoss()
+	// Where the data shape the fields, that error must stay below what they gain by it.
+	affordable := !t.isOpen() || d.equations < fit.Price*t.freedom()+systematic/gentle
+	stuck := d.remaining < compromise*d.tug && d.tug > compromise*t.target()
 	loose := d.remaining < settled && slack*loss > d.equations && fit.Pull > tight
-	if !stuck && !loose {
+	if !affordable || !stuck && !loose {
 		return false
 	}
 	fit.Pull, t.Damping, t.Trend.Mark = fit.Pull/gentle, t.Damping/gentle, 0

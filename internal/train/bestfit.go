@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/optimize"
+	"github.com/gridless-pde/gridless/internal/plan"
 )
 
 // measureFit is measure for a problem with data. Two steps give the distance to the best fit under the
@@ -158,8 +159,8 @@ func (t *trainer) adaptDecay() {
 	const valuesPerCost, leastCost, mostCost = 10, 0.3, 6
 	d, fit := t.fitter, &t.Fitting
 	var square, values float64
-	for i, decays := range d.decays {
-		if decays {
+	for i, role := range d.roles {
+		if role == plan.InNetwork {
 			square += t.Weights[i] * t.Weights[i]
 		}
 	}
