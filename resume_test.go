@@ -3,6 +3,8 @@ package gridless
 import (
 	"bytes"
 	"context"
+	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -112,3 +114,51 @@ func TestGoldenCheckpointGoesOn(t *testing.T) {
 
 // goldenCheckpointProblem was solved for 3 steps.
 const goldenCheckpointProblem = "{domain: {t: [0, 1]}, unknowns: [u], equations: [u_t = -u^2], conditions: {t = 0: u = 1}, network: {layers: 2, width: 4}}"
+
+// tinyDiffusivity writes measurements of a decaying sine, and returns the problem of finding its D of 3.2e-10.
+func tinyDiffusivity(t *testing.T) string {
+	data := "x,t,c\n"
+	for i := range 30 {
+		x, time := 2e-4*float64(i%6+1)/7, 20*float64(i/6+1)/6
+		data += fmt.Sprintf("%v,%v,%v\n", x, time, 5*math.Sin(math.Pi*x/2e-4)*math.Exp(-3.2e-10*math.Pow(math.Pi/2e-4, 2)*time))
+	}
+	writeFiles(t, map[string]string{"c.csv": data})
+	return `
+domain: {x: [0, 2e-4], t: [0, 20]}
+constants: {c0: 5}
+unknowns: [c]
+fit: {D: {guess: 1e-8, min: 0}}
+equations: [c_t = D*c_xx]
+conditions: {t = 0: c = c0*sin(pi*x/2e-4), boundary: c = 0}
+data: c.csv
+network: {layers: 2, width: 6}
+train: {tolerance: 1e-13}`
+}
+
+func TestFitResumesAndIsReused(t *testing.T) {
+	text := tinyDiffusivity(t)
+	for name, overrides := range map[string][]string{"automatic": nil, "stages": {"train.stages=[{optimizer: adam, steps: 200}, {optimizer: lbfgs, steps: 9000}]"}} {
+		p := must(Parse(text, overrides...))
+		want := must(Solve(t.Context(), p, Options{Steps: 400, Threads: 1}))
+		must(Solve(t.Context(), p, Options{Steps: min(150, want.Steps/2), Threads: 1, Output: name}))
+		got := must(Solve(t.Context(), p, Options{Steps: 400, Threads: 1, Output: name, Resume: true}))
+		if got.Steps != want.Steps || got.Fit["D"].Value != want.Fit["D"].Value || !bytes.Equal(bytesOf(got.Model), bytesOf(want.Model)) {
+			t.Errorf("%s: D is %v after %d steps; but unbroken, %v after %d", name, got.Fit["D"].Value, got.Steps, want.Fit["D"].Value, want.Steps)
+		}
+	}
+	changed := must(Parse(text, "constants.c0=5.001"))
+	if _, err := Solve(t.Context(), changed, Options{Output: "automatic", Resume: true}); !IsMistake(err) {
+		t.Error("a changed constant is resumed:", err)
+	}
+	must(0, os.Rename(filepath.Join("automatic", "model.safetensors"), "alone"))
+	for range 2 {
+		r := must(Solve(t.Context(), changed, Options{Tolerance: 1e-3, Threads: 1, From: must(Open("alone"))}))
+		if r.Status != Converged || math.Abs(r.Fit["D"].Value/3.2e-10-1) > 0.005 {
+			t.Errorf("D is %v: %s", r.Fit["D"].Value, r.Reason)
+		}
+	}
+	rewrite("c.csv", "x,t,c\n1e-4,10,2.27\n")
+	if _, err := Solve(t.Context(), must(Parse(text)), Options{Output: "automatic", Resume: true}); err == nil || !strings.Contains(err.Error(), "the file c.csv has changed") {
+		t.Error(err)
+	}
+}

@@ -10,6 +10,8 @@ import (
 
 const (
 	usualFrames, mostFrames = 41, 500
+	// mostPixels bounds all frames together, which are held in memory.
+	mostPixels = 1_000_000_000
 	// The delays are in hundredths of a second.
 	frameDelay, lastDelay = 8, 100
 )
@@ -23,7 +25,7 @@ func (v *view) framesAxis(free []int) int {
 }
 
 // writeGIF draws a frame for each view.
-func writeGIF(w io.Writer, title, caption string, views []*view) error {
+func writeGIF(w io.Writer, title, caption string, views []*view, dots int) error {
 	var animation gif.GIF
 	palette, nearest := gifPalette(), map[color.RGBA]uint8{}
 	for _, v := range views {
@@ -31,7 +33,10 @@ func writeGIF(w io.Writer, title, caption string, views []*view) error {
 		if err != nil {
 			return err
 		}
-		picture := p.raster(screenDots)
+		if width, height := p.size(); pixels(width, dots)*pixels(height, dots) > mostPixels/len(views) {
+			return mistake("the animation would have more than %.0e pixels; use fewer frames or expressions, or a lower --dpi", float64(mostPixels))
+		}
+		picture := p.raster(dots)
 		frame := image.NewPaletted(picture.Rect, palette)
 		var last color.RGBA
 		var index uint8

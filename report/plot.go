@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -14,8 +15,9 @@ import (
 )
 
 const (
-	mostExpressions = 24
-	fineMapPoints   = 150_000
+	mostExpressions     = 24
+	leastDots, mostDots = 24, 600
+	fineMapPoints       = 150_000
 )
 
 // PlotOptions say what a plot shows. The zero value shows the first six unknowns, laid out as in solution.png.
@@ -24,11 +26,14 @@ type PlotOptions struct {
 	// Points need not give every axis. At fixes axes, and Grid names those to draw: one for lines, two for
 	// maps, three for a row of maps. A Table is a path to draw along. Axes that are left over are held and named.
 	Points gridless.Selection
+	// DPI is the resolution of a PNG or a GIF, from 24 to 600. The defaults are 192 and 96.
+	DPI int
 }
 
 // Plot is a picture whose options have been checked.
 type Plot struct {
 	title, extension string
+	dots             int
 	view             *view
 	// frames is the axis that an animation runs along.
 	frames int
@@ -45,6 +50,12 @@ func NewPlot(m *gridless.Model, name string, o PlotOptions) (*Plot, error) {
 	p := &Plot{title: m.Title(), extension: strings.ToLower(filepath.Ext(name)), frames: none}
 	if !slices.Contains(PlotFormats(), p.extension) {
 		return nil, mistake("%q names no format; end it in one of %s", name, strings.Join(PlotFormats(), " "))
+	}
+	if p.dots = cmp.Or(o.DPI, printDots); p.extension == ".gif" {
+		p.dots = cmp.Or(o.DPI, screenDots)
+	}
+	if p.dots < leastDots || p.dots > mostDots {
+		return nil, mistake("a picture cannot have %d dots an inch; use %d to %d", o.DPI, leastDots, mostDots)
 	}
 	choices, err := m.Choices(o.Points)
 	if err != nil {
@@ -135,7 +146,7 @@ func (p *Plot) Write(w io.Writer) (err error) {
 		if err != nil {
 			return err
 		}
-		return writeGIF(w, p.title, caption, views)
+		return writeGIF(w, p.title, caption, views, p.dots)
 	case p.path != nil:
 		still = page{title: p.title, caption: caption, columns: rowLength(len(v.labels))}
 		still.panels, err = v.pathPanels(p.path)
@@ -150,5 +161,5 @@ func (p *Plot) Write(w io.Writer) (err error) {
 	case p.extension == ".pdf":
 		return still.writePDF(w)
 	}
-	return still.writePNG(w, printDots)
+	return still.writePNG(w, p.dots)
 }

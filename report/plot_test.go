@@ -24,7 +24,7 @@ func must[T any](value T, err error) T {
 
 func plotted(m *gridless.Model, name string, s gridless.Selection, expressions ...string) *bytes.Buffer {
 	var file bytes.Buffer
-	must(0, must(NewPlot(m, name, PlotOptions{expressions, s})).Write(&file))
+	must(0, must(NewPlot(m, name, PlotOptions{Expressions: expressions, Points: s})).Write(&file))
 	return &file
 }
 

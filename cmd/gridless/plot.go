@@ -14,6 +14,7 @@ import (
 type plotFlags struct {
 	pointFlags
 	output string
+	dpi    int
 }
 
 func plotCommand() *cobra.Command {
@@ -28,6 +29,7 @@ func plotCommand() *cobra.Command {
 	}
 	command.Flags().SortFlags = false
 	command.Flags().StringVarP(&f.output, "output", "o", "", "write this `FILE`")
+	command.Flags().IntVar(&f.dpi, "dpi", 0, "give a PNG or GIF so many `dots` an inch (default 192 and 96)")
 	f.declare(command)
 	return command
 }
@@ -43,7 +45,7 @@ func (f *plotFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	return f.withSelection(func(s gridless.Selection) error {
-		plot, err := report.NewPlot(model, f.output, report.PlotOptions{Expressions: args[1:], Points: s})
+		plot, err := report.NewPlot(model, f.output, report.PlotOptions{Expressions: args[1:], Points: s, DPI: f.dpi})
 		if err != nil {
 			return err
 		}

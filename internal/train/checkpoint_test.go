@@ -36,6 +36,7 @@ func TestRunThatIsBrokenOffAgainAndAgainEndsWithTheSameBits(t *testing.T) {
 	}
 	runs := map[string]run{
 		"annealed": {plan: planFor(steepening, "train.tolerance=1e-9", "network={layers: 2, width: 6}")},
+		"modes":    {plan: planFor("domain: {x: [0, 3]}\neigen: {value: lam, modes: 2}\nequations: [-u_xx = lam*u]\nconditions: {boundary: u = 0}", "train.tolerance=1e-12", "network={layers: 2, width: 5}")},
 		"windows":  {planFor(oscillator, "network={layers: 2, width: 8}"), func(tr *trainer) { tr.shorten(0.25) }},
 		"series":   {planFor(wave, "train.tolerance=1e-9"), func(tr *trainer) { tr.shorten(0.25); tr.begin(tr.plan.WithSeries(tr.Setting, 4), nil) }},
 	}

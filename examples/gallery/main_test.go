@@ -1,0 +1,23 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestPageListsTheExamplesThatHavePictures(t *testing.T) {
+	docs := t.TempDir()
+	if err := update(t.Context(), "..", docs, []string{"decay"}); err != nil {
+		t.Fatal(err)
+	}
+	page, _ := os.ReadFile(filepath.Join(docs, "gallery.md"))
+	picture, _ := os.ReadFile(filepath.Join(docs, "gallery", "decay.png"))
+	if strings.Count(string(page), "\n## ") != 1 || !strings.HasSuffix(string(page), "(gallery/decay.png)\n") || len(picture) < 1000 || len(picture) > 40_000 {
+		t.Errorf("the picture has %d bytes, and the page is:\n%s", len(picture), page)
+	}
+	if update(t.Context(), "..", docs, []string{"none"}) == nil {
+		t.Error("an unknown name is taken")
+	}
+}
