@@ -13,6 +13,8 @@ import (
 const (
 	// MaxStatsPoints is the most points that are described at once.
 	MaxStatsPoints = 100_000
+	// MaxStatsAxes is the most axes that vary.
+	MaxStatsAxes = 1000
 	// MaxStatsNumbers bounds the samples times the varied axes, and so the memory.
 	MaxStatsNumbers = 1 << 24
 	// MinStatsSamples is the fewest samples.
@@ -96,7 +98,7 @@ func (v *variation) samples(asked, work int) (int, error) {
 	most := MaxStatsNumbers / len(v.inputs)
 	most = 1 << (bits.Len(uint(most)) - 1)
 	if asked == 0 {
-		share := affordable / max(work, 1) / (max(v.points.Len(), 1) * stats.Evaluations(len(v.inputs)))
+		share := affordable / max(work, 1) / (v.points.Len() * stats.Evaluations(len(v.inputs)))
 		asked = min(max(share/2, fewestUsual), usual, most)
 	}
 	if asked < MinStatsSamples || asked > most {

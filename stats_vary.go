@@ -67,6 +67,8 @@ func (m *Model) variation(f *Func, o StatsOptions, s *Statistics) (*variation, e
 	}
 	if len(v.varied) == 0 {
 		return nil, mistake("no axis is left to vary; solve with parameters, and name them with --vary in place of --at")
+	} else if len(v.varied) > MaxStatsAxes {
+		return nil, mistake("%d axes would vary, and the limit is %d; fix some with --at", len(v.varied), MaxStatsAxes)
 	}
 	return v, nil
 }

@@ -85,6 +85,24 @@ parameters: {a: [1, 2]}
 unknowns: [u]
 equations: [lap(u) = 1]
 conditions: {boundary: u = 0}`},
+		{name: "materials", grid: "x=8,y=6", expressions: []string{"u", "u_x", "v"}, problem: `
+domain: {x: [-1, 1], y: [-1, 1]}
+shapes: {core: 'disk([0, 0], 0.5)', shell: 'box([-1, -1], [1, 1]) - core'}
+unknowns: {u: {in: shell}, v: {in: core}}
+equations: {in shell: lap(u) = 0, in core: lap(v) = 1}
+conditions: {boundary: u = x, between core and shell: [u = v, dn(u) = 5*dn(v)]}`},
+		{name: "layered", grid: "x=8", expressions: []string{"u", "k*u_x"}, problem: `
+domain: {x: [0, 1]}
+define: {k: 'if(x < 0.4, 20, 0.5)'}
+unknowns: [u]
+equations: [dx(k*u_x) = 0]
+conditions: {x = 0: u = 100, x = 1: u = 0}`},
+		{name: "modes", grid: "x=6,mode=2", expressions: []string{"u", "lam"}, problem: `
+domain: {x: [0, 3]}
+unknowns: [u]
+eigen: {value: lam, modes: 2}
+equations: [u_xx + lam*u = 0]
+conditions: {boundary: u = 0}`},
 		{name: "fitted", grid: "t=7", expressions: []string{"u", "k", "u_t + k*u"}, problem: `
 domain: {t: [0, 1]}
 fit: {k: 1}

@@ -17,8 +17,8 @@ const (
 // writeNetCDF writes the classic format with 64-bit offsets, which every reader of NetCDF takes.
 func writeNetCDF(w io.Writer, t *table) error {
 	const mostPoints = math.MaxUint32 / 8
-	if t.points.Len() > mostPoints || t.points.Len() == 0 {
-		return mistake("a NetCDF variable holds from 1 to %d numbers, and there are %d points; export .npz", mostPoints, t.points.Len())
+	if t.points.Len() > mostPoints {
+		return mistake("a NetCDF variable holds at most %d numbers, and there are %d points; export .npz", mostPoints, t.points.Len())
 	}
 	// The header holds the offsets of the data, which follow it.
 	if _, err := w.Write(t.netCDFHeader(len(t.netCDFHeader(0)))); err != nil {

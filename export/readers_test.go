@@ -21,6 +21,7 @@ type reading struct {
 	Labels                []string
 	// Measure is the total length, area or volume of the cells.
 	Measure float64
+	Time    string
 }
 
 type request struct {
@@ -126,6 +127,8 @@ func TestCellsFillTheDomain(t *testing.T) {
 	for i, got := range read(t, requests) {
 		if c := cases[i]; math.Abs(got.Measure-c.measure) > 1e-12 {
 			t.Errorf("the cells of %v measure %g", c, got.Measure)
+		} else if time, fixed := strings.CutPrefix(c.at, "t="); fixed && !slices.Equal(parseNumbers(got.Time), parseNumbers(time)) {
+			t.Errorf("%v has the time %q", c, got.Time)
 		}
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/gridless-pde/gridless"
 )
 
 // vtkCellTypes holds those of a vertex, a line, a quadrilateral and a hexahedron.
@@ -59,12 +61,28 @@ func writeVTU(w io.Writer, t *table) error {
 	}
 	f := &vtuFile{w: w, data: bufio.NewWriterSize(nil, 1<<16)}
 	f.printf(xml.Header + `<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">` + "\n")
-	f.printf(`<UnstructuredGrid>`+"\n"+`<Piece NumberOfPoints="%d" NumberOfCells="%d">`+"\n", m.pointCount, m.cellCount)
+	f.printf("<UnstructuredGrid>\n")
+	f.fixedAxes(m)
+	f.printf(`<Piece NumberOfPoints="%d" NumberOfCells="%d">`+"\n", m.pointCount, m.cellCount)
 	f.points(m)
 	f.cells(m)
 	f.pointData(m)
 	f.printf("</Piece>\n</UnstructuredGrid>\n</VTKFile>\n")
 	return f.err
+}
+
+// fixedAxes gives time the name by which ParaView orders a series of files.
+func (f *vtuFile) fixedAxes(m *mesh) {
+	f.printf("<FieldData>\n")
+	for axis, a := range m.axes {
+		if a.Role == gridless.Time {
+			a.Name = "TimeValue"
+		}
+		if m.counts[axis] == 1 {
+			f.array(fmt.Sprintf(`type="Float64" Name="%s" NumberOfTuples="1"`, escape(a.Name)), 8, func() { f.number(m.points.Coordinate(axis, 0)) })
+		}
+	}
+	f.printf("</FieldData>\n")
 }
 
 // coordinates puts some of each point inside, and zeros up to a count.

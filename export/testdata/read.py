@@ -60,7 +60,7 @@ def read_vtu(path: str, _axes: int, _: Any) -> Reading:
         assert np.allclose(corners[:, 0] + edges.sum(axis=1), far)
     sizes = np.linalg.det(edges) if len(along) == 3 else np.linalg.norm(edges, axis=2).prod(axis=1)
     values = np.stack(list(mesh.point_data.values()), axis=-1)
-    return {"points": text(mesh.points), "values": text(values), "measure": sizes.sum()}
+    return {"points": text(mesh.points), "values": text(values), "measure": sizes.sum(), "time": text(mesh.field_data.get("TimeValue", []))}
 
 
 def read_py(path: str, _: int, points: Any) -> Reading:

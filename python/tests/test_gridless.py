@@ -98,4 +98,6 @@ class Solving(unittest.TestCase):
         t = np.linspace(0.1, 1, 10)
         frame = pandas.DataFrame({"u": np.where(t < 1, np.exp(-1.5 * t), np.nan), "t": t})
         problem = {key: value for key, value in DECAY.items() if key != "parameters"} | {"fit": {"k": 1}}
-        assert_allclose(gridless.solve(problem, data=frame, threads=1).result["fit"]["k"]["value"], 1.5, rtol=1e-3)
+        with self.assertWarnsRegex(UserWarning, "dropped 1 of the 10 rows"):
+            run = gridless.solve(problem, data=frame, threads=1)
+        assert_allclose(run.result["fit"]["k"]["value"], 1.5, rtol=1e-3)
