@@ -12,9 +12,9 @@ import (
 
 // wedge is a corner in the plane at which a solution is not smooth: it goes as the distance to a power.
 type wedge struct {
+	geometry.Corner
 	// axes are the two of the plane.
 	axes []int
-	at   geometry.Vec
 	// cut is a direction out of the domain, and depth how far along it a cut may end, which can be infinite.
 	cut   geometry.Vec
 	depth float64
@@ -103,7 +103,6 @@ func (s *survey) findWedges(sc Scales, tolerance float64, findJumps bool) []wedg
 		patches[t] = s.patchOf(body, term.Place)
 	}
 	var found []wedge
-	var corners []geometry.Corner
 	for k := range s.Unknowns {
 		stretch, elliptic := s.stretchOf(k, body.Frame().Space, sc)
 		if !elliptic {
@@ -111,17 +110,17 @@ func (s *survey) findWedges(sc Scales, tolerance float64, findJumps bool) []wedg
 		}
 		sides, values := s.sidesOf(k, patches)
 		for _, c := range s.fixedCorners(sides) {
-			w, first, second := wedge{axes: body.Frame().Space, at: c.At, stretch: stretch}, values[c.Patches[0]], values[c.Patches[1]]
+			w, first, second := wedge{axes: body.Frame().Space, Corner: c, stretch: stretch}, values[c.Patches[0]], values[c.Patches[1]]
 			if w.power = math.Pi / w.stretched(c); (first == nil) != (second == nil) {
 				w.power /= 2
 			}
 			w.jumps = findJumps && first != nil && second != nil && s.gapAt(body, c.At, first, second) > negligibleFlaw*tolerance*sc.Sizes[k]
 			if w.power <= mildestPower || w.jumps {
-				found, corners = append(found, w), append(corners, c)
+				found = append(found, w)
 			}
 		}
 	}
-	return s.sharpest(body, found, corners)
+	return s.sharpest(body, found)
 }
 
 // sidesOf returns the patches with conditions on an unknown, and those conditions that set its value.
@@ -151,7 +150,9 @@ func (s *survey) fixedCorners(patches []*geometry.Patch) []geometry.Corner {
 	}
 	others := geometry.Corners(patches, points[len(points)-1])
 	return slices.DeleteFunc(corners, func(c geometry.Corner) bool {
-		return !slices.ContainsFunc(others, func(other geometry.Corner) bool { return distance(c.At, other.At) < 1e-7*sizeOf(c.Patches[0].Body()) })
+		return !slices.ContainsFunc(others, func(other geometry.Corner) bool {
+			return distance(c.At, other.At) < 1e-7*c.Patches[0].Body().Bounds().Size()
+		})
 	})
 }
 
@@ -194,68 +195,13 @@ func (s *survey) gapAt(body *geometry.Body, at geometry.Vec, a, b *surveyed) flo
 	if first == nil || second == nil || first == second {
 		return 0
 	}
-	gap := s.g.Sub(first, second)
-	for k, axis := range body.Frame().Space {
-		gap = s.onSide(gap, problem.Bound{Axis: axis, Lo: at[k]})
-	}
-	return rms(s.values([]*expr.Node{gap}, s.points[0], nil)[0], 0)
+	return rms(s.values([]*expr.Node{s.atCorner(s.g.Sub(first, second), body.Frame().Space, at)}, s.points[0], nil)[0], 0)
 }
 
-// sharpest keeps one wedge at a position, the lowest powers first, and gives each its cut.
-func (s *survey) sharpest(body *geometry.Body, wedges []wedge, corners []geometry.Corner) (kept []wedge) {
-	order := make([]int, len(wedges))
-	for i := range order {
-		order[i] = i
+// atCorner returns a formula at a position in the plane.
+func (s *survey) atCorner(n *expr.Node, axes []int, at geometry.Vec) *expr.Node {
+	for k, axis := range axes {
+		n = s.onSide(n, problem.Bound{Axis: axis, Lo: at[k]})
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(wedges[a].severity(), wedges[b].severity()) })
-	for _, i := range order {
-		w := wedges[i]
-		if same := slices.IndexFunc(kept, func(old wedge) bool { return distance(old.at, w.at) < 1e-7*sizeOf(body) }); same >= 0 {
-			kept[same].power = min(kept[same].power, w.power)
-		} else if len(kept) < mostWedges {
-			if w.cut, w.depth = s.wayOut(body, corners[i]); w.depth > 0 {
-				kept = append(kept, w)
-			}
-		}
-	}
-	return kept
+	return n
 }
-
-// severity is the lowest power in the solution.
-func (w wedge) severity() float64 {
-	if w.jumps {
-		return 0
-	}
-	return w.power
-}
-
-// wayOut finds a straight cut from a corner that stays out of the domain: for ever if one does, and else into the middle of a hole.
-func (s *survey) wayOut(body *geometry.Body, c geometry.Corner) (direction geometry.Vec, depth float64) {
-	const steps, turns = 2000, 16
-	point, size, space := slices.Clone(s.points[0][0]), sizeOf(body), body.Frame().Space
-	for turn := range turns + 1 {
-		// The bisector comes first, and then directions ever closer to either side, as along a slit.
-		share := math.Pow(0.5, float64(1+(turn+1)/2*3/2))
-		if turn%2 == 0 {
-			share = 1 - share
-		}
-		sin, cos := math.Sincos(c.From - share*(2*math.Pi-c.Angle))
-		free := math.Inf(1)
-		for i := 1; i <= steps && math.IsInf(free, 1); i++ {
-			length := 1.5 * size * math.Pow(float64(i+10)/steps, 2)
-			if point[space[0]], point[space[1]] = c.At[0]+length*cos, c.At[1]+length*sin; body.Contains(point, 0) {
-				free = length
-			}
-		}
-		const muchFarther = 4
-		if free/2 > muchFarther*depth {
-			direction, depth = geometry.Vec{cos, sin}, free/2
-		}
-	}
-	return direction, depth
-}
-
-func distance(a, b geometry.Vec) float64 { return math.Hypot(a[0]-b[0], a[1]-b[1]) }
-
-// sizeOf returns the longest side of a body's bounds.
-func sizeOf(body *geometry.Body) float64 { return body.Bounds().Size() }

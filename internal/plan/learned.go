@@ -17,8 +17,10 @@ import (
 
 const learningKey sample.Key = 2
 
-// learn sets the data and the gate, or says why it cannot.
-func (l *liner) learn(walls []wall, tolerance float64) (failure string) {
+const noFormula = "a face or its data have no smooth formula"
+
+// learn sets the data and the gate from those of the unknown's walls that have values, or says why it cannot.
+func (l *liner) learn(walls, every []wall, tolerance float64) (failure string) {
 	body := problem.BodyOf(l.Axes)
 	space := body.Frame().Space
 	isShared := all(walls, func(w wall) bool { return w.value == walls[0].value && l.extends(w.value, l.scales) })
@@ -29,16 +31,22 @@ func (l *liner) learn(walls []wall, tolerance float64) (failure string) {
 	case len(walls) == 0:
 		return ""
 	case body.Varies() || !isShared && !all(walls, isOfSpace):
-		return "a face or its data have no smooth formula, and small networks stand in only for what depends on space alone"
+		return noFormula + ", and small networks stand in only for what depends on space alone"
 	}
 	unknown := walls[0].leaves[0].Index
 	offset, size := l.scales.Offsets[unknown], l.scales.Sizes[unknown]
+	var free [][]float64
+	for _, w := range every {
+		if !slices.ContainsFunc(walls, func(held wall) bool { return held.term == w.term }) {
+			free = append(free, l.points[w.term][:min(len(l.points[w.term]), 64)]...)
+		}
+	}
 	// The network's output is about 1, so this keeps what is left of a condition well within the tolerance.
 	allowance, misfit := tolerance/10, 0.0
 	for _, units := range []int{40 * len(space), 60 * len(space) * len(space)} {
 		rim := l.rim(walls, learningKey.Child(0), 6*units, offset, size)
 		inner := sample.NewRegion(l.Axes, problem.Place{}, l.slots).Spread(learningKey.Child(1), 4*units)
-		gate, data := l.fitSmallNetworks(l.hiddenLayer(space, inner, units), rim, inner, space)
+		gate, data := l.fitSmallNetworks(l.hiddenLayer(space, inner, units), rim, inner, free, space)
 		gate = l.withPeak(gate, 1)
 		fresh := l.rim(walls, learningKey.Child(2), 2*units, offset, size)
 		fitted := l.values([]*expr.Node{gate, data}, fresh.points, nil)
@@ -58,7 +66,7 @@ func (l *liner) learn(walls []wall, tolerance float64) (failure string) {
 			return ""
 		}
 	}
-	return fmt.Sprintf("a face or its data have no smooth formula, and small networks fit them only to %.0e where the tolerance needs %.0e", misfit, allowance)
+	return fmt.Sprintf(noFormula+", and small networks fit them only to %.0e where the tolerance needs %.0e", misfit, allowance)
 }
 
 // rim is points on walls, with the scaled value that each should have.
@@ -100,31 +108,36 @@ func (l *liner) hiddenLayer(space []int, points [][]float64, count int) []*expr.
 	return units
 }
 
-// fitSmallNetworks fits a distance and the data closely on the rim, and loosely to smooth means of the rim within.
-func (l *liner) fitSmallNetworks(units []*expr.Node, r rim, inner [][]float64, space []int) (gate, data *expr.Node) {
-	const looseness, ridge = 1e-3, 1e-6
-	rows, tape := len(r.points)+len(inner)+len(units), expr.NewTape(units...)
-	design, targets := mat.NewDense(rows, len(units), nil), mat.NewDense(rows, 2, nil)
-	for i, point := range r.points {
-		design.SetRow(i, tape.At(point, nil))
-		targets.Set(i, 1, r.values[i])
+// fitSmallNetworks fits the gate to zero and the data to their values on the rim. Within the domain, and far more loosely,
+// the gate gets a constant Laplacian and the data none, with no slope across the free walls, which keeps both smooth and the gate positive.
+func (l *liner) fitSmallNetworks(units []*expr.Node, r rim, inner, free [][]float64, space []int) (gate, data *expr.Node) {
+	const looseness, ridge = 1e-5, 1e-7
+	laplacians, slopes := make([]*expr.Node, len(units)), make([]*expr.Node, len(units))
+	for j, unit := range units {
+		laplacians[j], slopes[j] = l.g.Const(0), l.g.Const(0)
+		for _, axis := range space {
+			laplacians[j] = l.g.Add(laplacians[j], l.g.Scale(looseness*l.size*l.size, l.g.Derivatives(unit, expr.OrderOf(axis, axis))))
+			slopes[j] = l.g.Add(slopes[j], l.g.Scale(100*looseness*l.size, l.g.Mul(l.g.Input(axis), l.g.Derivative(unit, axis))))
+		}
 	}
-	for i, point := range inner {
-		// Near a wall, the sum of these inverse powers goes as the inverse cube of the distance from it.
-		sum, mean := 0.0, 0.0
-		for j, other := range r.points {
-			square := 1e-18
-			for _, axis := range space {
-				square += math.Pow((point[axis]-other[axis])/l.size, 2)
+	rows := len(r.points) + len(inner) + len(free) + len(units)
+	design, targets, row := mat.NewDense(rows, len(units), nil), mat.NewDense(rows, 2, nil), 0
+	add := func(formulas []*expr.Node, points [][]float64) {
+		for j, column := range l.values(formulas, points, nil) {
+			for i, value := range column {
+				design.Set(row+i, j, value)
 			}
-			weight := math.Pow(square, -float64(len(space)+2)/2) / float64(len(r.points))
-			sum, mean = sum+weight, mean+weight*r.values[j]
 		}
-		row := len(r.points) + i
-		for j, value := range tape.At(point, nil) {
-			design.Set(row, j, looseness*value)
-		}
-		targets.SetRow(row, []float64{looseness / math.Cbrt(sum), looseness * mean / sum})
+		row += len(points)
+	}
+	add(units, r.points)
+	add(laplacians, inner)
+	add(slopes, free)
+	for i, value := range r.values {
+		targets.Set(i, 1, value)
+	}
+	for i := range inner {
+		targets.Set(len(r.points)+i, 0, -16*looseness)
 	}
 	for j := range units {
 		design.Set(rows-1-j, j, ridge)

@@ -16,7 +16,7 @@ func (pl *Plan) lineWalls(s *survey) (refusals []refusal) {
 		return nil
 	}
 	for k, u := range s.Unknowns {
-		l, refused := s.line(k, pl.Start.Scales, pl.Tolerance)
+		l, refused := pl.line(s, k)
 		if l != nil && (u.Form != nil || (finite(u.Min) || finite(u.Max)) && !pl.Start.Scales.AtBound[k]) {
 			l, refused = nil, []refusal{{s.surveyedOf(slices.Concat(l.held, l.learned)[0]), takenByForm(u)}}
 		}
@@ -113,9 +113,12 @@ func (f *formulator) seamWeight() *expr.Node {
 	g := f.g
 	var nearest *expr.Node
 	for _, seam := range f.seams() {
-		if sum := g.Add(seam[0], seam[1]); nearest == nil {
+		sum := g.Add(seam[0], seam[1])
+		switch {
+		case slices.ContainsFunc(f.wedges, func(w wedge) bool { return w.jumps && f.isZeroAt(sum, w) }): // whose own weight is as strong as may be
+		case nearest == nil:
 			nearest = sum
-		} else {
+		default:
 			nearest = g.Call("min", nearest, sum)
 		}
 	}
@@ -123,6 +126,11 @@ func (f *formulator) seamWeight() *expr.Node {
 		return g.Const(1)
 	}
 	return g.Call("sqrt", g.Call("tanh", g.Scale(8/problem.BodyOf(f.Axes).Bounds().Size(), nearest)))
+}
+
+func (f *formulator) isZeroAt(length *expr.Node, w wedge) bool {
+	s := f.survey
+	return rms(s.values([]*expr.Node{s.atCorner(length, w.axes, w.At)}, s.points[0][:1], nil)[0], 0) < 1e-6*f.reach(w)
 }
 
 // learnedPlaces names the terms with a condition that small networks nearly meet.

@@ -35,7 +35,8 @@ type liner struct {
 }
 
 // line returns the lining of an unknown, or nil, and the conditions that it leaves out.
-func (s *survey) line(unknown int, sc Scales, tolerance float64) (*lining, []refusal) {
+func (pl *Plan) line(s *survey, unknown int) (*lining, []refusal) {
+	sc := pl.Start.Scales
 	walls, refusals := s.walls(unknown)
 	if len(walls) == 0 {
 		return nil, refusals
@@ -46,7 +47,9 @@ func (s *survey) line(unknown int, sc Scales, tolerance float64) (*lining, []ref
 	cause := "only conditions on values can be built in where a face or its data have no smooth formula"
 	if hasFormulas {
 		l.blend(values)
-	} else if failure := l.learn(values, tolerance); failure != "" {
+	} else if len(pl.wedges) > 0 {
+		cause, values = noFormula+", and small networks cannot follow the solution into a singular corner", nil
+	} else if failure := l.learn(values, walls, pl.Tolerance); failure != "" {
 		cause, values = failure, nil
 	}
 	for _, w := range walls {

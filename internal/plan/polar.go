@@ -10,16 +10,19 @@ import (
 // its tip. The network gets that as inputs, and the residual is weighted so that it stays square integrable.
 
 // polar returns the squared distance and the angle from a point so far along a wedge's cut, in the given unit of length.
+// All depths share one formula across the cut, so that their angles jump at the very same points.
 func (f *formulator) polar(w wedge, depth, unit float64) (square, angle *expr.Node) {
 	// Starting just outside the domain keeps derivatives finite at the tip.
 	const outside = 1e-9
 	g := f.g
 	var offset [2]*expr.Node
 	for k, axis := range w.axes {
-		offset[k] = g.Scale(1/(unit*w.stretch[k]), g.Sub(g.Axis(axis), g.Const(w.at[k]+(depth+outside*unit)*w.cut[k])))
+		offset[k] = g.Scale(1/(unit*w.stretch[k]), g.Sub(g.Axis(axis), g.Const(w.At[k])))
 	}
-	sin, cos := math.Sincos(math.Atan2(-w.cut[1]/w.stretch[1], -w.cut[0]/w.stretch[0]))
-	along, across := g.Add(g.Scale(cos, offset[0]), g.Scale(sin, offset[1])), g.Sub(g.Scale(cos, offset[1]), g.Scale(sin, offset[0]))
+	x, y := -w.cut[0]/w.stretch[0], -w.cut[1]/w.stretch[1]
+	sin, cos := math.Sincos(math.Atan2(y, x))
+	along := g.Add(g.Add(g.Scale(cos, offset[0]), g.Scale(sin, offset[1])), g.Const(outside+depth/unit*math.Hypot(x, y)))
+	across := g.Sub(g.Scale(cos, offset[1]), g.Scale(sin, offset[0]))
 	return g.Add(g.Square(along), g.Square(across)), g.Call("atan2", across, along)
 }
 
@@ -49,6 +52,9 @@ func (f *formulator) wedgeFeatures() (features []*expr.Node) {
 		if w.power <= mildestPower {
 			features = append(features, power(w.power)...)
 		}
+		if len(f.Problem.Unknowns) > 1 && w.Angle > math.Pi/mildestPower {
+			features = append(features, power(flowPower(w.Angle))...)
+		}
 		if w.jumps && math.IsInf(w.depth, 1) {
 			features = append(features, angle)
 		} else if w.jumps {
@@ -57,6 +63,16 @@ func (f *formulator) wedgeFeatures() (features []*expr.Node) {
 		}
 	}
 	return features
+}
+
+// flowPower returns the lowest power in slow flow around a re-entrant corner, and in the strain at a free one:
+// the root of sin(p angle) = -p sin(angle).
+func flowPower(angle float64) float64 {
+	power := 0.5
+	for range 100 {
+		power = (math.Pi + math.Asin(power*math.Sin(angle))) / angle
+	}
+	return power
 }
 
 func (f *formulator) cartesian(size, phase *expr.Node) []*expr.Node {
