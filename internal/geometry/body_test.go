@@ -88,6 +88,9 @@ func checkBody(t *testing.T, b *Body, want known) {
 	}
 	near(t, "the sampled measure", volume, want.measure, 0.06)
 	for _, p := range b.Boundary() {
+		if p.Fill() < 0.01 {
+			t.Errorf("the patch %s holds next to nothing", p.Name)
+		}
 		formulas, wrong := p.Normal(g), 0
 		tape := expr.NewTape(formulas...)
 		for i := range count / 4 {

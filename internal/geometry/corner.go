@@ -79,3 +79,31 @@ func (p *Patch) addArms(arms []arm, point []float64) []arm {
 	}
 	return arms
 }
+
+// Run returns how far a ray in the plane runs before it meets the boundary, at the parameters of a point.
+// The boundary at its very start does not count. It is infinite if the ray never does.
+func (b *Body) Run(point []float64, from, along Vec) float64 {
+	const chordsPerPatch = 512
+	run, slack := math.Inf(1), 1e3*b.gap
+	for _, p := range b.Boundary() {
+		spans := p.spansAt(point)
+		for _, in := range spans {
+			chords := 1 + chordsPerPatch/len(spans)
+			at := func(i int) Vec {
+				return p.spot(point, in.piece, in.at([2]float64{float64(i) / float64(chords)})).at.minus(from)
+			}
+			for i, end := 0, at(0); i < chords; i++ {
+				start := end
+				end = at(i + 1)
+				first, second := start.dot(along.turned()), end.dot(along.turned())
+				if min(first, second) > 10*b.gap || max(first, second) < -10*b.gap || first == second {
+					continue
+				}
+				if reached := start.along(end.minus(start), min(max(first/(first-second), 0), 1)).dot(along); reached > slack {
+					run = min(run, reached)
+				}
+			}
+		}
+	}
+	return run
+}

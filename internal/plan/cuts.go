@@ -35,7 +35,7 @@ func (s *survey) sharpest(body *geometry.Body, found []wedge) (kept []wedge) {
 			kept[i].cut, kept[i].depth = s.wayOut(body, kept[i].Corner, 0)
 		}
 	}
-	return slices.DeleteFunc(append(tips, kept...), func(w wedge) bool { return w.depth <= 0 })
+	return append(tips, kept...)
 }
 
 // severity is the lowest power in the solution.
@@ -88,32 +88,14 @@ func (s *survey) wayOut(body *geometry.Body, c geometry.Corner, turns int) (cut 
 }
 
 // clearRun returns how far a ray runs before it meets the domain, at any of some values of the parameters.
-// Each step asks about all of its own length, so that none leaps over a thin part.
 func (s *survey) clearRun(body *geometry.Body, from, along geometry.Vec) float64 {
-	const mostSteps, settings = 200_000, 8
-	size, space, run, points := body.Bounds().Size(), body.Frame().Space, math.Inf(1), s.points[0][:1]
+	const settings = 8
+	run, points := math.Inf(1), s.points[0][:1]
 	if body.Varies() {
 		points = s.points[0][:min(settings, len(s.points[0]))]
 	}
 	for _, point := range points {
-		point = slices.Clone(point)
-		start := 1e-6 * size
-		length, step := start, start/8
-		for i := 0; length < 2*size && step > start/200 && i < mostSteps; i++ {
-			for k, axis := range space {
-				point[axis] = from[k] + (length+step/2)*along[k]
-			}
-			if body.Contains(point, step/2) {
-				step /= 2
-			} else {
-				length, step = length+step, 1.2*step
-			}
-		}
-		if length == start {
-			return 0
-		} else if length < 2*size {
-			run = min(run, length)
-		}
+		run = min(run, body.Run(point, from, along))
 	}
 	return run
 }

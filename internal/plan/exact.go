@@ -199,7 +199,9 @@ func (f *formulator) hasSingularCorner() bool {
 	s, g := f.survey, f.g
 	var sides []problem.Bound
 	for e := range f.built {
-		sides = append(sides, s.Terms[e.term].Place.Bounds[0])
+		if side, whole := wholeSide(s.Axes, s.Terms[e.term].Place); whole {
+			sides = append(sides, side)
+		}
 	}
 	for _, e := range s.interior() {
 		residual := substitute(g, e.residual, expr.Field, func(leaf *expr.Node) *expr.Node {
@@ -207,6 +209,9 @@ func (f *formulator) hasSingularCorner() bool {
 		})
 		size := s.residualSize(e, f.Scales)
 		for i, a := range sides {
+			if f.isStuckOnWalls(residual, a, 1e-6*size) {
+				return true
+			}
 			for _, b := range sides[:i] {
 				if a.Axis == b.Axis {
 					continue

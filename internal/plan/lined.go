@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"maps"
+	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -12,19 +14,49 @@ import (
 func (pl *Plan) lineWalls(s *survey) (refusals []refusal) {
 	pl.linings = map[int]*lining{}
 	defer pl.lineEllipse(s)
-	if pl.Problem.Train.Conditions != "exact" && pl.Problem.Train.Conditions != "learned" {
+	if !pl.exact || problem.BodyOf(s.Axes) == nil {
 		return nil
 	}
+	asked := s.Train.Conditions == "exact" || s.Train.Conditions == "learned"
 	for k, u := range s.Unknowns {
-		l, refused := pl.line(s, k)
+		var l *lining
+		var refused []refusal
+		if asked {
+			l, refused = pl.line(s, k)
+		} else {
+			l = pl.lineIfItHelps(s, k)
+		}
 		if l != nil && (u.Form != nil || (finite(u.Min) || finite(u.Max)) && !pl.Start.Scales.AtBound[k]) {
 			l, refused = nil, []refusal{{s.surveyedOf(slices.Concat(l.held, l.learned)[0]), takenByForm(u)}}
 		}
-		if refusals = append(refusals, refused...); l != nil || refused != nil {
+		if refusals = append(refusals, refused...); l != nil || asked && refused != nil {
 			pl.linings[k] = l
 		}
 	}
 	return refusals
+}
+
+// mayUnline reports whether all linings are there only because they tend to help.
+func (pl *Plan) mayUnline() bool {
+	return all(slices.Collect(maps.Values(pl.linings)), func(l *lining) bool { return l != nil && l.optional })
+}
+
+// isStuckOnWalls reports whether a residual of the network's fields exceeds a limit, whatever they are, where a side meets a lined wall.
+func (f *formulator) isStuckOnWalls(residual *expr.Node, side problem.Bound, limit float64) bool {
+	s := f.survey
+	if len(f.linings) == 0 || s.Axes[side.Axis].Shape != "" {
+		return false
+	}
+	onSide := []*expr.Node{s.onSide(residual, side)}
+	for e := range f.built {
+		sizeWith := func(field float64) float64 {
+			return rms(s.values(onSide, s.points[e.term], func(*expr.Node, int) float64 { return field })[0], 0)
+		}
+		if s.isOnWall(e) && sizeWith(0) > limit && math.Abs(sizeWith(1)-sizeWith(0)) < limit {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *survey) surveyedOf(source *problem.Equation) *surveyed {

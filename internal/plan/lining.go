@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -21,6 +22,8 @@ type lining struct {
 	seams [][2]*expr.Node
 	// trimmed is set if the gate has trimmed distances in it.
 	trimmed bool
+	// optional is set if nothing but speed speaks for the lining.
+	optional bool
 }
 
 // slope is a condition on derivatives, as a formula of the unknown's fields, and what its residual is multiplied by.
@@ -65,6 +68,30 @@ func (pl *Plan) line(s *survey, unknown int) (*lining, []refusal) {
 		return nil, refusals
 	}
 	return &l.lining, refusals
+}
+
+// lineIfItHelps returns a lining of an unknown's values, or nil unless it is smooth and leaves the network a bounded
+// function to find. That is where it was measured to take fewer steps than the loss. Derivatives gained nothing.
+func (pl *Plan) lineIfItHelps(s *survey, unknown int) *lining {
+	const rightAngle = math.Pi/2 + 1e-6
+	body, sc := problem.BodyOf(s.Axes), pl.Start.Scales
+	if len(pl.wedges) > 0 || s.ordersAlong(body.Frame().Space[0])[unknown] != 2 {
+		return nil
+	}
+	walls, _ := s.walls(unknown)
+	walls = slices.DeleteFunc(walls, func(w wall) bool { return w.value == nil })
+	if len(walls) == 0 || !all(walls, func(w wall) bool { return w.distance != nil && !w.trimmed && s.extends(w.value, sc) }) {
+		return nil
+	}
+	var patches []*geometry.Patch
+	for _, w := range walls {
+		patches = append(patches, s.Terms[w.term].Place.Patch)
+	}
+	l := &liner{survey: s, lining: lining{optional: true}, scales: sc, size: body.Bounds().Size()}
+	if l.blend(walls); l.seams != nil || !all(geometry.Corners(patches, s.points[0][0]), func(c geometry.Corner) bool { return c.Angle < rightAngle }) {
+		return nil
+	}
+	return &l.lining
 }
 
 // blend sets the data and the gate. Walls with one formula count as one, so that their corners stay smooth.

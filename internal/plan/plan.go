@@ -146,6 +146,9 @@ func (pl *Plan) studyDifficulties(s *survey) {
 		pl.narrowestFront = min(pl.narrowestFront, s.harmlessWidth(front, scales, pl.Tolerance))
 	}
 	jumps := slices.ContainsFunc(pl.fronts, func(f front) bool { return f.jumps })
+	if !s.Network.FourierOff {
+		pl.wedges = s.findWedges(scales, pl.Tolerance, !jumps)
+	}
 	// Data that fill the gaps of an incomplete problem also select its weak solution.
 	if len(pl.Sources()) > 0 || s.Incomplete {
 		return
@@ -155,9 +158,6 @@ func (pl *Plan) studyDifficulties(s *survey) {
 		pl.Start.Viscous = jumps && pl.MayBreak()
 	}
 	pl.easing = s.easing(scales)
-	if !s.Network.FourierOff {
-		pl.wedges = s.findWedges(scales, pl.Tolerance, !jumps)
-	}
 	if !jumps {
 		pl.Horizon = s.findHorizon()
 	}
@@ -198,8 +198,8 @@ func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 		if len(mistakes) > 0 {
 			return nil, append(mistakes, p.Warnings...) // they name the corners where conditions disagree
 		}
-	} else if len(f.built) > 0 && len(pl.linings) == 0 && (len(pl.fronts)+len(pl.wedges) > 0 || f.hasSingularCorner()) {
-		pl.exact = false
+	} else if len(f.built) > 0 && pl.mayUnline() && (len(pl.fronts)+len(pl.wedges) > 0 || f.hasSingularCorner()) {
+		pl.exact, pl.linings = false, nil
 		f = pl.formulate(pl.Start)
 	}
 	return f.Formulation, nil

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/sample"
 )
 
 // wall is a condition on one unknown over a patch of the domain's shape.
@@ -71,6 +72,10 @@ func (s *survey) unfit(w wall, unknown, count int) string {
 		return "an axis of the shape is periodic"
 	case !all(space, u.Varies) || !u.Admits(w.residual):
 		return u.Name + " does not fill the domain"
+	case s.HasMaterials():
+		return "the domain has several materials"
+	case w.residual.IsNonlocal():
+		return "it holds an integral, or values at other places"
 	case s.holdsFitted(w.residual):
 		return "it holds a fitted number"
 	case !all(place.Bounds, func(b problem.Bound) bool { return place.Spans(b.Axis) }) || place.Test != nil && !all(expr.Leaves(expr.Axis, place.Test), isAxisOfShape):
@@ -91,26 +96,33 @@ func all[T any](members []T, holds func(T) bool) bool {
 }
 
 // extends reports whether a formula that is given on the boundary is surely smooth throughout the domain.
+// Data with a pole may solve the equation all around it, and no residual would then show that they are wrong.
 func (s *survey) extends(formula *expr.Node, sc Scales) bool {
 	const nearZero, rounding = 0.01, 1e-11
+	if formula.Uses(expr.Input) || !s.isSmooth(formula, 0) {
+		return false
+	}
+	region := sample.NewRegion(s.Axes, problem.Place{}, s.slots)
 	for _, n := range expr.Sorted([]*expr.Node{formula}, nil) {
-		pole := n
+		var pole *expr.Node // is zero where n is singular
 		switch {
-		case n.Kind == expr.Input:
-			return false
-		case n.Uses(expr.Field):
-			continue
 		case n.Kind == expr.Div:
-			pole = s.g.Square(n.Args[1])
-		case n.Func == expr.Lookup("tan"):
-			pole = s.g.Square(s.g.Call("cos", n.Args[0]))
-		default:
+			pole = n.Args[1]
+		case n.Kind != expr.Call:
+		case slices.Contains([]string{"sqrt", "^", "log", "log10", "gamma"}, n.Func.Name):
+			pole = n.Args[0]
+		case n.Func.Name == "bessely":
+			pole = n.Args[1]
+		case n.Func.Name == "tan":
+			pole = s.g.Call("cos", n.Args[0])
+		}
+		if pole == nil || pole.Uses(expr.Field) || !pole.Uses(expr.Axis) {
 			continue
 		}
-		if values := s.values([]*expr.Node{pole}, s.points[0], nil)[0]; len(values) == 0 || slices.Min(values) < nearZero*nearZero*slices.Max(values) {
+		if _, least := s.nearestZero(pole, region); least <= nearZero*typicalSize(s.values([]*expr.Node{pole}, s.points[0], nil)[0]) {
 			return false
 		}
 	}
 	data := substitute(s.g, formula, expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(1) })
-	return s.isSmooth(formula, 0) && s.isPeriodic(data, sc, rounding*rms(s.values([]*expr.Node{data}, s.points[0], nil)[0], 0))
+	return s.isPeriodic(data, sc, rounding*rms(s.values([]*expr.Node{data}, s.points[0], nil)[0], 0))
 }
