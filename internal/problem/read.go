@@ -114,6 +114,7 @@ func (r *reader) read(root *item) {
 	r.identify(root)
 	r.checkEigen()
 	r.check()
+	r.groupCoefficients()
 	r.findFractions()
 	r.settleTerms()
 	r.applyObstacles()

@@ -37,6 +37,21 @@ func (p *Problem) Measured() []*expr.Node {
 	return expr.Leaves(expr.Field, formulas...)
 }
 
+// groupCoefficients gives the unknowns that are not measured a network of their own, if the equations are
+// too few to determine them. They are then coefficients, whose smoothness is all that the data leave to go by.
+func (r *reader) groupCoefficients() {
+	fields := slices.DeleteFunc(slices.Clone(r.Unknowns), func(u Unknown) bool { return u.Of != nil || u.Source })
+	if len(r.Data) == 0 || len(fields) <= len(r.terms[0].statements) {
+		return
+	}
+	measured := r.Measured()
+	for k, u := range r.Unknowns {
+		if !slices.ContainsFunc(measured, func(leaf *expr.Node) bool { return leaf.Index == k }) && u.Group == "" && u.Of == nil && r.Partner(k) == k {
+			r.Unknowns[k].Group = "coefficients"
+		}
+	}
+}
+
 // checkData looks for what needs data and has none, and for data that leave nothing to fit.
 func (r *reader) checkData() {
 	for _, key := range []string{"sources", "candidates"} {

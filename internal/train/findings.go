@@ -74,6 +74,22 @@ func (t *trainer) find(newton *optimize.GaussNewton) *Findings {
 	return found
 }
 
+// isWithinNoise reports whether the noise leaves each unknown more open than training does, so that a larger network would gain nothing.
+func (t *trainer) isWithinNoise() bool {
+	if !t.plan.Balances() || t.Walk.Position < 1 || !(t.Estimate.worst() < hopeless) || t.unsettledSource() >= 0 {
+		return false
+	}
+	if t.judge(); t.fitter.findings == nil {
+		return false
+	}
+	for k, scatter := range t.fitter.findings.Scatter {
+		if e := &t.Estimate; !e.Exempt[k] && e.Errors[k] > t.target() && e.Tallies[k].Error > scatter*scatter {
+			return false
+		}
+	}
+	return true
+}
+
 // knowsNoise reports whether the noise is given, or the values outnumber what they determine.
 func (t *trainer) knowsNoise() bool {
 	spare, given := 0.0, true

@@ -30,6 +30,8 @@ func (t *trainer) overcomeStall() ending {
 	case t.addViscosity():
 	case t.refineRules(stalledCoarseShare):
 	case t.rescale():
+	case t.isWithinNoise():
+		return withinNoise
 	case lost && !t.isSeries() && (t.shorten(0.25) || t.shorten(0.5)):
 	case t.Walk.Position < 1 && !lost:
 		// A stride that is nearly good enough is not worth a dearer network.

@@ -20,6 +20,7 @@ const (
 	outOfSteps
 	outOfTime
 	stalled
+	withinNoise
 	diverged
 	illPosed
 	interrupted
@@ -152,6 +153,8 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 		if !t.plan.MayGrow() && !t.isSketched() {
 			remedy = "try a wider network, a looser --tolerance or another --seed"
 		}
+	case withinNoise:
+		return "the fit stopped improving, and is nearer to the best one than the noise in the data can place that", "a looser --tolerance accepts it, and only more data would make it better"
 	case illPosed:
 		return "the problem is ill-posed: ever shorter waves grow ever faster from its data", "check the signs of the highest derivatives, and at which end the data are given"
 	case diverged:
