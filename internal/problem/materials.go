@@ -197,6 +197,12 @@ func (r *reader) withSwitches(formula *expr.Node, switches []*expr.Node, point [
 				return r.g.Mul(sign, r.g.Rewrite(n.Args, fix)[0])
 			}
 		}
+		// x/abs(x) must have a value on the interface too.
+		for i := 0; n.Kind == expr.Div && i < 2; i++ {
+			if size := n.Args[i]; scope.Calls(size, "abs") && size.Args[0] == n.Args[1-i] {
+				return fix(r.g.Call("sign", size.Args[0]))
+			}
+		}
 		if n.Kind != expr.Call || !slices.Contains(switches, n) {
 			return nil
 		}
