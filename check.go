@@ -68,6 +68,9 @@ func (p *Problem) Check(o Options) (*Description, error) {
 		Plan: planned.Summary(), Warnings: p.Warnings(), Tables: p.describeTables(), Data: p.Data(),
 	}
 	for _, u := range in.Unknowns {
+		if u.Auxiliary {
+			continue
+		}
 		d.Unknowns = append(d.Unknowns, withBounds(u)+describeKind(in, u))
 		if p.HasReference(u.Name) {
 			d.References = append(d.References, u.Name)

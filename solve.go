@@ -72,7 +72,9 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 	if len(outcome.Estimate) > 0 && !slices.ContainsFunc(outcome.Estimate, notFinite) {
 		r.EstimatedError = map[string]float64{}
 		for i, u := range p.inner.Unknowns {
-			r.EstimatedError[u.Name] = outcome.Estimate[i]
+			if !u.Auxiliary {
+				r.EstimatedError[u.Name] = outcome.Estimate[i]
+			}
 			if field, _ := problem.ComplexField(u.Name); field != "" {
 				r.EstimatedError[field] = outcome.Estimate[i]
 			}

@@ -20,6 +20,7 @@ type Spec struct {
 	// Unknowns is a []string such as {"rho > 0", "u"}, or a Map from name to options.
 	Unknowns any
 	Eigen    map[string]any
+	Minimize string
 	// Fit maps a name to a guess or to options.
 	Fit any
 	// Tables maps a name to a file or to options.
@@ -103,7 +104,7 @@ func (s Spec) YAML() (text []byte, err error) {
 	}()
 	text, err = yaml.Marshal(Map{
 		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"shapes", s.Shapes}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
-		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"eigen", s.Eigen}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
+		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"eigen", s.Eigen}, {"minimize", s.Minimize}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
 		{"data", s.Data}, {"sources", s.Sources}, {"candidates", s.Candidates},
 		{"reference", s.Reference}, {"network", s.Network}, {"train", s.Train},
 	}.given())

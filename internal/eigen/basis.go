@@ -4,21 +4,30 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // basis holds the products, up to a total degree, of Chebyshev polynomials, and of harmonics along periodic axes.
+// Functions that are singular at corners follow them.
 type basis struct {
 	axes    []problem.Axis
 	degree  int
 	indices [][]int
 	// tables holds, by axis and order of derivative, the factors at the present point.
 	tables [][][]float64
+	point  []float64
+
+	g        *expr.Graph
+	singular []*expr.Node
+	tapes    map[expr.Order]*expr.Tape // of their derivatives
 }
 
-func newBasis(axes []problem.Axis, degree, highestOrder int) *basis {
-	b := &basis{axes: axes, degree: degree, indices: [][]int{nil}}
+func newBasis(axes []problem.Axis, degree, highestOrder int, singular []*expr.Node) *basis {
+	b := &basis{axes: axes, degree: degree, indices: [][]int{nil}, g: expr.NewGraph(), tapes: map[expr.Order]*expr.Tape{}}
+	b.singular = b.g.Rewrite(singular, nil)
 	for range axes {
 		var longer [][]int
 		for _, start := range b.indices {
@@ -35,6 +44,8 @@ func newBasis(axes []problem.Axis, degree, highestOrder int) *basis {
 	return b
 }
 
+func (b *basis) size() int { return len(b.indices) + len(b.singular) }
+
 func sum(degrees []int) (total int) {
 	for _, n := range degrees {
 		total += n
@@ -43,6 +54,7 @@ func sum(degrees []int) (total int) {
 }
 
 func (b *basis) moveTo(point []float64) {
+	b.point = point
 	for a, axis := range b.axes {
 		rate := 2 / (axis.Hi - axis.Lo)
 		x := (point[a]-axis.Lo)*rate - 1
@@ -78,7 +90,7 @@ func (b *basis) addTo(row []float64, factor float64, leaf *expr.Node) {
 	for a := range factors {
 		factors[a] = b.tables[a][leaf.Order.Count(a)]
 	}
-	row = row[leaf.Index*len(b.indices):]
+	row = row[leaf.Index*b.size():]
 	for i, index := range b.indices {
 		product := factor
 		for a, n := range index {
@@ -86,4 +98,12 @@ func (b *basis) addTo(row []float64, factor float64, leaf *expr.Node) {
 		}
 		row[i] += product
 	}
+	if b.tapes[leaf.Order] == nil {
+		var derivatives []*expr.Node
+		for _, f := range b.singular {
+			derivatives = append(derivatives, b.g.Derivatives(f, leaf.Order))
+		}
+		b.tapes[leaf.Order] = expr.NewTape(derivatives...)
+	}
+	floats.AddScaled(row[len(b.indices):b.size()], factor, b.tapes[leaf.Order].At(b.point, nil))
 }

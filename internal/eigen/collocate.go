@@ -41,20 +41,27 @@ func (pc *pencil) highestOrder() (highest int) {
 }
 
 func (pc *pencil) collocate(degree int) *collocation {
-	// Conditions that gave way would lower every eigenvalue.
-	const oversampling, conditionWeight = 2.5, 30
-	c := &collocation{pencil: pc, basis: newBasis(pc.axes, degree, pc.highestOrder())}
+	// Heavier conditions would keep out a mode that is singular, which polynomials can meet them only roughly with.
+	const oversampling, conditionWeight = 2.5, 3
+	c := &collocation{pencil: pc, basis: newBasis(pc.axes, degree, pc.highestOrder(), pc.singular)}
 	for t, term := range pc.terms {
 		region := sample.NewRegion(pc.axes, term.place, pc.slots)
-		count, weight := oversampling*float64(len(c.basis.indices)), 1.0
+		count, weight := oversampling*float64(c.basis.size()), 1.0
 		if t > 0 {
 			count, weight = min(count, oversampling*math.Pow(float64(degree+1), float64(region.Dimension()))/float64(max(1, region.Dimension()))), conditionWeight
 		}
 		points := clustered(region, int(count))
 		for _, r := range term.rows {
-			tape := expr.NewTape(slices.Concat(r.a, r.b)...)
-			for _, point := range points {
-				if values := slices.Clone(tape.Eval(func(leaf *expr.Node) float64 { return pc.valueAt(point, leaf) })); floats.Norm(values, 1) < math.Inf(1) {
+			if len(points) == 0 {
+				break
+			}
+			columns := pc.evaluate(pc.withCarriedNormal(slices.Concat(r.a, r.b)), points)
+			for i, point := range points {
+				values := make([]float64, len(columns))
+				for k, column := range columns {
+					values[k] = column[i]
+				}
+				if floats.Norm(values, 1) < math.Inf(1) {
 					c.lines = append(c.lines, line{point, r.leaves, values[:len(r.a)], values[len(r.a):], weight / math.Sqrt(float64(len(points)))})
 				}
 			}
@@ -63,15 +70,14 @@ func (pc *pencil) collocate(degree int) *collocation {
 	return c
 }
 
-// valueAt returns that of a leaf at one of the clustered points.
-func (pc *pencil) valueAt(point []float64, leaf *expr.Node) float64 {
-	switch leaf.Kind {
-	case expr.Slot:
-		return pc.slots[leaf.Index]
-	case expr.Input:
-		return point[len(pc.axes)+slices.Index(problem.BodyOf(pc.axes).Frame().Space, leaf.Index)]
-	}
-	return point[leaf.Index]
+// withCarriedNormal returns formulas that take the normal from where the clustered points have it.
+func (pc *pencil) withCarriedNormal(formulas []*expr.Node) []*expr.Node {
+	return pc.g.Rewrite(formulas, func(leaf *expr.Node) *expr.Node {
+		if leaf.Kind != expr.Input {
+			return nil
+		}
+		return pc.g.Axis(len(pc.axes) + slices.Index(problem.BodyOf(pc.axes).Frame().Space, leaf.Index))
+	})
 }
 
 // clustered returns about count points of a region that crowd toward the ends of each coordinate, as polynomials need.
@@ -97,7 +103,7 @@ func clustered(region *sample.Region, count int) (points [][]float64) {
 	return points
 }
 
-func (c *collocation) columns() int { return c.fields * len(c.basis.indices) }
+func (c *collocation) columns() int { return c.fields * c.basis.size() }
 
 // matrices returns A - shift*B and B. Each row is scaled to about 1 for a slow wave, so that a singular coefficient cannot rule the rest.
 // Further rows keep the columns independent, which on a shape they hardly are.

@@ -19,6 +19,29 @@ type pencil struct {
 	power  int
 	// sign makes the eigenvalues rise without bound.
 	sign float64
+	// evaluate gives the coefficients their values. Singular are functions that the basis needs beside its polynomials.
+	evaluate Evaluator
+	singular []*expr.Node
+}
+
+// Evaluator returns each formula's values at some points, of which there is at least one.
+type Evaluator func(formulas []*expr.Node, points [][]float64) [][]float64
+
+func (pc *pencil) tabulate(formulas []*expr.Node, points [][]float64) [][]float64 {
+	tape, values := expr.NewTape(formulas...), make([][]float64, len(formulas))
+	for _, point := range points {
+		for i, value := range tape.At(point, pc.slots) {
+			values[i] = append(values[i], value)
+		}
+	}
+	return values
+}
+
+func finalValues(p *problem.Problem) (slots []float64) {
+	for _, a := range p.Annealed {
+		slots = append(slots, a.Value)
+	}
+	return slots
 }
 
 type pencilTerm struct {
@@ -34,11 +57,9 @@ const mostPower = 4
 
 const forNonlinear = "for a nonlinear problem, declare the eigenvalue under fit, and add a condition such as domain: integral(u^2) = 1"
 
-func newPencil(p *problem.Problem) (*pencil, error) {
-	pc := &pencil{g: expr.NewGraph(), axes: p.Axes[:len(p.Axes)-1], fields: p.Eigen.Value, sign: 1}
-	for _, a := range p.Annealed {
-		pc.slots = append(pc.slots, a.Value)
-	}
+func newPencil(p *problem.Problem, singular []*expr.Node) (*pencil, error) {
+	pc := &pencil{g: expr.NewGraph(), axes: p.Axes[:len(p.Axes)-1], fields: p.Eigen.Value, sign: 1, slots: finalValues(p), singular: singular}
+	pc.evaluate = pc.tabulate
 	var mistakes problem.Mistakes
 	for _, term := range p.Terms {
 		own := pencilTerm{place: term.Place}

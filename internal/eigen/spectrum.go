@@ -4,6 +4,10 @@ import (
 	"errors"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridless-pde/gridless/internal/expr"
 )
 
 // spectrum is the lower end of a pencil's, roughly.
@@ -160,4 +164,18 @@ func (s *spectrum) agreesWith(coarser *spectrum) bool {
 		}
 	}
 	return true
+}
+
+// sampled returns a derivative of each field of a mode in turn, at some points.
+func (s *spectrum) sampled(mode int, order expr.Order, points [][]float64) []float64 {
+	values, row := make([]float64, s.fields*len(points)), make([]float64, s.basis.size())
+	for i, point := range points {
+		clear(row)
+		s.basis.moveTo(point)
+		s.basis.addTo(row, 1, s.g.Field(0, order))
+		for field := range s.fields {
+			values[field*len(points)+i] = floats.Dot(row, s.pairs[mode].vector[field*len(row):][:len(row)])
+		}
+	}
+	return values
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
-// Subspace is an eigenproblem as training sees it. Its methods are safe for concurrent use.
+// Subspace is an eigenproblem as training sees it.
 type Subspace struct {
 	// Problem has no axis mode. Its unknowns are the fields of each mode in turn, and then each block's Λ by rows.
 	Problem *problem.Problem
@@ -40,9 +40,9 @@ func (b block) entry(row, column int) int {
 	return b.matrix + (row-b.first)*b.size() + column - b.first
 }
 
-// New surveys an eigenproblem. Its error is a problem.Mistakes.
-func New(p *problem.Problem) (*Subspace, error) {
-	pc, err := newPencil(p)
+// New surveys an eigenproblem, whose modes may hold some singular functions of the axes. Its error is a problem.Mistakes.
+func New(p *problem.Problem, singular []*expr.Node) (*Subspace, error) {
+	pc, err := newPencil(p, singular)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func (s *Subspace) sampleModes() {
 	for _, b := range s.blocks {
 		var earlier [][]float64
 		for k := b.first; k < b.end; k++ {
-			vector, values := s.pairs[k].vector, s.sampled(k, "")
+			vector, values := s.pairs[k].vector, s.sampled(k, "", s.Points)
 			for j, other := range earlier {
 				share := floats.Dot(values, other) / float64(len(s.Points))
 				floats.AddScaled(values, -share, other)
@@ -126,27 +126,13 @@ func (s *Subspace) sampleModes() {
 	s.Waves = make([]float64, len(s.axes))
 	for a := range s.axes {
 		for k := range s.needed() {
-			s.Waves[a] = max(s.Waves[a], s.rms(s.sampled(k, expr.OrderOf(a))))
+			s.Waves[a] = max(s.Waves[a], s.rms(s.sampled(k, expr.OrderOf(a), s.Points)))
 		}
 	}
 }
 
 func (s *Subspace) rms(values []float64) float64 {
 	return floats.Norm(values, 2) / math.Sqrt(float64(len(s.Points)))
-}
-
-// sampled returns a derivative of each field of a mode in turn, at the points.
-func (s *Subspace) sampled(mode int, order expr.Order) []float64 {
-	values, row := make([]float64, s.fields*len(s.Points)), make([]float64, len(s.basis.indices))
-	for i, point := range s.Points {
-		clear(row)
-		s.basis.moveTo(point)
-		s.basis.addTo(row, 1, s.g.Field(0, order))
-		for field := range s.fields {
-			values[field*len(s.Points)+i] = floats.Dot(row, s.pairs[mode].vector[field*len(row):][:len(row)])
-		}
-	}
-	return values
 }
 
 // unknowns also sizes the entries of Λ. Bounds keep each eigenvalue nearer to its block than to any other.
@@ -211,7 +197,7 @@ func (s *Subspace) mass(r row, mode int) (size float64) {
 		}
 		gain := 1.0
 		if leaf.Order != "" && sum > 0 {
-			gain = max(s.gain(leaf.Order), s.rms(s.sampled(mode, leaf.Order)))
+			gain = max(s.gain(leaf.Order), s.rms(s.sampled(mode, leaf.Order, s.Points)))
 		}
 		size += sum / float64(len(s.Points)) * gain * s.Sizes[mode*s.fields+leaf.Index]
 	}

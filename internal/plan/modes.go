@@ -2,18 +2,39 @@ package plan
 
 import (
 	"github.com/gridless-pde/gridless/internal/eigen"
+	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // surveyModes replaces an eigenproblem by the one that training solves.
 func (pl *Plan) surveyModes() (p *problem.Problem, err error) {
 	if pl.Problem.Eigen != nil {
-		if pl.Modes, err = eigen.New(pl.Problem); err != nil {
+		if pl.Modes, err = eigen.New(pl.Problem, pl.singularFunctions()); err != nil {
 			return nil, err
 		}
 		pl.Problem = pl.Modes.Problem
 	}
 	return pl.Problem, nil
+}
+
+// singularFunctions returns the leading terms of a solution at its sharp corners: the
+// powers that become the network's inputs, and their products with each other and with the axes.
+func (pl *Plan) singularFunctions() (functions []*expr.Node) {
+	s := newSurvey(pl.Problem)
+	for _, w := range s.findWedges(s.guessScales(), pl.Tolerance, false) {
+		f := &formulator{Plan: &Plan{wedges: []wedge{w}}, Formulation: &Formulation{Axes: s.Axes}, g: s.g}
+		powers := f.wedgeFeatures()
+		for i, power := range powers {
+			functions = append(functions, power)
+			for _, other := range powers[:i+1] {
+				functions = append(functions, s.g.Mul(power, other))
+			}
+			for k, axis := range w.axes {
+				functions = append(functions, s.g.Mul(power, s.g.Scale(1/f.reach(w), s.g.Sub(s.g.Axis(axis), s.g.Const(w.at[k])))))
+			}
+		}
+	}
+	return functions
 }
 
 // modeScales returns those that the survey of the modes has measured.

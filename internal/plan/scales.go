@@ -130,7 +130,7 @@ func (s *survey) scaleFromValues(sc *Scales) {
 	}
 	s.shareValues(given)
 	for k, u := range s.Unknowns {
-		if len(given[k]) == 0 {
+		if sc.AtBound[k] = u.Reaches; len(given[k]) == 0 {
 			if sc.Offsets[k] = min(max(0, u.Min), u.Max); u.Guess != nil {
 				sc.Offsets[k] = stat.Mean(s.guessed(u), nil)
 			}
@@ -141,7 +141,7 @@ func (s *survey) scaleFromValues(sc *Scales) {
 		if sc.Offsets[k] = lo; !isRounding(hi-lo, hi) {
 			sc.Offsets[k], sc.Sizes[k] = stat.Mean(given[k], nil), (hi-lo)/2
 		}
-		sc.AtBound[k] = min(lo-u.Min, u.Max-hi) <= nearBound*(hi-lo)
+		sc.AtBound[k] = u.Reaches || min(lo-u.Min, u.Max-hi) <= nearBound*(hi-lo)
 	}
 }
 

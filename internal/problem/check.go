@@ -13,7 +13,7 @@ import (
 func (r *reader) check() {
 	r.checkData()
 	// Unsupported keys change what a well-posed problem is.
-	whole := r.soundUnknowns && r.soundEquations && r.soundData && !r.file.doubtful && r.sound(r.checkEquationCount)
+	whole := r.soundUnknowns && r.soundEquations && r.soundData && !r.file.doubtful && (r.minimizes() || r.sound(r.checkEquationCount))
 	if !r.soundDomain {
 		return
 	}
@@ -27,7 +27,7 @@ func (r *reader) check() {
 	agree := r.sound(r.checkConflicts)
 	if whole && r.soundConditions && agree {
 		r.checkPeriodicEnds()
-		if axis, ordinary := r.marchingAxis(); axis >= 0 && r.Axes[axis].body == nil && !r.hasTwoSidedConditions(axis) {
+		if axis, ordinary := r.marchingAxis(); axis >= 0 && !r.minimizes() && r.Axes[axis].body == nil && !r.hasTwoSidedConditions(axis) {
 			r.leniently(func() { r.checkConditionCount(axis, ordinary) })
 		}
 		r.leniently(r.checkBoundary)

@@ -75,6 +75,9 @@ func (r *reader) checkEigen() {
 			return
 		}
 	}
+	if r.cuts != nil {
+		r.unsupported(r.Eigen.Position, "eigen together with several materials", smoothMaterials+"; or "+byHand)
+	}
 	mode := r.g.Axis(len(r.Axes) - 1)
 	if mode.Index > maxEigenAxes || r.Eigen.Value > maxEigenFields {
 		r.unsupported(r.Eigen.Position, fmt.Sprintf("eigen with more than %d axes or %d real unknowns", maxEigenAxes, maxEigenFields), byHand)

@@ -35,7 +35,7 @@ func (r *reader) readEquations() {
 	t := &term{Term: Term{Name: "equations"}}
 	r.terms = append(r.terms, t)
 	var entries []entry
-	if !r.hasData() {
+	if !r.hasData() && !r.minimizes() {
 		r.require(r.file, "equations", "[u_t = u_xx]")
 	}
 	for _, member := range r.file.get("equations").members() {

@@ -111,7 +111,7 @@ func (r *reader) settleGuess(u *Unknown) {
 func (r *reader) checkFittedCount(spareConditions int) {
 	fitted := slices.DeleteFunc(slices.Clone(r.Unknowns), func(u Unknown) bool { return !u.Fitted })
 	open := min(len(fitted), len(r.Unknowns)-len(r.terms[0].statements))
-	if spareConditions < open && r.Eigen == nil && r.file.get("data") == nil && r.file.get("minimize") == nil {
+	if spareConditions < open && r.Eigen == nil && r.file.get("data") == nil {
 		u := fitted[spareConditions]
 		r.warn(u.Position, "no condition is left over to fix "+u.Name, "give one more condition for each fitted number, or data")
 	}

@@ -57,10 +57,10 @@ func (r *reader) alongVariable(n *syntax.Node) scope.Value {
 	}
 	return r.folded(n, v, func(body *expr.Node) *expr.Node {
 		mean := r.mean(n, share, g.Move(site, body)[0])
-		if n.Text == "average" {
-			return mean
+		if whole := r.noteIntegralAlong(g.Mul(length, mean), site, from.Parts[0], to.Parts[0], body); n.Text != "average" {
+			return whole
 		}
-		return g.Mul(length, mean)
+		return mean
 	})
 }
 
@@ -103,7 +103,7 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 	total := func(body *expr.Node) *expr.Node {
 		var parts []*expr.Node
 		for _, f := range places {
-			parts = append(parts, r.integralOn(n, f, axes, body))
+			parts = append(parts, r.noteIntegral(r.integralOn(n, f, axes, body), f, axes, body))
 		}
 		return r.g.Sum(parts...)
 	}

@@ -39,10 +39,11 @@ var (
 		{name: "data", help: "Measurements: a file, or a list of files with options; see [Data](data.md)"},
 		{name: "sources", help: "Unknown terms that the equations lack, to be found from the data"},
 		{name: "candidates", help: "Further terms for `diagnose` to try, which may use other columns of the data"},
+		{name: "minimize", help: "An objective, subject to the equations and conditions: see [Minimizing](minimizing.md)"},
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, []string{"minimize", "outputs"}}
+	}, []string{"outputs"}}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},

@@ -17,7 +17,9 @@ type nonlocal struct {
 	history      map[int]*expr.Node
 	historyTexts []string
 	fractionals  []fractional
-	measures     map[region]*expr.Measure
+	// integrals is kept only for an objective.
+	integrals map[*expr.Node]integral
+	measures  map[region]*expr.Measure
 }
 
 func (r *reader) quadrature() *quadrature.Integrator {

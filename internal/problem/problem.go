@@ -30,10 +30,11 @@ type Problem struct {
 	Fractions  []Fraction
 	// Likenesses pairs each fraclap with a local formula of like size and sign. Its own terms are far larger, and cancel.
 	Likenesses [][2]*expr.Node
-	// Eigen is nil unless the problem has that key.
-	Eigen   *Eigen
-	Network Network
-	Train   Train
+	// Objective and Eigen are nil unless the problem has the key minimize, or eigen.
+	Objective *Objective
+	Eigen     *Eigen
+	Network   Network
+	Train     Train
 	// Names is what later expressions, such as those of eval, may refer to.
 	Names    Names
 	Warnings []Mistake
@@ -95,6 +96,10 @@ type Unknown struct {
 	// Source marks an entry of sources. Its Penalty is 0 unless the file gives one.
 	Source  bool
 	Penalty float64
+	// Auxiliary marks one that the file does not declare, such as a multiplier.
+	Auxiliary bool
+	// Reaches is set if the solution may lie on its bounds.
+	Reaches bool
 	// Group keeps it apart: unknowns share a network only if they have the same Group and the same axes.
 	Group string
 	// In names the part of the domain that it exists in, and Region is 1 there and 0 elsewhere. They are empty and nil for all of it.

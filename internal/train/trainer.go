@@ -63,7 +63,7 @@ func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error
 	end = t.settle(end)
 	release()
 	outcome := t.conclude(end)
-	if pl.Modes != nil {
+	if t.confirmMinimum(outcome); pl.Modes != nil {
 		t.restoreModes(outcome)
 	}
 	if t.failure() != nil && t.Step == 0 {

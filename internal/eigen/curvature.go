@@ -1,0 +1,106 @@
+package eigen
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/sample"
+)
+
+// IsSaddle reports whether an objective falls along some smooth change of a stationary point, at which evaluate gives formulas
+// their values. That is so if the linearized equations have a negative eigenvalue. Known is false for problems whose form hides this.
+func IsSaddle(p *problem.Problem, evaluate Evaluator) (saddle, known bool) {
+	const mostColumns, mostDegree, mostMisfit, kept, noise = 260, 48, 0.3, 12, 0.01
+	pc, constraints := secondVariation(p, evaluate)
+	if pc == nil {
+		return false, false
+	}
+	degree := 2
+	for degree < mostDegree && pc.fields*len(newBasis(pc.axes, degree+1, 0, nil).indices) <= mostColumns {
+		degree++
+	}
+	s := &spectrum{collocation: pc.collocate(degree)}
+	s.pairs = slices.DeleteFunc(s.nearest(0, s.columns()), func(p pair) bool { return !(p.misfit < mostMisfit) })
+	if s.pairs = s.pairs[:min(len(s.pairs), kept)]; len(s.pairs) == 0 {
+		return false, false
+	}
+
+	// Integral constraints leave only the changes across their gradients, which a large penalty selects.
+	points := sample.NewRegion(pc.axes, problem.Place{}, pc.slots).Spread(pointKey, 1024)
+	curvature, sizes := mat.NewSymDense(len(s.pairs), nil), make([]float64, len(s.pairs))
+	modes := mat.NewDense(len(s.pairs), p.Objective.Unknowns*len(points), nil)
+	for k := range s.pairs {
+		curvature.SetSym(k, k, s.value(k))
+		sizes[k] = math.Abs(s.value(k))
+		own := modes.RawRowView(k)
+		copy(own, s.sampled(k, "", points))
+		for j := range k {
+			floats.AddScaled(own, -floats.Dot(own, modes.RawRowView(j)), modes.RawRowView(j))
+		}
+		floats.Scale(1/floats.Norm(own, 2), own)
+	}
+	slices.Sort(sizes)
+	for _, gradient := range constraints {
+		const penalty = 1e4
+		var along mat.VecDense
+		values := slices.Concat(evaluate(gradient, points)...)
+		if along.MulVec(modes, mat.NewVecDense(len(values), values)); floats.Norm(values, 2) > 0 {
+			curvature.SymRankOne(curvature, penalty*sizes[len(sizes)-1]/floats.Dot(values, values), &along)
+		}
+	}
+	var eigen mat.EigenSym
+	if !(math.Abs(mat.Sum(curvature)) < math.Inf(1)) || !eigen.Factorize(curvature, false) {
+		return false, false
+	}
+	return eigen.Values(nil)[0] < -noise*sizes[min(2, len(sizes)-1)], true
+}
+
+// secondVariation returns the linearized equations as a pencil in which B takes the file's own unknowns, or nil.
+// It also returns each integral constraint's gradient by those unknowns.
+func secondVariation(p *problem.Problem, evaluate Evaluator) (pc *pencil, constraints [][]*expr.Node) {
+	o := p.Objective
+	if len(p.Axes) >= len(degrees) || slices.ContainsFunc(p.Axes, func(a problem.Axis) bool { return a.Role == problem.Parameter }) ||
+		slices.ContainsFunc(p.Unknowns[:o.Unknowns], func(u problem.Unknown) bool { return u.Of != nil }) {
+		return nil, nil
+	}
+	pc = &pencil{g: expr.NewGraph(), axes: p.Axes, slots: finalValues(p), sign: 1, evaluate: evaluate}
+	g, fields, multipliers := pc.g, map[int]int{}, []*expr.Node{}
+	for k, u := range p.Unknowns {
+		if u.Of != nil {
+			multipliers = append(multipliers, g.Field(k, ""))
+		} else {
+			fields[k], pc.fields = pc.fields, pc.fields+1
+		}
+	}
+	constraints = make([][]*expr.Node, len(multipliers))
+	for t, term := range p.Terms {
+		own := pencilTerm{place: term.Place}
+		for i, e := range term.Equations {
+			if e.Residual.IsNonlocal() && (t == 0 || len(term.Place.Bounds) > 0 || term.Place.Patch != nil) {
+				return nil, nil
+			} else if e.Residual.IsNonlocal() {
+				continue
+			}
+			residual := g.Rewrite([]*expr.Node{e.Residual}, nil)[0]
+			leaves := slices.DeleteFunc(expr.Leaves(expr.Field, residual), func(leaf *expr.Node) bool { return p.Unknowns[leaf.Index].Of != nil })
+			r := row{a: g.Partials(residual, leaves), b: slices.Repeat([]*expr.Node{g.Const(0)}, len(leaves))}
+			for _, leaf := range leaves {
+				r.leaves = append(r.leaves, g.Field(fields[leaf.Index], leaf.Order))
+			}
+			if t == 0 && i >= o.Equations {
+				r = row{append(r.leaves, g.Field(i-o.Equations, "")), append(r.a, g.Const(0)), append(r.b, g.Const(1))}
+				for c, gradient := range g.Partials(residual, multipliers) {
+					constraints[c] = append(constraints[c], gradient)
+				}
+			}
+			own.rows = append(own.rows, r)
+		}
+		pc.terms = append(pc.terms, own)
+	}
+	return pc, constraints
+}
