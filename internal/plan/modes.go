@@ -30,7 +30,7 @@ func (pl *Plan) singularFunctions() (functions []*expr.Node) {
 				functions = append(functions, s.g.Mul(power, other))
 			}
 			for k, axis := range w.axes {
-				functions = append(functions, s.g.Mul(power, s.g.Scale(1/f.reach(w), s.g.Sub(s.g.Axis(axis), s.g.Const(w.at[k])))))
+				functions = append(functions, s.g.Mul(power, s.g.Scale(1/f.reach(w), s.g.Sub(s.g.Axis(axis), s.g.Const(w.At[k])))))
 			}
 		}
 	}
