@@ -151,8 +151,8 @@ func TestFitResumesAndIsReused(t *testing.T) {
 		t.Error("a changed constant is resumed:", err)
 	}
 	must(0, os.Rename(filepath.Join("automatic", "model.safetensors"), "alone"))
-	for range 2 {
-		r := must(Solve(t.Context(), changed, Options{Tolerance: 1e-3, Threads: 1, From: must(Open("alone"))}))
+	for frozen := range 2 {
+		r := must(Solve(t.Context(), changed, Options{Tolerance: 1e-3, Threads: 1, From: must(Open("alone")), Freeze: frozen}))
 		if r.Status != Converged || math.Abs(r.Fit["D"].Value/3.2e-10-1) > 0.005 {
 			t.Errorf("D is %v: %s", r.Fit["D"].Value, r.Reason)
 		}

@@ -14,7 +14,7 @@ type Statement struct {
 	Definitions []string
 }
 
-// Group is equations that hold in each of some places. Their residuals are left out.
+// Group is equations that hold in each of some places. Their residuals are left out, and so are names that only repeat their text.
 type Group struct {
 	Places    []string
 	Equations []Equation
@@ -23,9 +23,19 @@ type Group struct {
 // Statement returns the problem for showing. Unlike Check it plans nothing, and gives an equation between vectors once.
 func (p *Problem) Statement() Statement {
 	s := Statement{Constants: p.constants()}
-	for i, term := range p.inner.Terms {
+	terms := slices.Clone(p.inner.Terms)
+	for _, between := range p.inner.Interfaces {
+		terms = append(terms, between.Term)
+	}
+	for i, term := range terms {
 		var equations []Equation
 		for _, e := range term.Equations {
+			if strings.Contains(e.Name, e.Text) {
+				e.Name = ""
+			}
+			if e.In != "" && e.Name == "" {
+				e.Name = "in " + e.In
+			}
 			if last := len(equations) - 1; last < 0 || equations[last].Text != e.Text {
 				equations = append(equations, Equation{Name: e.Name, Text: e.Text})
 			}

@@ -104,11 +104,7 @@ func (t typesetter) statements(r *gridless.Result) (lines []statement) {
 		var texts []string
 		for _, e := range group.Equations[:min(len(group.Equations), mostRows)] {
 			if texts = append(texts, e.Text); i == 0 {
-				line := statement{Formulas: t.formulas([]string{e.Text})}
-				if !strings.Contains(e.Name, e.Text) {
-					line.Label = e.Name
-				}
-				lines = append(lines, line)
+				lines = append(lines, statement{Label: e.Name, Formulas: t.formulas([]string{e.Text})})
 			}
 		}
 		if i > 0 {

@@ -66,6 +66,9 @@ func addDecay(diagonal []float64, system engine.System, by *engine.Sketch) {
 	}
 }
 
+// System returns the one that is optimized.
+func (o *GaussNewton) System() engine.System { return o.system }
+
 // Rows returns those of the last Linearize.
 func (o *GaussNewton) Rows() []float64 { return o.rows }
 

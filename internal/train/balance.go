@@ -24,6 +24,8 @@ type Fitting struct {
 	// Decay is the χ² of a squared weight, and Penalties holds the weight of each source's mean square in the loss.
 	Decay     float64
 	Penalties []float64
+	// DrawnDecay is Decay as of the last draw. It holds until the next one.
+	DrawnDecay float64
 	// SourceSquares holds the mean square of each source at the last estimate.
 	SourceSquares []float64
 	Misfits       []Misfit
@@ -105,6 +107,7 @@ func (t *trainer) drawData() {
 		o.compare(t.Weights, fit.Misfits)
 	}
 	t.weighData()
+	fit.DrawnDecay = fit.Decay
 	for i, o := range d.sets {
 		fit.Points[i] = o.condense(fit.Points[i], fit.Misfits, fit.Precisions)
 	}
@@ -131,7 +134,7 @@ func (t *trainer) bindData(system engine.System) {
 	}
 	// A number that has slid far toward its bound would have no slope left to come back by.
 	const boundedDecay = 0.02
-	decays := [...]float64{plan.InNetwork: t.Fitting.Decay, plan.FreeNumber: 0, plan.BoundedNumber: boundedDecay}
+	decays := [...]float64{plan.InNetwork: t.Fitting.DrawnDecay, plan.FreeNumber: 0, plan.BoundedNumber: boundedDecay}
 	for i, role := range t.fitter.roles {
 		t.fitter.roots[i] = math.Sqrt(t.Fitting.Price * decays[role])
 	}

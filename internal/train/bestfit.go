@@ -25,7 +25,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 	clear(d.seeds[copy(d.seeds, rows[:own]):])
 	newton.Respond(e.correction, d.seeds)
 	explained := 1.0
-	if _, change := t.differ(e.system, e.correction); d.equations > 0 {
+	if _, change := t.differ(newton.System(), e.correction); d.equations > 0 {
 		explained = -(2*floats.Dot(change[:own], rows[:own]) + floats.Dot(change[:own], change[:own])) / d.equations
 	}
 	floor := leastGain * leastGain * d.equations * (1 - explained)
@@ -74,7 +74,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 // are met as well without it, so it is no distance to the best fit. Findings.Scatter tells how large such changes can be.
 func (t *trainer) dropUndetermined(newton *optimize.GaussNewton) {
 	if d := t.fitter; t.plan.Balances() {
-		t.estimator.system.Pushforward(t.Weights, d.step, d.seeds)
+		newton.System().Pushforward(t.Weights, d.step, d.seeds)
 		clear(d.seeds[len(d.seeds)-len(d.roots):])
 		newton.Respond(d.step, floats.ScaleTo(d.seeds, -1, d.seeds))
 	}
@@ -135,7 +135,7 @@ func (t *trainer) countFreedom(newton *optimize.GaussNewton, careful bool) {
 		}
 		newton.Respond(e.unresolved, d.seeds)
 		e.slopes = resized(e.slopes, len(d.seeds))
-		e.system.Pushforward(t.Weights, e.unresolved, e.slopes)
+		newton.System().Pushforward(t.Weights, e.unresolved, e.slopes)
 		row := own
 		for i, o := range d.sets {
 			count := len(fit.Points[i]) / o.Stride(o.axes)

@@ -3,6 +3,8 @@ package train
 import (
 	"bytes"
 	"math"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,7 +36,13 @@ func TestRunThatIsBrokenOffAgainAndAgainEndsWithTheSameBits(t *testing.T) {
 		plan    *plan.Plan
 		prepare func(*trainer)
 	}
+	data := filepath.Join(t.TempDir(), "u.csv")
+	if err := os.WriteFile(data, []byte("t,u\n0.1,0.93\n0.3,0.72\n0.4,0.69\n0.6,0.53\n0.8,0.46\n1,0.35\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	const forced = "domain: {t: [0, 1]}\nsources: [f]\nequations: [u_t = f]\nconditions: {t = 0: u = 1}\nnetwork: {layers: 2, width: 4}"
 	runs := map[string]run{
+		"data":     {plan: planFor(forced, "data='"+data+"'", "train.tolerance=1e-9")},
 		"annealed": {plan: planFor(steepening, "train.tolerance=1e-9", "network={layers: 2, width: 6}")},
 		"modes":    {plan: planFor("domain: {x: [0, 3]}\neigen: {value: lam, modes: 2}\nequations: [-u_xx = lam*u]\nconditions: {boundary: u = 0}", "train.tolerance=1e-12", "network={layers: 2, width: 5}")},
 		"windows":  {planFor(oscillator, "network={layers: 2, width: 8}"), func(tr *trainer) { tr.shorten(0.25) }},

@@ -69,7 +69,7 @@ func (t *trainer) weighNumbers(newton *optimize.GaussNewton) {
 		n.values[i] = 1
 		n.system.Pullback(t.Weights, n.values, n.gradients.RawRowView(i))
 		newton.Yield(n.pushes.RawRowView(i), n.gradients.RawRowView(i))
-		t.estimator.system.Pushforward(t.Weights, n.pushes.RawRowView(i), n.effects.RawRowView(i))
+		newton.System().Pushforward(t.Weights, n.pushes.RawRowView(i), n.effects.RawRowView(i))
 	}
 	n.system.Residuals(t.Weights, n.values)
 	for i, number := range n.list {
