@@ -43,12 +43,18 @@ func (pc *pencil) highestOrder() (highest int) {
 func (pc *pencil) collocate(degree int) *collocation {
 	// Heavier conditions would keep out a mode that is singular, which polynomials can meet them only roughly with.
 	const oversampling, conditionWeight = 2.5, 3
+	// A curve can hold twice the polynomials of a line, and one that slipped between its points would pass for a mode.
+	const closedCurve = 4
 	c := &collocation{pencil: pc, basis: newBasis(pc.axes, degree, pc.highestOrder(), pc.singular)}
 	for t, term := range pc.terms {
 		region := sample.NewRegion(pc.axes, term.place, pc.slots)
 		count, weight := oversampling*float64(c.basis.size()), 1.0
-		if t > 0 {
-			count, weight = min(count, oversampling*math.Pow(float64(degree+1), float64(region.Dimension()))/float64(max(1, region.Dimension()))), conditionWeight
+		if dimension := float64(region.Dimension()); t > 0 {
+			onSide := oversampling * math.Pow(float64(degree+1), dimension) / max(1, dimension)
+			if term.place.Patch != nil && len(term.place.Bounds) == 0 {
+				onSide *= closedCurve
+			}
+			count, weight = min(count, onSide), conditionWeight
 		}
 		points := clustered(region, int(count))
 		for _, r := range term.rows {

@@ -10,10 +10,10 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/quadrature"
-	"github.com/gridless-pde/gridless/internal/sample"
 )
 
 // Modes are the wanted ones, as mixtures of those that were trained.
@@ -33,30 +33,29 @@ type mode struct {
 	mixture, values []float64
 }
 
-// nodes returns the points, one after another, and the weights of a rule for integrals over the domain that is well within a tolerance.
-func (s *Subspace) nodes(tolerance float64) (points, weights []float64) {
-	const inBox, fewest, most = 1 << 15, 1 << 16, 1 << 20
-	dimension, region := len(s.axes), sample.NewRegion(s.axes, problem.Place{}, s.slots)
-	add := func(unit []float64, weight float64) {
-		if point := make([]float64, dimension); region.Map(point, unit) {
-			points, weights = append(points, point...), append(weights, weight*region.Stretch)
-		}
+// nodes returns the points, one after another, and the weights of a rule for integrals over the domain.
+func (s *Subspace) nodes() (points, weights []float64) {
+	const mostNodes, mostAlongAxis = 1 << 15, 400
+	body, count := problem.BodyOf(s.axes), min(mostNodes, math.Pow(mostAlongAxis, float64(len(s.axes))))
+	var space []int
+	inShape := []geometry.Node{{Weight: 1}}
+	if body != nil {
+		space = body.Frame().Space
+		inShape = body.Rule(body.Frame().Lo, body.Bounds(), int(math.Pow(count, float64(len(space))/float64(len(s.axes))))/2)
 	}
-	if region.IsShaped() {
-		// The error of Sobol points across a boundary falls as their count to the power 2/3 or better.
-		count := 1 << int(math.Log2(min(max(4*math.Pow(tolerance, -1.5), fewest), most)))
-		units := make([]float64, count*dimension)
-		pointKey.Sobol(units, dimension)
-		for unit := range slices.Chunk(units, dimension) {
-			add(unit, 1/float64(count))
+	others := len(s.axes) - len(space)
+	for shares := range slices.Chunk(quadrature.Cube(others, int(math.Pow(count, float64(others)/float64(len(s.axes))))), others+1) {
+		for _, node := range inShape {
+			weight, share := node.Weight*shares[others], 0
+			for a, axis := range s.axes {
+				if k := slices.Index(space, a); k >= 0 {
+					points = append(points, node.At[k])
+				} else {
+					points, weight, share = append(points, axis.Lo+shares[share]*(axis.Hi-axis.Lo)), weight*(axis.Hi-axis.Lo), share+1
+				}
+			}
+			weights = append(weights, weight)
 		}
-	} else {
-		for node := range slices.Chunk(quadrature.Cube(dimension, min(inBox, int(math.Pow(400, float64(dimension))))), dimension+1) {
-			add(node, node[dimension])
-		}
-	}
-	for _, axis := range region.Free {
-		floats.Scale(region.Hi[axis]-region.Lo[axis], weights)
 	}
 	return points, weights
 }
@@ -64,7 +63,7 @@ func (s *Subspace) nodes(tolerance float64) (points, weights []float64) {
 // Resolve finds the modes from a solution, which evaluate gives for some of its unknowns, each in turn at all the points.
 func (s *Subspace) Resolve(evaluate func(first, end int, points []float64) []float64, tolerance float64) *Modes {
 	m := &Modes{Subspace: s, Doubt: s.Doubt}
-	points, weights := s.nodes(tolerance)
+	points, weights := s.nodes()
 	for i, b := range s.blocks {
 		trained := evaluate(b.first*s.fields, b.end*s.fields, points)
 		for at := range trained {

@@ -70,7 +70,7 @@ func (c *collocation) lowest(shift float64, wanted int) (*spectrum, error) {
 	for range mostMoves {
 		all := c.nearest(shift, wanted+spare+buffer)
 		s := &spectrum{collocation: c, pairs: slices.DeleteFunc(slices.Clone(all), func(p pair) bool { return !(p.misfit < mostMisfit) })}
-		if len(s.pairs) < wanted {
+		if s.dropFarBelow(shift, wanted+spare); len(s.pairs) < wanted {
 			return nil, errTooFew
 		}
 		s.pairs = s.pairs[:min(len(s.pairs), wanted+spare+1)]
@@ -85,6 +85,16 @@ func (c *collocation) lowest(shift float64, wanted int) (*spectrum, error) {
 		return s, nil
 	}
 	return nil, errNoLowest
+}
+
+// dropFarBelow removes the pairs that lie much farther below the shift than some others above it, unless they are
+// nearly exact. Rounding, and the gaps between points, give the highest polynomials such values.
+func (s *spectrum) dropFarBelow(shift float64, others int) {
+	const farther, exact = 100, 1e-4
+	if above := slices.IndexFunc(s.pairs, func(p pair) bool { return real(p.value) > shift }); above > 0 {
+		reach := farther * (s.value(min(above+others, len(s.pairs)-1)) - shift)
+		s.pairs = slices.DeleteFunc(s.pairs, func(p pair) bool { return real(p.value) < shift-reach && p.misfit > exact })
+	}
 }
 
 func (s *spectrum) value(k int) float64 { return real(s.pairs[k].value) }
@@ -111,7 +121,7 @@ func (s *spectrum) gapBefore(k int) float64 {
 
 // divide ends a block at each wide gap, until the blocks hold the wanted modes. If none follows them soon, the widest will do.
 func (s *spectrum) divide(wanted int) {
-	const wide = 0.04
+	const wide = 0.015
 	last := wanted
 	for k := wanted; k < len(s.pairs) && s.gapBefore(last) < wide; k++ {
 		if s.gapBefore(k) > s.gapBefore(last) {

@@ -75,6 +75,9 @@ func (r *reader) checkEigen() {
 			return
 		}
 	}
+	if body := BodyOf(r.Axes); body != nil && body.Varies() {
+		r.unsupported(r.Eigen.Position, "eigen on a shape that changes along another axis", "state it as one shape of all the axes")
+	}
 	if r.cuts != nil {
 		r.unsupported(r.Eigen.Position, "eigen together with several materials", smoothMaterials+"; or "+byHand)
 	}
