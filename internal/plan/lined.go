@@ -178,3 +178,21 @@ func (pl *Plan) learnedPlaces() (names []string) {
 	}
 	return names
 }
+
+// checkLearned refuses conditions: learned if it leaves out a value on the domain's shape, or finds none.
+func (pl *Plan) checkLearned(refusals []refusal) (mistakes problem.Mistakes) {
+	const remedy = "use conditions: auto"
+	p := pl.Problem
+	if p.Train.Conditions != "learned" {
+		return nil
+	}
+	for _, r := range refusals {
+		if !r.equation.residual.HasDerivative() {
+			mistakes = append(mistakes, p.MistakeAt(r.equation.source.Position, "this condition cannot be learned: "+r.cause, remedy))
+		}
+	}
+	if mistakes == nil && pl.learnedPlaces() == nil {
+		return problem.Mistakes{p.MistakeAt(p.Train.Keys["conditions"], "small networks learn values on a shape that is no plain box, and there are none", remedy)}
+	}
+	return mistakes
+}

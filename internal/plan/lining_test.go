@@ -104,3 +104,9 @@ func TestAutoBuildsInOnlySmoothValues(t *testing.T) {
 		}
 	}
 }
+
+func TestLearnedIsNeverIgnored(t *testing.T) {
+	const learned = "\ntrain: {conditions: learned}"
+	expectRefusal(t, read(t, ell+laplace+"conditions: {boundary: u = 0}"+learned), 3, "singular corner")
+	expectRefusal(t, read(t, "domain: {x: [0, 1]}\n"+laplace+"conditions: {boundary: u = 0}"+learned), 4, "there are none")
+}

@@ -188,6 +188,9 @@ func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 	p := pl.Problem
 	pl.exact = p.Train.Conditions != "penalty"
 	refusals := pl.lineWalls(s)
+	if mistakes := pl.checkLearned(refusals); mistakes != nil {
+		return nil, mistakes
+	}
 	f := pl.formulate(pl.Start)
 	if p.Train.Conditions == "exact" {
 		var mistakes problem.Mistakes
