@@ -1,9 +1,11 @@
 """Talk to a lasting `gridless serve`."""
 
+import contextlib
 import io
 import json
 import os
 import subprocess
+import sys
 import threading
 import weakref
 from pathlib import Path
@@ -16,7 +18,6 @@ from . import _program
 
 Numbers = NDArray[np.float64]
 
-_PIPE_BYTES = 1 << 20
 _BLOCK_NUMBERS = 1 << 16
 
 
@@ -24,6 +25,16 @@ def _stop(process: subprocess.Popen[bytes], owner: int) -> None:
     if os.getpid() == owner:  # a forked child must leave its parent's process alone
         process.kill()
         process.communicate()
+
+
+def _widen_pipes(process: subprocess.Popen[bytes]) -> None:
+    """Let large arrays pass with fewer switches between the processes, while the user's quota of pipe memory lasts."""
+    if sys.platform == "linux":
+        import fcntl
+
+        for pipe in filter(None, [process.stdin, process.stdout]):
+            with contextlib.suppress(PermissionError):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 1 << 20)
 
 
 class Server:
@@ -37,9 +48,9 @@ class Server:
     def _start(self) -> Any:
         pipe = subprocess.PIPE
         self._owner = os.getpid()
-        self._process = subprocess.Popen(
-            [_program.path(), "serve", str(self._model)], stdin=pipe, stdout=pipe, stderr=pipe, pipesize=_PIPE_BYTES, start_new_session=True
-        )
+        # In a session of its own, it outlasts a Ctrl-C that is meant for Python.
+        self._process = subprocess.Popen([_program.path(), "serve", str(self._model)], stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True)
+        _widen_pipes(self._process)
         self._stop = weakref.finalize(self, _stop, self._process, self._owner)
         return self._reply()
 
