@@ -24,6 +24,9 @@ type Description struct {
 	// Tables describes each function from a file.
 	Tables []string   `json:"tables,omitempty"`
 	Data   []DataFile `json:"data,omitempty"`
+	// Outputs holds the expressions to report, and Goal the one that the tolerance applies to, if any.
+	Outputs []string `json:"outputs,omitempty"`
+	Goal    string   `json:"goal,omitempty"`
 	// References names the unknowns that have one.
 	References []string `json:"references"`
 	Plan       Plan     `json:"plan"`
@@ -75,6 +78,10 @@ func (p *Problem) Check(o Options) (*Description, error) {
 		if p.HasReference(u.Name) {
 			d.References = append(d.References, u.Name)
 		}
+	}
+	numbers, fields := p.Outputs()
+	if d.Outputs = slices.Concat(numbers, fields); in.Train.Goal != nil {
+		d.Goal = in.Train.Goal.Text
 	}
 	terms := slices.Clone(in.Terms)
 	for _, between := range in.Interfaces {
@@ -169,6 +176,10 @@ func (d *Description) String() string {
 	}
 	section("tables", d.Tables...)
 	section("data", files...)
+	section("outputs", d.Outputs...)
+	if d.Goal != "" {
+		section("goal", d.Goal+", to which the tolerance applies in place of the unknowns")
+	}
 	if len(d.References) > 0 {
 		section("reference", "for "+brief(d.References))
 	}

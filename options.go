@@ -95,6 +95,7 @@ func (p *Problem) plan(o Options) (*plan.Plan, error) {
 		return nil, problem.Mistakes{p.inner.MistakeAt(e.Position, "the GPU engine cannot run integrals or fractional derivatives yet", "use --device cpu")}
 	}
 	changed := *p.inner
+	changed.Causal = changed.Causal && o.Device != "cuda" // whose engine cannot look back on earlier windows, and so takes all of time at once
 	t := &changed.Train
 	t.Tolerance, t.Seconds = cmp.Or(o.Tolerance, t.Tolerance), cmp.Or(o.Seconds, t.Seconds)
 	t.Steps, t.Seed = cmp.Or(o.Steps, t.Steps), cmp.Or(o.Seed, t.Seed)

@@ -46,6 +46,10 @@ type Result struct {
 	// EstimatedError is each unknown's L2 error relative to its variation, or nil if there is no estimate.
 	EstimatedError map[string]float64 `json:"estimated_error"`
 	Reference      map[string]Score   `json:"reference,omitempty"`
+	// GoalError is the estimated relative error of train.goal, or 0 if the tolerance applied to the unknowns.
+	GoalError float64 `json:"goal_error,omitempty"`
+	// Outputs holds the numbers under outputs, by name.
+	Outputs map[string]Output `json:"outputs,omitempty"`
 	// Fit holds the numbers under fit, by name.
 	Fit map[string]Fitted `json:"fit,omitempty"`
 	// Eigenvalues are those of an eigenproblem, lowest first. Fit has them too.
@@ -63,7 +67,8 @@ type Result struct {
 	// History holds some thousands of steps at most.
 	History []Progress `json:"-"`
 
-	fitNames []string
+	outputNames []string
+	fitNames    []string
 
 	errorMap *train.ErrorMap
 }
@@ -93,7 +98,7 @@ func (r *Result) WriteHistory(w io.Writer) error {
 }
 
 func (r *Result) writeSolution(w io.Writer) error {
-	columns, err := r.Model.Columns()
+	columns, err := r.solutionColumns()
 	if err == nil {
 		_, err = columns.WriteCSV(w, r.Model.DefaultPoints())
 	}

@@ -62,7 +62,7 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 	r = &Result{
 		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: float64(elapsed.Microseconds()) / 1e6,
 		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
-		Problem: p, Model: &Model{outcome.Model}, errorMap: outcome.ErrorMap,
+		Problem: p, Model: &Model{outcome.Model}, errorMap: outcome.ErrorMap, GoalError: outcome.Goal,
 	}
 	for _, warning := range outcome.Warnings {
 		if !slices.Contains(r.Warnings, warning) {
@@ -84,7 +84,7 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 		r.History = append(r.History, progressOf(step))
 	}
 	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
-	err = cmp.Or(err, r.addFit(outcome))
+	err = cmp.Or(err, r.addOutputs(outcome), r.addFit(outcome))
 	r.addFindings(outcome)
 	return r, err
 }

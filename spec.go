@@ -33,6 +33,7 @@ type Spec struct {
 	// Data is a file's name, or a slice of names and of maps with options. Sources is like Unknowns.
 	Data, Sources  any
 	Candidates     []string
+	Outputs        []string
 	Reference      any
 	Network, Train map[string]any
 }
@@ -105,7 +106,7 @@ func (s Spec) YAML() (text []byte, err error) {
 	text, err = yaml.Marshal(Map{
 		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"shapes", s.Shapes}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
 		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"eigen", s.Eigen}, {"minimize", s.Minimize}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
-		{"data", s.Data}, {"sources", s.Sources}, {"candidates", s.Candidates},
+		{"data", s.Data}, {"sources", s.Sources}, {"candidates", s.Candidates}, {"outputs", s.Outputs},
 		{"reference", s.Reference}, {"network", s.Network}, {"train", s.Train},
 	}.given())
 	if err != nil {

@@ -57,6 +57,10 @@ func (t typesetter) tables(r *gridless.Result) []table {
 		cells := []string{roughly(estimate), roughly(r.Reference[name].RelativeToVariation), roughly(r.Reference[name].Max)}
 		t.addRow(&errors, name, cells[:len(errors.Heads)-1]...)
 	}
+	outputs := table{Heads: []string{"Output", "Value", "Estimated error"}}
+	for _, output := range r.OutputList() {
+		t.addRow(&outputs, output.Name, precisely(output.Value), roughly(output.Error))
+	}
 	misfits := table{Heads: []string{"Measured", "File", "Values", "Misfit", "Held out", "Noise"}}
 	for _, m := range r.Data {
 		noise := roughly(m.Noise)
@@ -65,7 +69,7 @@ func (t typesetter) tables(r *gridless.Result) []table {
 		}
 		t.addRow(&misfits, m.Quantity, m.File, strconv.Itoa(m.Values), roughly(m.RMS), roughly(m.HeldOut), noise)
 	}
-	return slices.DeleteFunc([]table{errors, t.fitTable(r), misfits}, func(t table) bool { return len(t.Rows) == 0 })
+	return slices.DeleteFunc([]table{errors, t.fitTable(r), outputs, misfits}, func(t table) bool { return len(t.Rows) == 0 })
 }
 
 func (t typesetter) fitTable(r *gridless.Result) table {

@@ -157,6 +157,12 @@ func printResult(r *gridless.Result, folder string) error {
 		fmt.Fprintf(w, "\n%s\t%.7g\t%s\t%s", fitted.Name, fitted.Value, figure(fitted.Error), figure(fitted.Stderr))
 	}
 	printFindings(w, r)
+	if len(r.Outputs) > 0 {
+		fmt.Fprint(w, "\n\noutput\tvalue\testimated error")
+	}
+	for _, output := range r.OutputList() {
+		fmt.Fprintf(w, "\n%s\t%.7g\t%s", output.Name, output.Value, figure(output.Error))
+	}
 	fmt.Fprintf(w, "\n\nwrote %s\n", folder)
 	return w.Flush()
 }

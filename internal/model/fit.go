@@ -33,14 +33,9 @@ func (m *Model) Numbers() ([]Number, error) {
 	for _, fitted := range m.Names.Fit {
 		piece := m.Pieces[0]
 		evaluator := cpu.NewEvaluator(compile.Forward(piece.Ansatz, []*expr.Node{expr.NewGraph().Field(fitted.Field, "")}), piece.Weights, isa)
-		for _, combination := range problem.Combinations(m.Names.Axes, fitted.Of) {
-			n := Number{Label: fitted.Name, Field: fitted.Field, Point: slices.Clone(middle)}
-			for i, axis := range fitted.Of {
-				values := m.Names.Axes[axis].Values
-				if n.Point[axis] = values.Numbers[combination[i]]; len(values.Numbers) > 1 {
-					n.Label += "[" + values.Label(combination[i]) + "]"
-				}
-			}
+		suffixes, points := m.Choices(fitted.Of, middle)
+		for i, point := range points {
+			n := Number{Label: fitted.Name + suffixes[i], Field: fitted.Field, Point: point}
 			var value [1]float64
 			evaluator.Eval(value[:], n.Point, len(n.Point))
 			n.Value = value[0]
@@ -48,4 +43,19 @@ func (m *Model) Numbers() ([]Number, error) {
 		}
 	}
 	return numbers, nil
+}
+
+// Choices moves a point to each choice of values for some axes, which it names as in [A]. There are none unless all those axes are discrete.
+func (m *Model) Choices(axes []int, start []float64) (suffixes []string, points [][]float64) {
+	for _, combination := range problem.Combinations(m.Names.Axes, axes) {
+		suffix, point := "", slices.Clone(start)
+		for i, axis := range axes {
+			values := m.Names.Axes[axis].Values
+			if point[axis] = values.Numbers[combination[i]]; len(values.Numbers) > 1 {
+				suffix += "[" + values.Label(combination[i]) + "]"
+			}
+		}
+		suffixes, points = append(suffixes, suffix), append(points, point)
+	}
+	return suffixes, points
 }

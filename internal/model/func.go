@@ -26,6 +26,7 @@ type Func struct {
 	// Work is about the most multiplications that a point takes.
 	Work int
 
+	given    []*expr.Node // the formulas as they were compiled, with their sites
 	model    *Model
 	formulas []*expr.Node
 	// recalled holds what looks up each field at a site.
@@ -45,7 +46,7 @@ type scratch struct {
 	points, values []float64
 }
 
-// compileLocal is Compile for formulas with no field at a site, and with their rules as they are.
+// compileLocal is compileAsGiven for formulas with no field at a site.
 func (m *Model) compileLocal(formulas []*expr.Node) (*Func, error) {
 	isa, err := cpu.ChooseISA()
 	if err != nil {

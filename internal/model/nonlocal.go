@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
@@ -13,41 +12,54 @@ import (
 // Compile prepares formulas of the axes and unknowns. Their integrals get rules
 // that are refined until two agree at some points, or the finer is too dear.
 func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
-	if !slices.ContainsFunc(formulas, (*expr.Node).IsNonlocal) {
-		return m.compileLocal(formulas)
-	}
-	const probes, agreement, finest, typicalPoints, mostNodes = 8, 1e-8, 7, 128, 2.5e5
-	g := expr.NewGraph()
-	formulas, fields, err := m.recalled(g, formulas)
-	if err != nil {
-		return nil, err
+	const probes, agreement, finest, typicalPoints, mostNodes = 32, 1e-8, 7, 128, 2.5e5
+	f, err := m.compileAsGiven(formulas)
+	if err != nil || len(expr.Leaves(expr.Mean, formulas...)) == 0 {
+		return f, err
 	}
 	points := slices.Concat(sample.NewRegion(m.Names.Axes, problem.Place{}, nil).Spread(1, probes)...)
-	var last []float64
-	for fineness := 0; ; fineness++ {
-		f, err := m.compileLocal(formulas)
+	values, finerValues := make([]float64, len(points)/f.axes*f.width), make([]float64, len(points)/f.axes*f.width)
+	f.Eval(values, points)
+	for fineness := 1; ; fineness++ {
+		finer, err := m.compileAsGiven(expr.NewGraph().Refined(formulas, fineness))
 		if err != nil {
 			return nil, err
-		} else if f.recalled = fields; len(expr.Leaves(expr.Mean, formulas...)) == 0 {
-			return f, nil
 		}
-		values := make([]float64, len(points)/f.axes*f.width)
-		f.Eval(values, points)
-		sizes, agrees := make([]float64, f.width), last != nil
-		f.Gaps = make([]float64, f.width)
-		for i, value := range last {
-			if gap, column := math.Abs(values[i]-value), i%f.width; finite(gap) {
-				f.Gaps[column], sizes[column] = max(f.Gaps[column], gap), max(sizes[column], math.Abs(value))
+		finer.Eval(finerValues, points)
+		sizes, gaps, agrees := make([]float64, f.width), make([]float64, f.width), true
+		for i, value := range values {
+			if gap, column := math.Abs(finerValues[i]-value), i%f.width; finite(gap) {
+				gaps[column], sizes[column] = max(gaps[column], gap), max(sizes[column], math.Abs(value))
 			}
 		}
-		for i, gap := range f.Gaps {
+		for i, gap := range gaps {
 			agrees = agrees && gap <= agreement*sizes[i]
 		}
-		if agrees || fineness == finest || last != nil && compile.Forward(m.Pieces[0].Ansatz, formulas).Nodes(typicalPoints) > mostNodes {
+		if f.Gaps, finer.Gaps = gaps, gaps; agrees {
 			return f, nil
+		} else if fineness == finest || finer.evaluators[0].Nodes(typicalPoints) > mostNodes {
+			return finer, nil
 		}
-		last, formulas = values, g.Refined(formulas, 1)
+		f, values, finerValues = finer, finerValues, values
 	}
+}
+
+// Over returns the same formulas, with the same rules, over another model of the same problem.
+func (f *Func) Over(other *Model) (*Func, error) { return other.compileAsGiven(f.given) }
+
+// compileAsGiven is Compile with the rules as they are.
+func (m *Model) compileAsGiven(formulas []*expr.Node) (f *Func, err error) {
+	local := formulas
+	var fields map[*expr.Function]*Func
+	if slices.ContainsFunc(formulas, (*expr.Node).IsNonlocal) {
+		if local, fields, err = m.recalled(expr.NewGraph(), formulas); err != nil {
+			return nil, err
+		}
+	}
+	if f, err = m.compileLocal(local); err == nil {
+		f.given, f.recalled = formulas, fields
+	}
+	return f, err
 }
 
 // recalled looks up each field at a site in the whole model, since the site may lie in another piece, or in none.

@@ -69,6 +69,15 @@ func (o *GaussNewton) Correction(step, weights []float64, damping float64) (expl
 // Undo stores the step that would undo a change of the rows, under the damping of the last Correction.
 func (o *GaussNewton) Undo(step, change []float64) { o.form.Solve(step, change) }
 
+// Scatter, right after Correction, stores the step for what that leaves of the rows, each times a sign.
+// With random signs, this shows how much the correction depends on the points that were drawn.
+func (o *GaussNewton) Scatter(step []float64, sign func(row int) float64) {
+	for i, row := range o.rows {
+		o.behind[i] = sign(i) * (row + o.ahead[i])
+	}
+	o.form.Solve(step, o.behind)
+}
+
 // Unresolved stores the part of a change of the weights that the last Correction would not undo, because
 // its damping outweighs the change's effect on the rows. It returns the sum of squares of that effect.
 // A sketch first cuts the change down to its own directions.

@@ -103,6 +103,7 @@ func (f *formulator) inputs(waves bool) []input {
 	add(spread{size: 1}, g.Rewrite(f.Problem.Network.Features, nil)...)
 	add(spread{size: 1}, f.patternFeatures()...)
 	add(spread{size: 1}, f.edgeFeatures()...)
+	add(spread{size: 1}, f.delayFeatures()...)
 	add(spread{size: stretchedSpread}, f.stretchedFeatures()...)
 	return inputs
 }

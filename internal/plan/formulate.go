@@ -34,6 +34,8 @@ type Formulation struct {
 	Directions int
 	// Growth is nil unless all data lie at one end of an axis.
 	Growth *Growth
+	// Pasts are what the rows take from earlier windows.
+	Pasts []Past
 	// Exact names the places whose conditions are built into the ansatz.
 	Exact []string
 
@@ -285,7 +287,7 @@ func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 	if term.Relieved {
 		weight = g.Mul(weight, g.Axis(len(f.Axes)+1))
 	}
-	for _, residual := range f.refined(residuals) {
+	for _, residual := range f.withPast(f.refined(residuals)) {
 		residual = f.withCarriedNormal(&term, residual)
 		term.Rows = append(term.Rows, g.Mul(weight, residual))
 		squares = append(squares, g.Square(residual))

@@ -43,7 +43,7 @@ func (s *survey) findHorizon() Window {
 	if t < 0 || s.Axes[t].Periodic || slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return !u.Varies(t) }) {
 		return Window{}
 	}
-	if s.Moves(t) || len(s.Data) > 0 {
+	if len(s.Data) > 0 {
 		return Window{}
 	}
 	// A window takes over only what the equations in the interior evolve.
@@ -71,6 +71,9 @@ func (s *survey) findHorizon() Window {
 			}
 			horizon = from
 		}
+	}
+	if !s.looksBackOnly(horizon) {
+		return Window{}
 	}
 	return horizon
 }

@@ -52,7 +52,7 @@ func (now Identity) Changes(before Identity) (changes []string) {
 func (r *reader) identify(root *item) {
 	for _, e := range root.entries {
 		switch section := e.key.text; section {
-		case "title", "reference":
+		case "title", "reference", "outputs":
 		case "constants", "define", "network", "train": // whose order means nothing
 			for _, inner := range e.value.entries {
 				r.identity[section+"."+inner.key.text] = quoted(inner.value)

@@ -40,10 +40,11 @@ var (
 		{name: "sources", help: "Unknown terms that the equations lack, to be found from the data"},
 		{name: "candidates", help: "Further terms for `diagnose` to try, which may use other columns of the data"},
 		{name: "minimize", help: "An objective, subject to the equations and conditions: see [Minimizing](minimizing.md)"},
+		{name: "outputs", help: "Numbers to report with their errors, and fields to add to `solution.csv`: a list of names from `define`, or of expressions"},
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, []string{"outputs"}}
+	}, nil}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},
@@ -109,6 +110,7 @@ var (
 
 	trainKeys = section{"train", []key{
 		{name: "tolerance", help: "The estimated relative error at which to stop; default 1e-3"},
+		{name: "goal", help: "An expression that the tolerance applies to in place of the unknowns, such as `u(x=0, t=1)`"},
 		{name: "seconds", help: "The budget of time; default 600, or none with `stages`"},
 		{name: "steps", help: "The budget of steps"},
 		{name: "seed", help: "Seeds the weights and the points; default 0"},
@@ -120,7 +122,7 @@ var (
 		{name: "conditions", help: "How conditions are imposed (default `auto`)", choices: []string{"auto", "exact", "learned", "penalty"}},
 		{name: "viscosity", help: "A vanishing viscosity for conservation laws that form shocks and have none (default `auto`)", choices: []string{"auto", "off"}},
 		{name: "stages", help: "A list of stages, which replaces the automatic recipe"},
-	}, []string{"goal"}}
+	}, nil}
 
 	stageKeys = section{"a stage", []key{
 		{name: "optimizer", help: "The method (required)", choices: []string{"adam", "sgd", "soap", "lbfgs", "broyden", "gauss-newton"}},

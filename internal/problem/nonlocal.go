@@ -16,7 +16,9 @@ type nonlocal struct {
 	// history gives some unknowns a formula for the time before the start, and historyTexts has it as typed.
 	history      map[int]*expr.Node
 	historyTexts []string
-	fractionals  []fractional
+	// looksBack and looksAhead are set once a term has taken an unknown at an earlier time, or a later one.
+	looksBack, looksAhead bool
+	fractionals           []fractional
 	// integrals is kept only for an objective.
 	integrals map[*expr.Node]integral
 	measures  map[region]*expr.Measure

@@ -10,7 +10,7 @@ import (
 //
 // Its formulas are scalar. Their leaves are expr.Axis (an index into Axes),
 // expr.Slot (an index into Annealed) and expr.Field (an index into Unknowns).
-// Only equations and outputs may hold fields at sites, and means.
+// Only equations may hold fields at sites, and means.
 type Problem struct {
 	Title    string
 	Axes     []Axis
@@ -27,7 +27,11 @@ type Problem struct {
 	// Candidates may use Columns, which names further columns of the data.
 	Candidates []Candidate
 	Columns    []string
-	Fractions  []Fraction
+	Outputs    []Output
+	// Causal is set if terms take unknowns at other times, and only at earlier ones. Delays lists the fixed ones that reach into a history.
+	Causal    bool
+	Delays    []float64
+	Fractions []Fraction
 	// Likenesses pairs each fraclap with a local formula of like size and sign. Its own terms are far larger, and cancel.
 	Likenesses [][2]*expr.Node
 	// Objective and Eigen are nil unless the problem has the key minimize, or eigen.
@@ -233,6 +237,8 @@ type Train struct {
 	Tolerance, Seconds float64
 	Steps              int
 	Seed               uint64
+	// Goal, unless it is nil, is what the tolerance applies to.
+	Goal *Output
 	// Precision is "float32", "float64" or empty.
 	Precision string
 	// Sampling is that of the terms which have none of their own.

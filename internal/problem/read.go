@@ -109,6 +109,7 @@ func (r *reader) read(root *item) {
 	r.readData()
 	objective := r.readObjective()
 	r.unnoted(r.readReferences)
+	r.readOutputs()
 	r.readNetwork()
 	r.readTrain()
 	r.checkOverridesUsed()

@@ -15,6 +15,8 @@ import (
 
 // settleTerms settles the sites of all equations and conditions.
 func (r *reader) settleTerms() {
+	r.looksBack, r.looksAhead = false, false // whatever the outputs do
+	defer func() { r.Causal = r.looksBack && !r.looksAhead }()
 	for _, t := range r.terms {
 		for i := range t.statements {
 			if st := &t.statements[i]; r.soundDomain {
@@ -57,6 +59,9 @@ func (r *reader) settled(tree *syntax.Node, formula *expr.Node, a area, everywhe
 			return value
 		}
 		site[time] = typed[time]
+		if lag := g.Move(expr.Site{time: g.Const(0)}, site[time])[0]; everywhere && lag.Kind == expr.Const && g.Derivative(site[time], time).Is(1) {
+			r.Delays = append(r.Delays, -lag.Value)
+		}
 		return g.If(g.Less(site[time], g.Const(r.Axes[time].Lo)), g.Move(site, g.Derivatives(past, n.Order))[0], value)
 	})[0]
 }
@@ -113,6 +118,10 @@ func (r *reader) leaves(moved *expr.Node, s *spot, value func(*expr.Node) float6
 		a, at := r.Axes[pin.Index], value(pin.Args[0])
 		if at < a.Lo || at > a.Hi {
 			strays[stray{moved, pin.Index}] = true
+		}
+		if a.Role == Time {
+			later := at > s.value(r.g.Axis(pin.Index))+1e-3*a.closeness(at)
+			r.looksBack, r.looksAhead = r.looksBack || !later, r.looksAhead || later
 		}
 		_, inside := a.snap(at, 0)
 		early := a.Role == Time && at < a.Lo

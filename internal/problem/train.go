@@ -24,6 +24,7 @@ func (r *reader) readTrain() {
 	if t.Conditions = r.choice(o, "conditions"); t.Conditions == "" {
 		t.Conditions = "auto"
 	}
+	r.readGoal(o.get("goal"))
 	r.readSamplings(o)
 	r.readLosses(o)
 	r.readPoints(o.get("points"))

@@ -21,6 +21,7 @@ type estimator struct {
 	fields, coefficients, leaks engine.System
 	// correction is the change of weights that would remove the error, to first order.
 	correction                         []float64
+	scatter                            []float64 // nil unless there are outputs or a goal
 	random, unresolved, values, slopes []float64
 	seen, hidden                       []Tally
 }
@@ -77,6 +78,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	if !ok {
 		return
 	}
+	t.noteScatter(newton)
 	// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
 	const leastGain, leastExplained = 1e-3, 1e-30
 	floor, misplaced := leastGain*leastGain*loss*(1-explained), t.frontError()
@@ -134,6 +136,8 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	}
 	if t.joinParts(&t.Estimate); !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
 		t.Estimate.reset()
+	} else if !t.isMarching() && (careful || t.Walk.Position == 1) {
+		t.judgeGoal(&t.Estimate, Piece{Snapshot: t.Snapshot})
 	}
 }
 

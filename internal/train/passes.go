@@ -65,6 +65,7 @@ func (t *trainer) keepWhole() (whole Estimate) {
 		whole.add(tally, t.yardstick(k, tally, tallies[t.plan.Problem.Partner(k)]), t.Setting.Scales.Sizes[k], t.plan.Tolerance)
 	}
 	t.joinParts(&whole)
+	t.judgeGoal(&whole, pieces...)
 	// Among solutions that have lost the path, the latest follows it furthest.
 	if !(whole.worst() > m.Estimate.worst()) || m.Estimate.worst() > hopeless {
 		m.Complete, m.Estimate = pieces, whole

@@ -17,7 +17,7 @@ func (t *trainer) judgingPrograms() []*compile.Program {
 	}
 	finer := t.Setting
 	finer.Fineness++
-	f := t.plan.Formulate(finer)
+	f := t.formulate(finer)
 	var programs []*compile.Program
 	for _, term := range f.Terms {
 		programs = append(programs, compile.Differentiable(f.Ansatz, term.Rows))

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -29,6 +30,8 @@ type Estimate struct {
 	Exempt []bool
 	// Insensitive is set where the error is mostly what the solution could change by with hardly a change in the residual.
 	Insensitive bool
+	// Goal, unless it is 0, is the relative error of the problem's goal, which then counts in place of all others.
+	Goal float64
 	// Explained is the share of the loss that the estimate traces to an error.
 	Explained float64
 	// Misplaced is the most that fronts in the wrong place add to any of the errors.
@@ -47,7 +50,7 @@ func (e *Estimate) worst() float64 {
 			worst = max(worst, relative)
 		}
 	}
-	return worst
+	return cmp.Or(e.Goal, worst)
 }
 
 func (e *Estimate) reset() {

@@ -109,17 +109,18 @@ type trainer struct {
 	fast, exact engine.Engine
 	final       []float64 // the annealed constants' values in the problem
 
-	formulation *plan.Formulation
-	programs    []*compile.Program
-	system      engine.System
-	sampler     *sampler
-	newton      *optimize.GaussNewton
-	estimator   *estimator
-	fitter      *fitter // nil without data
-	sgd         optimize.SGD
-	descent     engine.Descent
-	gradient    []float64
-	slots       []float64
+	formulation   *plan.Formulation
+	programs      []*compile.Program
+	system        engine.System
+	sampler       *sampler
+	newton        *optimize.GaussNewton
+	estimator     *estimator
+	fitter        *fitter // nil without data
+	sgd           optimize.SGD
+	descent       engine.Descent
+	gradient      []float64
+	slots         []float64
+	recollections map[recalled]*recollection
 
 	// halted is set once the engines have been told to drop their work.
 	halted  atomic.Bool
@@ -180,7 +181,7 @@ const largeMatrixWeights = 2000
 
 // compile prepares all that depends on the setting.
 func (t *trainer) compile() {
-	f, hadLargeMatrix := t.plan.Formulate(t.Setting), t.newton != nil && len(t.gradient) > largeMatrixWeights
+	f, hadLargeMatrix := t.formulate(t.Setting), t.newton != nil && len(t.gradient) > largeMatrixWeights
 	t.formulation, t.programs, t.newton, t.estimator = f, nil, nil, nil
 	if hadLargeMatrix {
 		debug.FreeOSMemory() // or else the old matrix and the new one would both count against the machine

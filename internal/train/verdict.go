@@ -55,13 +55,9 @@ func (t *trainer) conclude(end ending) *Outcome {
 	if len(pieces) == 0 {
 		pieces = append(t.March.Pieces, Piece{Snapshot: t.Snapshot})
 	}
-	outcome := &Outcome{Model: t.model(pieces), Status: Unconverged, Steps: t.Step, History: t.history.entries, Warnings: slices.Clone(t.plan.Warnings)}
-	if len(t.Estimate.Errors) > 0 {
-		outcome.Estimate, outcome.ErrorMap = t.Estimate.Errors, t.errorMap(pieces)
-		for _, tally := range t.Estimate.Tallies {
-			outcome.Distances = append(outcome.Distances, math.Sqrt(tally.Error))
-		}
-	}
+	outcome := t.outcomeOf(pieces, &t.Estimate)
+	outcome.Status, outcome.Goal, outcome.Warnings = Unconverged, t.Estimate.Goal, slices.Clone(t.plan.Warnings)
+	outcome.Steps, outcome.History = t.Step, t.history.entries
 	for _, piece := range pieces {
 		outcome.Weights += len(piece.Weights)
 	}
@@ -129,6 +125,8 @@ func (t *trainer) describeEstimate(againstTolerance bool) string {
 		return fmt.Sprintf("time was being solved in windows, and the model is wrong beyond t = %.6g", t.Setting.Window.Start)
 	case math.IsNaN(worst):
 		return "its error was not estimated"
+	case t.Estimate.Goal > 0:
+		return t.describeGoal(againstTolerance)
 	case !againstTolerance:
 		return fmt.Sprintf("the estimated error is %.1e", worst)
 	case worst < t.plan.Tolerance:
@@ -192,6 +190,9 @@ func (t *trainer) caveats() []string {
 			caveat += fmt.Sprintf(", which makes up %.1e of the estimate", t.Estimate.Smoothing)
 		}
 		caveats = append(caveats, caveat)
+	}
+	if t.plan.Problem.Train.Goal != nil && t.Estimate.Goal == 0 && t.Estimate.worst() < linearRange {
+		caveats = append(caveats, "the goal is zero within its error, so the tolerance applies to the unknowns")
 	}
 	for k, constant := range t.Estimate.Constant {
 		if constant && t.Estimate.Errors[k] < t.plan.Tolerance {
