@@ -3,7 +3,6 @@ package gridless
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"time"
 
@@ -42,10 +41,11 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	if outcome == nil {
 		return nil, failure
 	}
-	result, err := newResult(p, planned.Floating, outcome, time.Since(o.Start))
+	elapsed := time.Since(o.Start)
 	if options.Resume != nil {
-		result.Seconds += math.Round(1e6*options.Resume.Seconds) / 1e6
+		elapsed += time.Duration(options.Resume.Seconds * float64(time.Second))
 	}
+	result, err := newResult(p, planned.Floating, outcome, elapsed)
 	if failure != nil {
 		result.Status, result.Reason, result.EstimatedError = Failed, failure.Error()+"; the best model before that is kept", nil
 	}

@@ -7,6 +7,8 @@ import (
 
 // Statement is a problem in the words of its file.
 type Statement struct {
+	// Objective is what is minimized, if anything.
+	Objective string
 	// Groups starts with the equations, and goes on with the conditions.
 	Groups    []Group
 	Constants []Constant
@@ -23,6 +25,10 @@ type Group struct {
 // Statement returns the problem for showing. Unlike Check it plans nothing, and gives an equation between vectors once.
 func (p *Problem) Statement() Statement {
 	s := Statement{Constants: p.constants()}
+	objective := p.inner.Objective
+	if objective != nil {
+		s.Objective = objective.Text
+	}
 	terms := slices.Clone(p.inner.Terms)
 	for _, between := range p.inner.Interfaces {
 		terms = append(terms, between.Term)
@@ -30,6 +36,9 @@ func (p *Problem) Statement() Statement {
 	for i, term := range terms {
 		var equations []Equation
 		for _, e := range term.Equations {
+			if objective != nil && e.Position == objective.Position {
+				continue // it was derived
+			}
 			if strings.Contains(e.Name, e.Text) {
 				e.Name = ""
 			}
@@ -40,7 +49,10 @@ func (p *Problem) Statement() Statement {
 				equations = append(equations, Equation{Name: e.Name, Text: e.Text})
 			}
 		}
-		if last := len(s.Groups) - 1; i > 1 && slices.Equal(s.Groups[last].Equations, equations) {
+		if i > 0 && len(equations) == 0 {
+			continue
+		}
+		if last := len(s.Groups) - 1; last > 0 && slices.Equal(s.Groups[last].Equations, equations) {
 			s.Groups[last].Places = slices.Compact(append(s.Groups[last].Places, term.Name))
 		} else {
 			s.Groups = append(s.Groups, Group{[]string{term.Name}, equations})

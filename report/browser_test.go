@@ -80,6 +80,7 @@ parameters: {k: [1, 3]}
 unknowns: {u: {form: k*x*t + 1e-3*net}}
 equations: {'</script><b class=markup>': u_t = k*x/1}
 conditions: {t = 0: u = 0}
+outputs: [u_x]
 network: {layers: 2, width: 4}`, "title='"+title+"'"))
 	v := browse(t, must(gridless.Solve(t.Context(), problem, gridless.Options{Steps: 3, Tolerance: 1e-12, Threads: 1})))
 	if v.Title != title || v.Heading != title || v.Markup > 0 || v.Requests > 0 || v.FirstSection != "verdict" {
@@ -88,8 +89,8 @@ network: {layers: 2, width: 4}`, "title='"+title+"'"))
 	if len(v.Fractions) != 1 || v.Fractions[0] < 1.5 {
 		t.Errorf("the fractions are not stacked: %v", v.Fractions)
 	}
-	v.expectDrawn(t, "u", "u at t = 1", "Estimated error of u", "</script><b class=markup>", "Loss")
-	if moved := v.Moved["k = 1"]; len(moved) != 4 || !slices.Contains(v.Moved["t = 0"], "u at t = 0") || slices.Contains(v.Moved["t = 0"], "Loss") {
+	v.expectDrawn(t, "u", "u at t = 1", "u_x", "Estimated error of u", "</script><b class=markup>", "Loss")
+	if moved := v.Moved["k = 1"]; len(moved) != 5 || !slices.Contains(v.Moved["t = 0"], "u at t = 0") || slices.Contains(v.Moved["t = 0"], "Loss") {
 		t.Errorf("the sliders change %q", v.Moved)
 	}
 	// At k = 2 the middle of the map is near 2*0.5*0.5.

@@ -18,6 +18,7 @@ type drawing struct {
 	// Errors is empty, or has a layer for each of Fields.
 	Fields    []layer `json:"fields"`
 	Errors    []layer `json:"errors"`
+	Outputs   []layer `json:"outputs"`
 	Residuals []layer `json:"residuals"`
 	Data      []chart `json:"data"`
 	History   []chart `json:"history"`
@@ -88,8 +89,24 @@ func newDrawing(r *gridless.Result) (d *drawing, held string, err error) {
 			d.Fields[k].Reference = referenceSeries(r.Problem.ReferenceAlong(v.labels[k], 0, v.point))
 		}
 	}
+	if err := d.addOutputs(r, v, stops, min(points, fine.size())); err != nil {
+		return nil, "", err
+	}
 	_, held, _ = strings.Cut(v.title("", fine.axes...), " at ")
 	return d, held, d.addQuality(r, v, stops, min(points, fine.size()))
+}
+
+// addOutputs adds those that are fields.
+func (d *drawing) addOutputs(r *gridless.Result, v *view, stops lattice, points int) error {
+	_, fields := r.Problem.Outputs()
+	if len(fields) == 0 {
+		return nil
+	}
+	outputs, err := r.Model.Columns(fields...)
+	if err == nil {
+		d.Outputs, err = v.affordableLayers(stops, points, outputs, fieldLayer)
+	}
+	return err
 }
 
 // addQuality adds the errors and residuals, whose maps are coarser than those of the fields.
@@ -106,16 +123,25 @@ func (d *drawing) addQuality(r *gridless.Result, v *view, stops lattice, points 
 		return err
 	}
 	residuals, err := r.Residuals()
-	if err != nil {
-		return err
-	}
-	// Residuals that hold integrals can be too dear for even the coarsest grid.
-	const mostOverrun = 8
-	afforded := affordable(residuals, 1)
-	if l := v.through(stops, min(points, afforded)); len(residuals.Labels()) > 0 && l.size() <= mostOverrun*afforded {
-		d.Residuals, err = v.layers(l, residuals, errorLayer)
+	if err == nil {
+		d.Residuals, err = v.affordableLayers(stops, points, residuals, errorLayer)
 	}
 	return err
+}
+
+// affordableLayers gives none for columns that are too dear for even the coarsest grid, as integrals can be.
+func (v *view) affordableLayers(stops lattice, points int, c *gridless.Columns, encode func([]float64) layer) ([]layer, error) {
+	const mostOverrun = 8
+	shown := min(len(c.Labels()), mostUnknowns)
+	if shown == 0 {
+		return nil, nil
+	}
+	afforded := affordable(c, shown)
+	l := v.through(stops, min(points, afforded))
+	if l.size() > mostOverrun*afforded {
+		return nil, nil
+	}
+	return v.layers(l, c, encode)
 }
 
 // affordable returns at how many points some columns take a few hundredths of a second, and add less than a megabyte or so to the page.

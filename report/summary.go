@@ -104,6 +104,9 @@ func (t typesetter) formulas(texts []string) (formulas []template.HTML) {
 
 func (t typesetter) statements(r *gridless.Result) (lines []statement) {
 	s := r.Problem.Statement()
+	if s.Objective != "" {
+		lines = append(lines, statement{Label: "minimize", Formulas: t.formulas([]string{s.Objective})})
+	}
 	for i, group := range s.Groups[:min(len(s.Groups), mostRows)] {
 		var texts []string
 		for _, e := range group.Equations[:min(len(group.Equations), mostRows)] {

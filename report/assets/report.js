@@ -66,14 +66,15 @@ function addMap(parent, title, layer) {
 }
 
 function addLayers() {
-  const errors = drawing.errors ?? [], residuals = drawing.residuals ?? [], add = up ? addMap : addLine;
-  [...drawing.fields, ...errors, ...residuals].forEach(decode);
+  const errors = drawing.errors ?? [], outputs = drawing.outputs ?? [], residuals = drawing.residuals ?? [], add = up ? addMap : addLine;
+  [...drawing.fields, ...errors, ...outputs, ...residuals].forEach(decode);
   const columns = profile && errors.length ? 3 : 2, fields = section("fields", columns);
   drawing.fields.forEach((layer, k) => {
     add(fields, layer.name, layer);
     if (profile) addLine(fields, layer.name, layer);
     if (errors[k]) add(fields, "Estimated error of " + layer.name, errors[k]);
   });
+  for (const layer of outputs) add(section("outputs", columns), layer.name, layer);
   for (const layer of residuals) add(section("residuals", columns), layer.name, layer);
 }
 
