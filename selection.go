@@ -26,11 +26,13 @@ type Selection struct {
 
 // Points returns the points of a selection, or DefaultPoints for the empty one.
 func (m *Model) Points(s Selection) (*Points, error) {
-	if s.At == "" && s.Grid == "" && s.Table == nil {
+	if s.isEmpty() {
 		return m.DefaultPoints(), nil
 	}
 	return s.points(m.inner.Names, nil)
 }
+
+func (s Selection) isEmpty() bool { return s.At == "" && s.Grid == "" && s.Table == nil }
 
 // points takes the axes that the selection leaves out from the defaults, by name.
 func (s Selection) points(names problem.Names, defaults map[string]coordinates) (*Points, error) {

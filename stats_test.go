@@ -63,6 +63,18 @@ func TestStatsOfAnIntegralNeedNoPoint(t *testing.T) {
 	}
 }
 
+func TestStatsAndTablesNeedNoPointOfAnIgnoredShape(t *testing.T) {
+	p := must(Parse("domain: {'x, y': 'disk([0, 0], r)'}\nparameters: {r: [1, 2]}\nunknowns: [u]\nequations: [lap(u) = 1]\nconditions: {boundary: u = 0}"))
+	m := must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})).Model
+	s := must(m.Stats(t.Context(), "r^2", StatsOptions{Samples: 4096})).Points[0]
+	checkFigures(t, map[string][2]float64{"the mean": {float64(s.Mean), 7.0 / 3}})
+	var table strings.Builder
+	columns := must(m.Columns("r^2"))
+	if must(columns.WriteCSV(&table, must(columns.Points(Selection{At: "r=1.5"})))); table.String() != "r,r^2\n1.5,2.25\n" {
+		t.Errorf("the table is %q", &table)
+	}
+}
+
 func TestStatsOfListedValues(t *testing.T) {
 	p := must(Parse("domain: {t: [0, 1]}\nparameters: {k: {values: [1, 2, 6]}}\nunknowns: [u]\nequations: [u_t = k]\nconditions: {t = 0: u = 0}"))
 	m := must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})).Model

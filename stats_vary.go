@@ -31,13 +31,11 @@ func (m *Model) variation(f *Func, o StatsOptions, s *Statistics) (*variation, e
 		return nil, err
 	}
 	// NaN marks the axes that are left to vary.
-	open := map[string]coordinates{}
-	for i, a := range names.Axes {
+	open := f.columns.idleAxes()
+	for _, a := range names.Axes {
 		_, named := laws[a.Name]
 		if _, whole := laws[a.Vector]; named || whole || a.Role == Parameter {
 			open[a.Name] = coordinates{fixed: math.NaN()}
-		} else if f.columns.inner.Ignores(i) {
-			open[a.Name] = coordinates{fixed: a.Lo, idle: true}
 		}
 	}
 	v := &variation{}

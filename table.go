@@ -14,7 +14,10 @@ import (
 // WriteCSV streams a table of the axes and the columns, with every digit. It returns how
 // many points lie outside the domain; their cells are empty.
 func (c *Columns) WriteCSV(w io.Writer, points *Points) (outside int, err error) {
-	if _, err := w.Write(appendCSVHeader(nil, c.header())); err != nil {
+	if c, err = c.over(points); err != nil {
+		return 0, err
+	}
+	if _, err := w.Write(appendCSVHeader(nil, c.header(points))); err != nil {
 		return 0, err
 	}
 	return c.writeRows(w, points, rowStyle{close: "\n"})
@@ -22,7 +25,10 @@ func (c *Columns) WriteCSV(w io.Writer, points *Points) (outside int, err error)
 
 // WriteJSON is WriteCSV for {"columns": [...], "rows": [[...], ...]}, with null for all that is not a finite number.
 func (c *Columns) WriteJSON(w io.Writer, points *Points) (outside int, err error) {
-	header, _ := json.Marshal(c.header()) // strings always encode
+	if c, err = c.over(points); err != nil {
+		return 0, err
+	}
+	header, _ := json.Marshal(c.header(points)) // strings always encode
 	if _, err := io.WriteString(w, `{"columns": `+string(header)+`, "rows": [`); err != nil {
 		return 0, err
 	}
@@ -32,9 +38,11 @@ func (c *Columns) WriteJSON(w io.Writer, points *Points) (outside int, err error
 	return outside, err
 }
 
-func (c *Columns) header() (names []string) {
-	for _, a := range c.model.Names.Axes {
-		names = append(names, a.Name)
+func (c *Columns) header(points *Points) (names []string) {
+	for i, a := range c.model.Names.Axes {
+		if !points.along[i].idle {
+			names = append(names, a.Name)
+		}
 	}
 	return append(names, c.labels...)
 }
@@ -69,9 +77,6 @@ type batch struct {
 
 // writeRows keeps a ring of batches in the works while it writes the oldest.
 func (c *Columns) writeRows(w io.Writer, points *Points, style rowStyle) (outside int, err error) {
-	if len(points.axes) != c.axes {
-		return 0, mistake("the points have %d coordinates, but the model has %d axes", len(points.axes), c.axes)
-	}
 	const batchCells = 1 << 14
 	rows := max(1, batchCells/(c.axes+len(c.labels)))
 	batches := (points.count + rows - 1) / rows
@@ -83,7 +88,7 @@ func (c *Columns) writeRows(w io.Writer, points *Points, style rowStyle) (outsid
 		b.ready = make(chan struct{})
 		workers.Go(func() {
 			b.points = points.Append(b.points[:0], i*rows, (i+1)*rows)
-			c.format(b, style, i == 0)
+			c.format(b, points, style, i == 0)
 			close(b.ready)
 		})
 	}
@@ -103,7 +108,7 @@ func (c *Columns) writeRows(w io.Writer, points *Points, style rowStyle) (outsid
 	return outside, nil
 }
 
-func (c *Columns) format(b *batch, style rowStyle, first bool) {
+func (c *Columns) format(b *batch, points *Points, style rowStyle, first bool) {
 	rows, width := len(b.points)/c.axes, len(c.labels)
 	b.values = slices.Grow(b.values[:0], rows*width)[:rows*width]
 	c.evalSerial(b.values, b.points)
@@ -123,8 +128,10 @@ func (c *Columns) format(b *batch, style rowStyle, first bool) {
 		}
 		text = append(text, style.open...)
 		point := b.points[row*c.axes:][:c.axes]
-		for _, x := range point {
-			cell(x, math.IsNaN(x))
+		for axis, x := range point {
+			if !points.along[axis].idle {
+				cell(x, math.IsNaN(x))
+			}
 		}
 		outside := !c.model.Contains(point)
 		if outside {

@@ -103,6 +103,11 @@ unknowns: [u]
 eigen: {value: lam, modes: 2}
 equations: [u_xx + lam*u = 0]
 conditions: {boundary: u = 0}`},
+		{name: "delayed", grid: "t=7", expressions: []string{"u", "u_t + u(t=t - 1)"}, problem: `
+domain: {t: [0, 3]}
+unknowns: [u]
+equations: [u_t = -u(t=t - 1)]
+conditions: {t <= 0: u = 1}`},
 		{name: "fitted", grid: "t=7", expressions: []string{"u", "k", "u_t + k*u"}, problem: `
 domain: {t: [0, 1]}
 fit: {k: 1}

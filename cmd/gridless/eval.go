@@ -77,7 +77,7 @@ func (f *pointFlags) eval(command *cobra.Command, args []string) error {
 		return explainOutputFlag(command, args, err)
 	}
 	return f.withSelection(func(s gridless.Selection) error {
-		points, err := model.Points(s)
+		points, err := columns.Points(s)
 		if err != nil {
 			return err
 		}

@@ -49,7 +49,9 @@ type server struct {
 
 type request struct {
 	Expressions []string `json:"expressions"`
-	Points      int      `json:"points"`
+	// Without names the axes whose coordinates only fill their place.
+	Without []string `json:"without"`
+	Points  int      `json:"points"`
 }
 
 func (s *server) serve() error {
@@ -93,7 +95,7 @@ func (s *server) compile(r request) (*gridless.Columns, error) {
 	if r.Points < 0 || r.Points > gridless.MaxGridPoints/len(s.compiled[key].Labels()) {
 		return nil, errors.New("a request may ask for up to 1e9 values")
 	}
-	return s.compiled[key], nil
+	return s.compiled[key].Without(r.Without...)
 }
 
 // evaluate works on each block of points while it reads the next. It answers only

@@ -45,17 +45,18 @@ class Run:
 
         Several components lie along a further, last dimension. So do those of a vector axis x, or else give x1, x2, ...
         """
-        labels, values = self._server.evaluate([] if expression is None else [expression], self._columns(coordinates))
+        labels, values = self._server.evaluate([] if expression is None else [expression], *self._columns(coordinates))
         is_complex = all(re.startswith("re(") and im == "im" + re[2:] for re, im in itertools.zip_longest(labels[::2], labels[1::2]))
         numbers = values.view(np.complex128) if is_complex else values
         return numbers[..., 0] if numbers.shape[-1] == 1 else numbers
 
-    def _columns(self, coordinates: Mapping[str, ArrayLike]) -> list[Numbers]:
+    def _columns(self, coordinates: Mapping[str, ArrayLike]) -> tuple[list[Numbers], list[str]]:
+        """Return the coordinates along each axis, and the axes that were left out."""
         axes = self._server.description["axes"]
         sizes = collections.Counter(axis.get("vector") for axis in axes)
         if strangers := coordinates.keys() - self.axes.keys() - sizes.keys():
             raise _program.Mistake(f"there is no axis {min(strangers)}; the axes are {', '.join(self.axes)}")
-        columns = []
+        columns, absent = [], []
         for axis in axes:
             name, vector = axis["name"], axis.get("vector")
             if name in coordinates:
@@ -66,8 +67,9 @@ class Run:
                     raise _program.Mistake(f"the last dimension of {vector} must hold its {sizes[vector]} components")
                 columns.append(whole[..., int(name.removeprefix(vector)) - 1] if whole.ndim > 0 else whole)
             else:
-                raise _program.Mistake(f"the points have no value for {name}; add {name}=...")
-        return columns
+                columns.append(_numbers(axis, axis["values"]["numbers"][0] if "values" in axis else axis["lo"]))
+                absent.append(name)
+        return columns, absent
 
     def stats(self, expression: str, /, vary: Mapping[str, str] | None = None, **options: object) -> Any:
         """Return what `gridless stats --json` prints. Options are its flags, as in at={"x": 0.5}, exceed=[1]."""

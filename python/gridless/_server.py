@@ -70,7 +70,7 @@ class Server:
             raise self._failure()
         return json.loads(line)
 
-    def evaluate(self, expressions: list[str], coordinates: list[Numbers]) -> tuple[list[str], Numbers]:
+    def evaluate(self, expressions: list[str], coordinates: list[Numbers], without: list[str]) -> tuple[list[str], Numbers]:
         """Return the labels of the columns, and their values along a last dimension. The coordinates broadcast."""
         shape = np.broadcast_shapes(*(axis.shape for axis in coordinates))
         flat = [np.broadcast_to(axis, shape).reshape(-1) for axis in coordinates]
@@ -78,7 +78,7 @@ class Server:
             if not self._stop.alive or self._owner != os.getpid():
                 self._start()
             try:
-                reply = self._ask(expressions, flat[0].size)
+                reply = self._ask({"expressions": expressions, "points": flat[0].size, "without": without})
                 if "mistake" not in reply:
                     return reply["columns"], self._exchange(flat, len(reply["columns"])).reshape(*shape, len(reply["columns"]))
             except BrokenPipeError:
@@ -88,9 +88,9 @@ class Server:
                 raise
         raise _program.Mistake(reply["mistake"])
 
-    def _ask(self, expressions: list[str], count: int) -> Any:
+    def _ask(self, request: dict[str, object]) -> Any:
         assert self._process.stdin
-        self._process.stdin.write(json.dumps({"expressions": expressions, "points": count}).encode() + b"\n")
+        self._process.stdin.write(json.dumps(request).encode() + b"\n")
         self._process.stdin.flush()
         return self._reply()
 

@@ -38,6 +38,9 @@ class Evaluating(unittest.TestCase):
         assert_array_equal(self.decay.eval("t", t=[0.25, 7], k=1), [0.25, np.nan])
         self.assertEqual((self.decay.axes, self.decay.unknowns), ({"t": (0, 1), "k": (1, 2)}, ["u"]))
 
+    def test_an_integral_needs_no_coordinate_along_it(self) -> None:
+        assert_allclose(self.decay.eval("integral(u, over=[t])", k=[1, 2]), [1 - np.exp(-1), (1 - np.exp(-2)) / 2], atol=1e-4)
+
     def test_mistakes_leave_the_run_usable(self) -> None:
         for expression, point, message in [("v", {"t": 0, "k": 1}, "unknown name"), ("u", {"t": 0}, "for k"), ("u", {"y": 0}, "no axis y")]:
             with self.assertRaisesRegex(gridless.Mistake, message):
