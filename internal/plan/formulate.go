@@ -223,7 +223,7 @@ func (f *formulator) buildTerms() {
 				}
 				continue
 			}
-			size, weight := s.residualSize(e, f.Scales), cmp.Or(e.source.Weight, 1)
+			size, weight := f.expectedResidual(e), cmp.Or(e.source.Weight, 1)
 			if s.Train.EqualWeights {
 				weight *= size * size
 			}

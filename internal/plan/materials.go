@@ -65,19 +65,32 @@ func (s *survey) joins() (residuals []*expr.Node) {
 	return residuals
 }
 
+// surveyInterface returns its conditions, with folded leaves and partials.
+func (s *survey) surveyInterface(between problem.Interface) (conditions []*surveyed) {
+	points := s.spread(between.Place)
+	for i, equation := range between.Equations {
+		e := &surveyed{source: &between.Equations[i], residual: s.own(equation.Residual), points: points}
+		leaves := expr.Leaves(expr.Field, e.residual)
+		for i, partial := range s.g.Partials(e.residual, leaves) {
+			e.leaves, e.partials = append(e.leaves, s.folded(leaves[i])), append(e.partials, s.folded(partial))
+		}
+		conditions = append(conditions, e)
+	}
+	return conditions
+}
+
+// expectedResidual is residualSize, less where the plan has found a contrast between conductors.
+func (f *formulator) expectedResidual(e *surveyed) float64 {
+	return f.survey.residualSize(e, f.Scales) / max(1, f.contrasts[e.source])
+}
+
 // addInterfaces adds a term for each, and to the ansatz the pieces of the unknowns that they need.
 func (f *formulator) addInterfaces() {
 	g, s, count := f.g, f.survey, len(f.Problem.Unknowns)
 	pieces := map[[2]int]int{}
 	for _, between := range s.Interfaces {
 		var residuals []*expr.Node
-		points := s.spread(between.Place)
-		for _, equation := range between.Equations {
-			e := &surveyed{source: &equation, residual: f.own(equation.Residual), points: points}
-			leaves := expr.Leaves(expr.Field, e.residual)
-			for i, partial := range g.Partials(e.residual, leaves) {
-				e.leaves, e.partials = append(e.leaves, s.folded(leaves[i])), append(e.partials, s.folded(partial))
-			}
+		for _, e := range s.surveyInterface(between) {
 			residual := substitute(g, e.residual, expr.Field, func(leaf *expr.Node) *expr.Node {
 				k, material := leaf.Index%count, between.Sides[leaf.Index/count]
 				piece := slices.IndexFunc(s.Unknowns[k].Pieces, func(p problem.Piece) bool { return p.Material == material })
@@ -90,7 +103,7 @@ func (f *formulator) addInterfaces() {
 				}
 				return g.Field(pieces[[2]int{k, piece}], leaf.Order)
 			})
-			size, weight := s.residualSize(e, f.Scales), 1.0
+			size, weight := f.expectedResidual(e), 1.0
 			if s.Train.EqualWeights {
 				weight = size * size
 			}

@@ -44,6 +44,7 @@ type Plan struct {
 	wedges []wedge
 	// linings has the unknowns whose conditions on the domain's shape are not left to the sides of its bounds. One that holds none is nil.
 	linings            map[int]*lining
+	contrasts          map[*problem.Equation]float64
 	narrowestFront     float64
 	shockSpeed, easing float64
 	summary            Summary
@@ -91,6 +92,7 @@ func New(p *problem.Problem) (*Plan, error) {
 	if mistakes := s.checkCompatible(pl.Start.Scales); len(mistakes) > 0 {
 		return nil, mistakes
 	}
+	pl.contrasts = s.contrasts(pl.Start.Scales)
 	pl.findUndetermined(s)
 	pl.warnOfWeakProducts(s)
 	if pl.adapts() {
@@ -201,7 +203,7 @@ func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 		if len(mistakes) > 0 {
 			return nil, append(mistakes, p.Warnings...) // they name the corners where conditions disagree
 		}
-	} else if len(f.built) > 0 && pl.mayUnline() && (len(pl.fronts)+len(pl.wedges) > 0 || f.hasSingularCorner()) {
+	} else if len(f.built) > 0 && pl.mayUnline() && (len(pl.fronts)+len(pl.wedges) > 0 || pl.hasContrast() || f.hasSingularCorner()) {
 		pl.exact, pl.linings = false, nil
 		f = pl.formulate(pl.Start)
 	}

@@ -89,23 +89,26 @@ func (r *reader) withGiven(b *border, defaults []join) []join {
 // canMatch reports whether continuity follows from an equation as its balance says.
 // In a plane or in space that takes an equation of at most second order, with all second derivatives of each unknown that has one.
 func (r *reader) canMatch(st statement, found balance) bool {
-	leaves, space := expr.Leaves(expr.Field, st.Residual), r.spaceAxes()
-	all := fields(r.terms[0])
-	for _, leaf := range leaves {
-		lacks := func(axis int) bool {
-			return !slices.Contains(all, r.g.Field(leaf.Index, expr.OrderOf(axis, axis))) && r.cutsAcross(axis)
-		}
-		if order := r.spaceOrder(leaf); len(space) > 1 && (order > 2 || order == 2 && slices.ContainsFunc(space, lacks)) {
-			return false
-		}
+	space := r.spaceAxes()
+	if len(space) > 1 && (r.highestSpaceOrder(st.Residual) > 2 || !r.hasAllSeconds(st.Residual, slices.DeleteFunc(space, r.runsAlong))) {
+		return false
 	}
 	return !slices.ContainsFunc(found.flows, func(f flow) bool {
 		return r.highestSpaceOrder(f.factor) > 0 && slices.ContainsFunc(r.jumping, func(d scope.Derivation) bool { return d.Of == f.of })
 	})
 }
 
-func (r *reader) cutsAcross(axis int) bool {
-	return slices.ContainsFunc(r.borders, func(b *border) bool { return b.normal[axis] != nil && !b.normal[axis].Is(0) })
+// hasAllSeconds reports whether the equations take the second derivative along each of the axes, of every unknown that has any in a formula.
+func (r *reader) hasAllSeconds(formula *expr.Node, axes []int) bool {
+	taken := setOf(fields(r.terms[0]))
+	return !slices.ContainsFunc(expr.Leaves(expr.Field, formula), func(leaf *expr.Node) bool {
+		return r.spaceOrder(leaf) == 2 && slices.ContainsFunc(axes, func(axis int) bool { return !taken[r.g.Field(leaf.Index, expr.OrderOf(axis, axis))] })
+	})
+}
+
+// runsAlong reports whether every border is parallel to an axis.
+func (r *reader) runsAlong(axis int) bool {
+	return !slices.ContainsFunc(r.borders, func(b *border) bool { return b.normal[axis] != nil && !b.normal[axis].Is(0) })
 }
 
 // newJoin returns the default that a residual states, unless it says nothing.
