@@ -61,14 +61,14 @@ type Equation struct {
 
 // Check plans a run without training or writing anything. It finds every mistake in the problem that Solve would.
 func (p *Problem) Check(o Options) (*Description, error) {
-	planned, err := p.plan(o)
+	m, err := p.plan(o)
 	if err != nil {
 		return nil, err
 	}
-	in := p.inner
+	in := m.planned()
 	d := &Description{
 		Title: in.Title, Axes: slices.Clone(in.Axes), Constants: p.constants(), References: []string{},
-		Plan: planned.Summary(), Warnings: p.Warnings(), Tables: p.describeTables(), Data: p.Data(),
+		Plan: m.Summary(), Warnings: p.Warnings(), Tables: p.describeTables(), Data: p.Data(),
 	}
 	for _, u := range in.Unknowns {
 		if u.Auxiliary {
@@ -200,7 +200,8 @@ func describeAxes(axes []Axis) (lines []string) {
 		for a.Vector != "" && size < len(axes) && axes[size].Vector == a.Vector {
 			size++
 		}
-		line := fmt.Sprintf("%s in [%.7g, %.7g], %s", cmp.Or(a.Vector, a.Name), a.Lo, a.Hi, a.Role)
+		lo, hi := a.Limits()
+		line := fmt.Sprintf("%s in [%.7g, %.7g], %s", cmp.Or(a.Vector, a.Name), lo, hi, a.Role)
 		if a.Values != nil {
 			var labels []string
 			for i := range a.Values.Numbers {
@@ -213,6 +214,9 @@ func describeAxes(axes []Axis) (lines []string) {
 		}
 		if a.Shape != "" {
 			line += ", within " + strings.Map(printable, a.Shape)
+		}
+		if a.IsUnbounded() {
+			line += fmt.Sprintf("; from %s = %.7g the diffusion reaches about [%.3g, %.3g]", a.Name, a.Around, a.Lo, a.Hi)
 		}
 		if a.Periodic {
 			line += ", periodic"

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -87,7 +86,7 @@ func (o Options) validate() error {
 }
 
 // plan applies the options to a copy of the problem.
-func (p *Problem) plan(o Options) (*plan.Plan, error) {
+func (p *Problem) plan(o Options) (method, error) {
 	if err := o.validate(); err != nil {
 		return nil, err
 	}
@@ -99,5 +98,5 @@ func (p *Problem) plan(o Options) (*plan.Plan, error) {
 	t := &changed.Train
 	t.Tolerance, t.Seconds = cmp.Or(o.Tolerance, t.Tolerance), cmp.Or(o.Seconds, t.Seconds)
 	t.Steps, t.Seed = cmp.Or(o.Steps, t.Steps), cmp.Or(o.Seed, t.Seed)
-	return plan.New(&changed)
+	return chooseMethod(&changed, o)
 }

@@ -82,14 +82,14 @@ func (p *Points) Append(dst []float64, first, end int) []float64 {
 }
 
 // Slice chooses what to show of a model when there is room for some of its axes only: time,
-// and then the first of the others. The point holds the rest at the middle of their ranges.
+// and then the first of the others. The point holds the rest at the middle of their ranges, or at around.
 func (m *Model) Slice(most int) (shown []int, point []float64) {
 	time := m.inner.TimeAxis()
 	if time >= 0 && most > 0 {
 		shown = append(shown, time)
 	}
 	for i, a := range m.inner.Names.Axes {
-		if point = append(point, model.Coordinate(a, 1, 2)); i != time && len(shown) < most {
+		if point = append(point, model.Middle(a)); i != time && len(shown) < most {
 			shown = append(shown, i)
 		}
 	}

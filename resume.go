@@ -35,20 +35,22 @@ type lockedFolder struct {
 	// unkept is why the latest checkpoint could not be written, and missed why the first that failed could not.
 	unkept, missed error
 	warnings       []string
+	// earlier is how many seconds a resumed run had taken.
+	earlier float64
 }
 
 // openFolder locks the run folder, and has the trainer keep its checkpoint there and go on from it if asked.
-func openFolder(planned *plan.Plan, o Options, training *train.Options) (f *lockedFolder, err error) {
+func openFolder(m method, o Options, training *train.Options) (f *lockedFolder, err error) {
 	f = &lockedFolder{Folder: runfolder.Folder(o.Output)}
 	if f.release, err = f.Prepare(); errors.Is(err, runfolder.ErrOccupied) || errors.Is(err, runfolder.ErrLocked) {
 		return nil, inputError{err}
 	} else if err != nil {
 		return nil, err
 	}
-	f.kept = runfolder.Kept{Problem: planned.Problem.Identity(), Predecessor: f.ModelChecksum()}
+	f.kept = runfolder.Kept{Problem: m.planned().Identity(), Predecessor: f.ModelChecksum()}
 	training.Keep, training.KeepEvery = f.keep, cmp.Or(o.CheckpointEvery, defaultCheckpointSeconds)
 	if o.Resume {
-		if training.Resume, err = f.resume(planned, o); err != nil {
+		if err = f.resume(m, o); err != nil {
 			f.release()
 			return nil, mistake("cannot resume from %s: %w", filepath.Join(o.Output, runfolder.Checkpoint), err)
 		}
@@ -56,36 +58,35 @@ func openFolder(planned *plan.Plan, o Options, training *train.Options) (f *lock
 	return f, nil
 }
 
-// resume returns the folder's checkpoint. A run that was killed before its first one begins again.
-func (f *lockedFolder) resume(planned *plan.Plan, o Options) (*train.Checkpoint, error) {
+// resume hands the folder's checkpoint to the method. A run that was killed before its first one begins again.
+func (f *lockedFolder) resume(m method, o Options) error {
+	const mostNamed = 4
 	kept, err := f.ReadCheckpoint()
 	if errors.Is(err, fs.ErrNotExist) {
 		if o.Freeze > 0 && o.From == nil {
-			return nil, errors.New("there is none, so --freeze needs --from")
+			return errors.New("there is none, so --freeze needs --from")
 		}
 		f.warnings = append(f.warnings, o.Output+" has no checkpoint to resume from, so the run began anew")
-		return nil, nil
+		return nil
 	}
-	var checkpoint *train.Checkpoint
-	if err == nil {
-		checkpoint, err = decodeFor(planned, o.Freeze, kept)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%w; to start from its model, use --from %s in place of --resume", err, o.Output)
-	}
-	f.kept.Predecessor = kept.Predecessor
-	return checkpoint, nil
-}
-
-func decodeFor(planned *plan.Plan, freeze int, kept runfolder.Kept) (*train.Checkpoint, error) {
-	const mostNamed = 4
-	if changes := planned.Problem.Identity().Changes(kept.Problem); len(changes) > 0 {
+	if changes := m.planned().Identity().Changes(kept.Problem); err == nil && len(changes) > 0 {
 		if len(changes) > mostNamed {
 			changes = append(changes[:mostNamed], "and more")
 		}
-		return nil, fmt.Errorf("the problem has changed (%s)", strings.Join(changes, ", "))
+		err = fmt.Errorf("the problem has changed (%s)", strings.Join(changes, ", "))
 	}
-	checkpoint, err := train.DecodeCheckpoint(kept.State)
+	if err == nil {
+		f.earlier, err = m.resume(kept.State, o.Freeze)
+	}
+	if err != nil {
+		return fmt.Errorf("%w; to start from its model, use --from %s in place of --resume", err, o.Output)
+	}
+	f.kept.Predecessor = kept.Predecessor
+	return nil
+}
+
+func decodeFor(planned *plan.Plan, freeze int, state []byte) (*train.Checkpoint, error) {
+	checkpoint, err := train.DecodeCheckpoint(state)
 	if err != nil {
 		return nil, err
 	}

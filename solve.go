@@ -19,33 +19,30 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	if o.Start.IsZero() {
 		o.Start = time.Now()
 	}
-	planned, err := p.plan(o)
+	m, err := p.plan(o)
 	if err != nil {
 		return nil, err
 	}
 	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
-	if options.Warm, err = warmStart(planned, o); err != nil {
+	if err = m.prepare(o); err != nil {
 		return nil, err
 	}
 	var folder *lockedFolder
+	var earlier time.Duration
 	if o.Output != "" {
-		if folder, err = openFolder(planned, o, &options); err != nil {
+		if folder, err = openFolder(m, o, &options); err != nil {
 			return nil, err
 		}
 		defer folder.release()
+		earlier = time.Duration(folder.earlier * float64(time.Second))
 	}
 	if o.Progress != nil {
 		options.Progress = func(step train.Progress) { o.Progress(progressOf(step)) }
 	}
-	outcome, failure := train.Solve(ctx, planned, options)
-	if outcome == nil {
+	result, failure, err := m.solve(ctx, p, options, func() time.Duration { return time.Since(o.Start) + earlier })
+	if result == nil {
 		return nil, failure
 	}
-	elapsed := time.Since(o.Start)
-	if options.Resume != nil {
-		elapsed += time.Duration(options.Resume.Seconds * float64(time.Second))
-	}
-	result, err := newResult(p, planned.Floating, outcome, elapsed)
 	if failure != nil {
 		result.Status, result.Reason, result.EstimatedError = Failed, failure.Error()+"; the best model before that is kept", nil
 	}

@@ -3,6 +3,7 @@ package gridless
 import (
 	"bytes"
 	"cmp"
+	"math"
 	"reflect"
 	"slices"
 
@@ -42,6 +43,8 @@ type Spec struct {
 type Interval struct {
 	Name   string
 	Lo, Hi float64
+	// Around is a number or a slice of them, for a range with an infinite end.
+	Around any
 	// Shape takes the place of a range, for a Name such as "x, y". A further Interval makes one of those axes periodic.
 	Shape string
 	// Periodic is for the domain, and Log for a parameter. Dim makes a vector.
@@ -84,6 +87,9 @@ func intervals(list []Interval) (m Map) {
 		options := Map{{"range", []float64{a.Lo, a.Hi}}, {"periodic", a.Periodic}, {"dim", a.Dim}, {"log", a.Log}}
 		if a.Values != nil {
 			options = Map{{"values", a.Values}}
+		}
+		if math.IsInf(a.Lo, 0) || math.IsInf(a.Hi, 0) {
+			options = append(options, Entry{"around", &a.Around}) // a pointer, since 0 is a value like any other
 		}
 		if a.Shape != "" {
 			options = Map{{"shape", a.Shape}}

@@ -151,6 +151,9 @@ func constantTexts(constants []gridless.Constant) (texts []string) {
 func rangeTexts(axes []gridless.Axis) (texts []string) {
 	for i, a := range axes {
 		text := precisely(a.Lo) + " <= " + cmp.Or(a.Vector, a.Name) + " <= " + precisely(a.Hi)
+		if lo, hi := a.Limits(); a.IsUnbounded() {
+			text = fmt.Sprintf("%s from %g to %g, around %s", cmp.Or(a.Vector, a.Name), lo, hi, precisely(a.Around))
+		}
 		if a.Values != nil {
 			text = a.Name + " = [" + strings.Join(labelsOf(a, a.Values.Numbers), ", ") + "]"
 		}

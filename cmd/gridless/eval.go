@@ -81,6 +81,9 @@ func (f *pointFlags) eval(command *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
+		if remote := model.CountRemote(points); remote > 0 {
+			warn(fmt.Sprintf("points lie far outside the region that was solved, so their values are guesses: %d of %d", remote, points.Len()))
+		}
 		return f.print(columns, points)
 	})
 }

@@ -90,6 +90,8 @@ func (l *Laws) readAxes() error {
 		return l.refuseSystem(fmt.Sprintf("the classical methods need one space axis, and this problem has %d", spaces), useSolve)
 	case slices.ContainsFunc(l.problem.Unknowns, func(u problem.Unknown) bool { return u.Of != nil }):
 		return l.refuseSystem("the classical methods take neither fitted numbers nor unknowns of fewer axes", useSolve)
+	case l.space.IsUnbounded():
+		return l.refuseSystem("the classical methods need a finite range of space", useSolve)
 	case l.space.Shape != "" || l.problem.HasMaterials() || slices.ContainsFunc(l.problem.Terms, func(t problem.Term) bool { return t.Place.Patch != nil }):
 		return l.refuseSystem("the classical methods take no shapes, materials or moving places", useSolve)
 	case l.problem.Using(expr.Moved, expr.Mean) != nil:

@@ -31,19 +31,7 @@ func (b *builder) call(call network.Call, wanted request) []Binding {
 		return nil
 	}
 	c := caller{builder: b, channels: wanted.channels(), operators: wanted.operators, coefficients: map[*expr.Node]Binding{}}
-	jets := []jet{c.input(b.g.Rewrite(call.Inputs, nil))}
-	for _, layer := range b.ansatz.Networks[call.Network].Layers {
-		sources := make([]jet, len(layer.Sources))
-		for i, source := range layer.Sources {
-			sources[i] = jets[source]
-		}
-		if layer.Formula == nil {
-			jets = append(jets, c.linear(layer, sources))
-		} else {
-			jets = append(jets, c.pointwise(layer, sources))
-		}
-	}
-
+	jets := c.layers(b.ansatz.Networks[call.Network].Layers, b.g.Rewrite(call.Inputs, nil))
 	var bindings []Binding
 	for _, u := range wanted.uses {
 		result, ok := jets[len(jets)-1][u.channel]
@@ -56,6 +44,23 @@ func (b *builder) call(call network.Call, wanted request) []Binding {
 		bindings = append(bindings, Binding{u.leaf, tensor})
 	}
 	return bindings
+}
+
+// layers emits a network's steps, and returns the channels of each of its vectors.
+func (c *caller) layers(layers []network.Layer, inputs []*expr.Node) []jet {
+	jets := []jet{c.input(inputs)}
+	for _, layer := range layers {
+		sources := make([]jet, len(layer.Sources))
+		for i, source := range layer.Sources {
+			sources[i] = jets[source]
+		}
+		if layer.Formula == nil {
+			jets = append(jets, c.linear(layer, sources))
+		} else {
+			jets = append(jets, c.pointwise(layer, sources))
+		}
+	}
+	return jets
 }
 
 // channels lists what was asked for and all that it is built from, the value first.

@@ -95,6 +95,11 @@ func (b *builder) forward(formulas []*expr.Node) {
 		head.Inputs = append(head.Inputs, b.call(call, wanted)...)
 		first += outputs
 	}
+	b.emitHead(head, rows)
+}
+
+// emitHead ends the forward steps with the formula that gives the rows.
+func (b *builder) emitHead(head *Formula, rows []*expr.Node) {
 	for _, n := range rows {
 		b.program.Rows = append(b.program.Rows, b.wide())
 		head.Outputs = append(head.Outputs, Binding{n, b.program.Rows[len(head.Outputs)]})

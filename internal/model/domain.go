@@ -19,7 +19,7 @@ const reach = 1e-6
 func (m *Model) Contains(point []float64) bool {
 	for i := range m.Names.Axes {
 		a, x := &m.Names.Axes[i], point[i]
-		if a.Lo <= x && x <= a.Hi && a.Values == nil {
+		if (a.Lo <= x || a.OpenBelow && finite(x)) && (x <= a.Hi || a.OpenAbove && finite(x)) && a.Values == nil {
 			continue
 		}
 		extent, gap := a.Hi-a.Lo, max(a.Lo-x, x-a.Hi)

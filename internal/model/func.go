@@ -143,7 +143,8 @@ func (f *Func) evalBlock(s *scratch, values, points []float64) {
 				continue
 			}
 			for i := range axes {
-				s.points[count*f.axes+i] = min(max(points[row*f.axes+i], axes[i].Lo), axes[i].Hi)
+				lo, hi := axes[i].Limits()
+				s.points[count*f.axes+i] = min(max(points[row*f.axes+i], lo), hi)
 			}
 			s.rows[count], pieces[row] = row, done
 			count++

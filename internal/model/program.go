@@ -68,10 +68,17 @@ func (m *Model) membership(g *expr.Graph) *expr.Node {
 			factor := math.Pow(a.Hi/a.Lo, reach)
 			tests = append(tests, within(a.Lo/factor, a.Hi*factor))
 		default:
-			tests = append(tests, within(a.Lo-gap, a.Hi+gap))
+			lo, hi := finiteLimits(a)
+			tests = append(tests, within(lo-gap, hi+gap))
 		}
 	}
 	return g.Mul(g.Product(tests...), problem.InShapeFormula(g, m.Names.Axes))
+}
+
+// finiteLimits has the largest numbers for the open ends of an axis, since not every language can write infinity.
+func finiteLimits(a problem.Axis) (lo, hi float64) {
+	lo, hi = a.Limits()
+	return max(lo, -math.MaxFloat32), min(hi, math.MaxFloat32)
 }
 
 // snapped makes a formula of the coordinates move them onto their ranges first.
@@ -87,7 +94,8 @@ func (m *Model) snapped(draw compile.Formula) compile.Formula {
 	}
 	for i, root := range g.Rewrite(roots, func(n *expr.Node) *expr.Node {
 		if n.Kind == expr.Axis {
-			return g.Call("clip", g.Axis(n.Index), g.Const(axes[n.Index].Lo), g.Const(axes[n.Index].Hi))
+			lo, hi := finiteLimits(axes[n.Index])
+			return g.Call("clip", g.Axis(n.Index), g.Const(lo), g.Const(hi))
 		}
 		return nil
 	}) {

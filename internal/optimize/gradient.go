@@ -17,17 +17,19 @@ type Moments struct {
 	vectors [3][]float64
 }
 
-// The shares of the mean and the mean square that each step replaces.
-const forgetMean, forgetSquare = 0.1, 0.001
+// Forgetting holds the shares of the mean and the mean square that each step replaces.
+type Forgetting struct{ Mean, Square float64 }
+
+var adamForgetting = Forgetting{0.1, 0.001}
 
 // In both rules the slope of the loss is twice Jᵀr.
 var (
 	adamRule = sync.OnceValue(func() engine.Rule {
 		g := expr.NewGraph()
 		weight, mean, square, slope := g.Input(0), g.Input(1), g.Input(2), g.Scale(2, g.Input(3))
-		rate, floor, forgetMean := g.Slot(0), g.Slot(1), g.Slot(2)
+		rate, floor, forgetMean, forgetSquare := g.Slot(0), g.Slot(1), g.Slot(2), g.Slot(3)
 		mean = g.Add(mean, g.Mul(forgetMean, g.Sub(slope, mean)))
-		square = g.Add(square, g.Scale(forgetSquare, g.Sub(g.Square(slope), square)))
+		square = g.Add(square, g.Mul(forgetSquare, g.Sub(g.Square(slope), square)))
 		return engine.Rule{g.Sub(weight, g.Div(g.Mul(rate, mean), g.Add(g.Call("sqrt", square), floor))), mean, square}
 	})
 	sgdRule = sync.OnceValue(func() engine.Rule {
@@ -38,15 +40,15 @@ var (
 
 // Adam moves the weights by one step of the given rate. The gradient is Jᵀr.
 func (m *Moments) Adam(e engine.Engine, weights, gradient []float64, rate float64) {
-	m.step(e, weights, gradient, rate, forgetMean)
+	m.step(e, weights, gradient, rate, adamForgetting)
 }
 
-func (m *Moments) step(e engine.Engine, weights, gradient []float64, rate, forgetMean float64) {
+func (m *Moments) step(e engine.Engine, weights, gradient []float64, rate float64, forget Forgetting) {
 	if m.update == nil {
 		m.update = e.NewUpdate(adamRule())
 	}
 	vectors := m.with(weights)
-	m.update.Apply(m.next(rate, forgetMean), gradient, vectors...)
+	m.update.Apply(m.next(rate, forget), gradient, vectors...)
 }
 
 // with returns the vectors of Adam's rule.
@@ -59,12 +61,12 @@ func (m *Moments) with(weights []float64) [][]float64 {
 }
 
 // next counts a step, and returns its numbers. They undo the bias of moments that began at zero.
-func (m *Moments) next(rate, forgetMean float64) engine.Numbers {
+func (m *Moments) next(rate float64, forget Forgetting) engine.Numbers {
 	const epsilon = 1e-8
 	m.Steps++
-	meanBias := 1 - math.Pow(1-forgetMean, float64(m.Steps))
-	rootSquareBias := math.Sqrt(1 - math.Pow(1-forgetSquare, float64(m.Steps)))
-	return engine.Numbers{rate * rootSquareBias / meanBias, epsilon * rootSquareBias, forgetMean}
+	meanBias := 1 - math.Pow(1-forget.Mean, float64(m.Steps))
+	rootSquareBias := math.Sqrt(1 - math.Pow(1-forget.Square, float64(m.Steps)))
+	return engine.Numbers{rate * rootSquareBias / meanBias, epsilon * rootSquareBias, forget.Mean, forget.Square}
 }
 
 // AdamOn takes a step of Adam for each of a descent's losses, and calls prepare before each.
@@ -72,7 +74,7 @@ func (m *Moments) AdamOn(system engine.Resident, d *engine.Descent, weights []fl
 	d.Rule, d.Vectors = adamRule(), m.with(weights)
 	system.Descend(d, func(step int) engine.Numbers {
 		prepare(step)
-		return m.next(rate, forgetMean)
+		return m.next(rate, adamForgetting)
 	})
 }
 

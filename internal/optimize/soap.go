@@ -1,6 +1,7 @@
 package optimize
 
 import (
+	"cmp"
 	"math/bits"
 
 	"gonum.org/v1/gonum/floats"
@@ -24,6 +25,10 @@ type SOAP struct {
 	Moments Moments
 	// Blocks must be set before the first step. A weight that lies in none is not rotated.
 	Blocks []Block
+	// Forgetting has a default for the zero value.
+	Forgetting Forgetting
+	// Widest, unless 0, is the longest side of a block that is rotated.
+	Widest int
 	// Sides holds those of the rows and of the columns of each block.
 	Sides [][2]Side
 
@@ -31,14 +36,14 @@ type SOAP struct {
 	rotated, step, scratch []float64
 }
 
-// Side is a running sum of GGᵀ or GᵀG, and a recent basis of its eigenvectors, in columns.
+// Side is a running sum of GGᵀ or GᵀG, and a recent basis of its eigenvectors, in columns. Both are nil for a side that is not rotated.
 type Side struct{ Covariance, Basis []float64 }
 
 // Step moves the weights by one step of the given rate. The gradient is Jᵀr.
 func (s *SOAP) Step(e engine.Engine, weights, gradient []float64, rate float64) {
-	const forgetMean = 0.01
+	s.Forgetting = cmp.Or(s.Forgetting, Forgetting{0.01, adamForgetting.Square})
 	for _, b := range s.Blocks[len(s.Sides):] {
-		s.Sides = append(s.Sides, [2]Side{newSide(b.Rows), newSide(b.Columns)})
+		s.Sides = append(s.Sides, [2]Side{s.newSide(b.Rows), s.newSide(b.Columns)})
 	}
 	s.engine, s.rotated, s.step = e, resized(s.rotated, len(weights)), resized(s.step, len(weights))
 	copy(s.rotated, gradient)
@@ -46,13 +51,13 @@ func (s *SOAP) Step(e engine.Engine, weights, gradient []float64, rate float64) 
 		sides := &s.Sides[i]
 		s.observe(&sides[0], b.of(gradient))
 		s.observe(&sides[1], b.of(gradient).Transposed())
-		if isRefreshDue(s.Moments.Steps+1, max(b.Rows, b.Columns)) {
+		if isRefreshDue(s.Moments.Steps+1, s.longestRotated(b)) {
 			s.refresh(b, sides)
 		}
 		s.transform(b.of(s.rotated), square(sides[0].Basis, b.Rows).Transposed(), square(sides[1].Basis, b.Columns))
 	}
 	clear(s.step)
-	s.Moments.step(e, s.step, s.rotated, rate, forgetMean)
+	s.Moments.step(e, s.step, s.rotated, rate, s.Forgetting)
 	for i, b := range s.Blocks {
 		sides := &s.Sides[i]
 		s.transform(b.of(s.step), square(sides[0].Basis, b.Rows), square(sides[1].Basis, b.Columns).Transposed())
@@ -67,7 +72,19 @@ func isRefreshDue(step, side int) bool {
 	return step%period == 0 || step < period && bits.OnesCount(uint(step)) == 1
 }
 
-func newSide(n int) Side {
+func (s *SOAP) rotates(side int) bool { return s.Widest == 0 || side <= s.Widest }
+
+func (s *SOAP) longestRotated(b Block) int {
+	if longest := max(b.Rows, b.Columns); s.rotates(longest) {
+		return longest
+	}
+	return min(b.Rows, b.Columns)
+}
+
+func (s *SOAP) newSide(n int) Side {
+	if !s.rotates(n) {
+		return Side{}
+	}
 	side := Side{Covariance: make([]float64, n*n), Basis: make([]float64, n*n)}
 	for i := range n {
 		side.Basis[i*n+i] = 1
@@ -78,16 +95,27 @@ func newSide(n int) Side {
 func square(elements []float64, n int) engine.Dense { return engine.RowMajor(elements, n, n) }
 
 func (s *SOAP) observe(side *Side, g engine.Dense) {
+	if side.Basis == nil {
+		return
+	}
 	s.scratch = resized(s.scratch, g.Rows*g.Rows)
 	s.engine.Multiply(s.scratch, g, g.Transposed())
-	floats.AddScaledTo(side.Covariance, s.scratch, 1-forgetSquare, side.Covariance)
+	floats.AddScaledTo(side.Covariance, s.scratch, 1-s.Forgetting.Square, side.Covariance)
 }
 
-// transform replaces x by left x right.
+// transform replaces x by left x right. A factor with no elements is the identity.
 func (s *SOAP) transform(x, left, right engine.Dense) {
 	s.scratch = resized(s.scratch, x.Rows*x.Columns)
-	s.engine.Multiply(s.scratch, left, x)
-	s.engine.Multiply(x.Elements, engine.RowMajor(s.scratch, x.Rows, x.Columns), right)
+	if left.Elements == nil {
+		copy(s.scratch, x.Elements)
+	} else {
+		s.engine.Multiply(s.scratch, left, x)
+	}
+	if right.Elements == nil {
+		copy(x.Elements, s.scratch)
+	} else {
+		s.engine.Multiply(x.Elements, engine.RowMajor(s.scratch, x.Rows, x.Columns), right)
+	}
 }
 
 // refresh finds a block's eigenvectors anew, and carries the moments over to them.
@@ -104,6 +132,9 @@ func (s *SOAP) refresh(b Block, sides *[2]Side) {
 
 // turn renews a side's basis, unless the decomposition fails, and returns the old basis transposed times the new.
 func (s *SOAP) turn(side *Side, n int) engine.Dense {
+	if side.Basis == nil {
+		return engine.Dense{}
+	}
 	old, rotation := square(side.Basis, n), make([]float64, n*n)
 	var eigen mat.EigenSym
 	if eigen.Factorize(mat.NewSymDense(n, side.Covariance), true) {

@@ -12,6 +12,8 @@ import (
 
 // Summary is a plan as check shows it.
 type Summary struct {
+	// Method names the one that replaces collocation, if any, and says why.
+	Method    string         `json:"method,omitempty"`
 	Scales    []ScaleSummary `json:"scales"`
 	Kind      string         `json:"kind"`
 	Layers    int            `json:"layers"`
@@ -85,12 +87,17 @@ func (pl *Plan) summarize(f *Formulation) error {
 	s.Bytes = pl.memory(f)
 	pl.summary = s
 
+	remedy := "use a smaller network or fewer points"
+	if pl.hasStage("broyden") {
+		remedy = "use a smaller network, or lbfgs in place of broyden"
+	}
+	return s.CheckMemory(p, remedy)
+}
+
+// CheckMemory refuses a plan that this machine cannot hold.
+func (s Summary) CheckMemory(p *problem.Problem, remedy string) error {
 	if available := availableMemory(); s.Bytes > available {
 		cause := fmt.Sprintf("training would need %s of memory, but this machine has %s", formatBytes(s.Bytes), formatBytes(available))
-		remedy := "use a smaller network or fewer points"
-		if pl.hasStage("broyden") {
-			remedy = "use a smaller network, or lbfgs in place of broyden"
-		}
 		return problem.Mistakes{p.MistakeAt(cmp.Or(p.Train.Keys["points"], p.Network.Position), cause, remedy)}
 	}
 	return nil
@@ -138,6 +145,9 @@ func (s Summary) String() string {
 	}
 	if s.Grows {
 		network = append(network, "widened if progress stalls")
+	}
+	if s.Method != "" {
+		line("method", s.Method)
 	}
 	line("scales", scales...)
 	line("network", network...)

@@ -3,7 +3,6 @@ package problem
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -97,6 +96,9 @@ func (r *reader) readAxes(entries []axisEntry) {
 			}
 			continue
 		}
+		if r.readUnbounded(a) {
+			continue
+		}
 		periodic, log := r.flag(a.get("periodic")), r.flag(a.get("log"))
 		lo, hi := r.readRange(r.require(a.options, "range", "[0, 1]"), log)
 		for _, part := range a.symbol.Value.Parts {
@@ -131,16 +133,8 @@ func (r *reader) addAxes(a axisEntry, dim int) scope.Value {
 	return scope.Vector(parts)
 }
 
-var infinity = regexp.MustCompile(`^[-+−]?(\.?(?i:inf|infinity)|∞)$`)
-
-func isInfinity(it *item) bool { return it.is(scalar) && infinity.MatchString(it.text) }
-
 // readRange returns the ends of an axis, or harmless ones after a mistake.
 func (r *reader) readRange(it *item, log bool) (lo, hi float64) {
-	if i := slices.IndexFunc(it.members(), isInfinity); i >= 0 {
-		r.unsupported(it.members()[i].at, "an unbounded axis", "end the range where the solution has died away, and put a condition there")
-		return 1, 2
-	}
 	v := r.literal(r.parse(it), "a range")
 	if v.Failed() {
 		return 1, 2
@@ -166,7 +160,8 @@ func (r *reader) readRange(it *item, log bool) (lo, hi float64) {
 
 // snap returns the point of the axis that value stands for: itself, or an end that is within slack or a millionth of the extent.
 func (a Axis) snap(value, slack float64) (snapped float64, inside bool) {
-	inner := min(max(value, a.Lo), a.Hi)
+	lo, hi := a.Limits()
+	inner := min(max(value, lo), hi)
 	if a.Values != nil {
 		inner = a.Values.Numbers[a.Values.Nearest(value)]
 	}
@@ -175,7 +170,8 @@ func (a Axis) snap(value, slack float64) (snapped float64, inside bool) {
 
 // snapToEnd returns a coordinate, or the end that it is close to.
 func (a Axis) snapToEnd(value float64) float64 {
-	for _, end := range []float64{a.Lo, a.Hi} {
+	lo, hi := a.Limits()
+	for _, end := range []float64{lo, hi} {
 		if math.Abs(value-end) <= a.closeness(end) {
 			return end
 		}

@@ -21,7 +21,8 @@ func (b Bound) pinned() bool { return b.Lo == b.Hi }
 // isSide reports whether b pins an axis to the boundary of space.
 func (r *reader) isSide(b Bound) bool {
 	a := r.Axes[b.Axis]
-	return b.pinned() && a.Role == Space && !a.Periodic && a.body == nil && (b.Lo == a.Lo || b.Lo == a.Hi)
+	lo, hi := a.Limits()
+	return b.pinned() && a.Role == Space && !a.Periodic && a.body == nil && (b.Lo == lo || b.Lo == hi)
 }
 
 // asBound reads a test such as x < 0.5 as a half line.

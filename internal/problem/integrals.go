@@ -100,6 +100,10 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 	if axes == nil || places == nil {
 		return scope.Value{}
 	}
+	if i := slices.IndexFunc(axes, func(axis int) bool { return r.Axes[axis].IsUnbounded() }); i >= 0 {
+		name := r.Axes[axes[i]].Name
+		return r.refuse(n, "an integral over the unbounded axis "+name+" is not supported yet", "give it limits, as in integral(u, "+name+", -5, 5)")
+	}
 	total := func(body *expr.Node) *expr.Node {
 		var parts []*expr.Node
 		for _, f := range places {

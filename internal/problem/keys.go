@@ -50,7 +50,8 @@ var (
 		{name: "range", help: "`[low, high]`. Required"},
 		{name: "periodic", help: "`true` joins the two ends, in value and in every derivative"},
 		{name: "dim", help: "Makes a vector axis with this many components, each over the range"},
-	}, []string{"around"}}
+		{name: "around", help: "For a range with an end at `inf`: the point from which the equation's diffusion spreads the solved region; see [Many dimensions](many-dimensions.md)"},
+	}, nil}
 
 	shapedKeys = section{"axes with a shape", []key{
 		{name: "shape", help: "The shape, such as `plate - hole`. Required"},
@@ -114,6 +115,7 @@ var (
 		{name: "seconds", help: "The budget of time; default 600, or none with `stages`"},
 		{name: "steps", help: "The budget of steps"},
 		{name: "seed", help: "Seeds the weights and the points; default 0"},
+		{name: "method", help: "How to solve (default `auto`); see [Many dimensions](many-dimensions.md)", choices: []string{"auto", "collocation", "bsde", "galerkin"}},
 		{name: "precision", help: "The arithmetic (chosen from the tolerance if left out)", choices: []string{"float32", "float64"}},
 		{name: "points", help: "Interior points a step, or a mapping from term to count"},
 		{name: "sampling", help: "How points are drawn, for all terms or as a mapping from term: a density such as `1 + 9*exp(-x^2)`, or a name (default `adaptive`)", choices: []string{"adaptive", "sobol", "uniform"}},

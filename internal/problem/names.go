@@ -23,6 +23,8 @@ type Names struct {
 	Defines   []Definition        `json:"defines,omitempty"`
 	Tables    []*expr.Interpolant `json:"tables,omitempty"`
 	Fit       []Fitted            `json:"fit,omitempty"`
+	// Radius is the largest typical Remoteness of the region that was solved on unbounded axes.
+	Radius float64 `json:"radius,omitempty"`
 	// History holds the conditions before the start of time, as typed.
 	History []string `json:"history,omitempty"`
 	// Shapes holds those that have names. A model file stores them apart.

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	maxWeights = 100_000_000
+	// MaxWeights is the size of the largest network.
+	MaxWeights = 100_000_000
 	maxLayers  = 1000
 )
 
@@ -33,7 +34,7 @@ func (r *reader) readNetwork() {
 	o, n := r.options(r.file.get("network"), networkKeys), &r.Network
 	n.Position, n.Keys = r.sectionPosition("network"), o.positions()
 	n.Kind = network.Kind(cmp.Or(r.choice(o, "kind"), string(network.MLP)))
-	n.Layers, n.Width = r.count(o.get("layers"), "layers", maxLayers), r.count(o.get("width"), "width", maxWeights)
+	n.Layers, n.Width = r.count(o.get("layers"), "layers", maxLayers), r.count(o.get("width"), "width", MaxWeights)
 	n.Init, n.Separate = r.choice(o, "init"), r.flag(o.get("separate"))
 	if it := o.get("fourier"); it.is(mapping) {
 		n.Fourier = r.readFourier(r.options(it, fourierKeys))
@@ -55,7 +56,7 @@ func (r *reader) readNetwork() {
 	if n.Separate {
 		networks, shape.Outputs = shape.Outputs, 1
 	}
-	if weights := float64(networks) * shape.Weights(); weights > maxWeights {
+	if weights := float64(networks) * shape.Weights(); weights > MaxWeights {
 		r.fail(n.Position, fmt.Sprintf("the network has %.3g weights, and the limit is 100 million", weights), "lower width or layers")
 	}
 }

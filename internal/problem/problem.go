@@ -39,6 +39,8 @@ type Problem struct {
 	Eigen     *Eigen
 	Network   Network
 	Train     Train
+	// Keys has the position of each key of the file.
+	Keys map[string]Position
 	// Names is what later expressions, such as those of eval, may refer to.
 	Names    Names
 	Warnings []Mistake
@@ -70,6 +72,10 @@ type Axis struct {
 	Hi       float64 `json:"hi"`
 	Periodic bool    `json:"periodic,omitempty"`
 	Log      bool    `json:"log,omitempty"`
+	// An open end lies at infinity. Lo or Hi is then how far the solution reaches from Around.
+	OpenBelow bool    `json:"open_below,omitempty"`
+	OpenAbove bool    `json:"open_above,omitempty"`
+	Around    float64 `json:"around,omitempty"`
 	// Shape, if not empty, is the shape as typed that confines this axis and others. Lo and Hi are then its bounds.
 	Shape string `json:"shape,omitempty"`
 	body  *geometry.Body
@@ -239,6 +245,8 @@ type Train struct {
 	Seed               uint64
 	// Goal, unless it is nil, is what the tolerance applies to.
 	Goal *Output
+	// Method is "collocation", "bsde", "galerkin" or empty.
+	Method string
 	// Precision is "float32", "float64" or empty.
 	Precision string
 	// Sampling is that of the terms which have none of their own.

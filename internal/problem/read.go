@@ -80,6 +80,7 @@ func Read(name string, text []byte, dir string, overrides []string) (*Problem, e
 
 func (r *reader) read(root *item) {
 	r.file = r.options(root, fileKeys)
+	r.Keys = r.file.positions()
 	if title := r.file.get("title"); r.expect(title, "a line of text", scalar) {
 		r.Title = title.text
 	}

@@ -25,6 +25,9 @@ func (r *reader) readTrain() {
 		t.Conditions = "auto"
 	}
 	r.readGoal(o.get("goal"))
+	if t.Method = r.choice(o, "method"); t.Method == "auto" {
+		t.Method = ""
+	}
 	r.readSamplings(o)
 	r.readLosses(o)
 	r.readPoints(o.get("points"))

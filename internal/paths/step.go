@@ -1,0 +1,255 @@
+package paths
+
+import (
+	"math"
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/diffusion"
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+// The results of the motion program at a node of a path. The next point follows, then what is carried, and then the exposures.
+const (
+	value    = iota
+	rate     // at which an error in the unknown grows
+	duration // of the step from here
+	hedge    // the change of the unknown that its slopes expect from the noise of unit time
+	// The driver, less the part that the drift accounts for: that of the step from here, and that of the step to here.
+	departure
+	arrival
+	curvature // tr(a hess(u))/2, as the equation gives it
+	power     // the variance of hedge, unless exposures give it
+	gap       // from the unknown to the obstacle
+	mayStop   // 0 where stopping cannot pay
+	ended     // 1 on a wall and at the time of the data
+	shortfall // from the unknown to its value there
+	remainder // what linearizing the equation leaves out, in unit time
+	firstNext
+)
+
+// step derives the formulas of one step of a path. The path follows the drift of the linearized equation, held fixed over the step.
+type step struct {
+	*Plan
+	g *expr.Graph
+	// Slopes and drifts are those of the motion's coordinates, by axis.
+	slopes, drifts []*expr.Node
+	length, ended  *expr.Node
+	// rest is the driver less the drifts times the slopes.
+	rest *expr.Node
+}
+
+func (pl *Plan) newStep() *step {
+	g := pl.Graph
+	s := &step{Plan: pl, g: g, drifts: slices.Clone(pl.Drifts), slopes: make([]*expr.Node, len(pl.Axes)), rest: g.Const(0)}
+	for k := range pl.Axes {
+		s.slopes[k] = g.Mul(pl.Stretch(k), pl.Unknown(k))
+	}
+	s.chooseLength()
+	if pl.galerkin {
+		s.tame()
+		return s
+	}
+	if s.rest = pl.Without(1, pl.Driver)[0]; diffusion.Order(pl.Velocities...) > 0 {
+		steered := s.sum(func(k int) *expr.Node { return g.Mul(pl.Velocities[k], pl.Unknown(k)) })
+		s.rest = g.Add(g.Sub(pl.Driver, steered), g.Mul(g.Sub(g.Const(1), s.tame()), s.along(pl.Drifts)))
+	}
+	return s
+}
+
+func (s *step) sum(term func(axis int) *expr.Node) *expr.Node {
+	terms := make([]*expr.Node, len(s.Space))
+	for i, k := range s.Space {
+		terms[i] = term(k)
+	}
+	return s.g.Sum(terms...)
+}
+
+// along returns the derivative of the unknown along a vector.
+func (s *step) along(vector []*expr.Node) *expr.Node {
+	return s.sum(func(k int) *expr.Node { return s.g.Mul(vector[k], s.slopes[k]) })
+}
+
+// chooseLength shortens the stride near a wall, and ends the path there and at the time of the data.
+func (s *step) chooseLength() {
+	const shortestShare, rounding = 1.0 / 64, 1e-9
+	g := s.g
+	s.length, s.ended = g.Axis(s.strideInput()), g.Const(0)
+	shortest := g.Scale(shortestShare, s.length)
+	for _, wall := range s.Walls {
+		s.ended = g.Call("max", s.ended, s.onWall(wall))
+		for _, side := range wall.Sides {
+			if k := side.Axis; !s.Variances[k].Is(0) {
+				distance := g.Div(g.Sub(g.Axis(k), g.Const(side.Lo)), g.Mul(s.Stretch(k), g.Add(s.Deviation(s.Variances[k]), g.Const(math.SmallestNonzeroFloat32))))
+				s.length = g.Call("min", s.length, g.Square(distance))
+			}
+		}
+	}
+	if len(s.Walls) > 0 {
+		s.length = g.Call("max", s.length, shortest)
+	}
+	if s.Time >= 0 {
+		s.length = g.Call("min", s.length, s.timeLeft())
+		s.ended = g.Call("max", s.ended, g.Less(s.timeLeft(), g.Const(rounding*s.horizon)))
+	}
+	s.length = g.If(s.ended, g.Const(0), s.length)
+}
+
+// tame keeps a drift that follows the network's slopes from throwing a path out of the region in one step. It returns the share of the drift that is left.
+func (s *step) tame() *expr.Node {
+	const longestShare = 0.25 // of the range of an axis' coordinate
+	g := s.g
+	if diffusion.Order(s.Velocities...) < 1 {
+		return g.Const(1)
+	}
+	squares := s.sum(func(k int) *expr.Node {
+		a := s.Axes[k]
+		half := (a.Hi - a.Lo) / 2
+		if s.IsLogarithmic(k) {
+			half = math.Log1p(half / math.Abs(a.Around-s.Origins[k]))
+		}
+		return g.Square(g.Scale(1/half, s.Drifts[k]))
+	})
+	excess := g.Mul(g.Scale(1/longestShare/math.Sqrt(float64(len(s.Space))), s.length), g.Call("sqrt", squares))
+	share := g.Div(g.Const(1), g.Call("max", excess, g.Const(1)))
+	for _, k := range s.Space {
+		s.drifts[k] = g.Mul(share, s.drifts[k])
+	}
+	return share
+}
+
+// midway returns coefficients as they are in the middle of the step.
+func (s *step) midway(formulas ...*expr.Node) []*expr.Node {
+	if s.Time < 0 {
+		return formulas
+	}
+	return s.Pinned(s.Time, s.g.Add(s.g.Axis(s.Time), s.g.Scale(s.Direction/2, s.length)), formulas...)
+}
+
+func (s *step) results() []*expr.Node {
+	g, u := s.g, s.Unknown()
+	shocks := s.Shocks(s.noiseIn(firstNoise), s.midway)
+	results := slices.Repeat([]*expr.Node{g.Const(0)}, firstNext)
+	results[value], results[rate], results[duration], results[hedge], results[ended] = u, s.Rate, s.length, s.along(shocks), s.ended
+	for _, wall := range s.Walls {
+		results[shortfall] = g.If(s.onWall(wall), g.Sub(wall.Value, u), results[shortfall])
+	}
+	if s.Obstacle != nil {
+		results[gap], results[mayStop] = g.Sub(s.Obstacle, u), s.mayStop()
+	}
+	for k := range s.Axes {
+		results = append(results, s.confine(k, s.move(k, s.drifts[k], shocks[k], s.length)))
+	}
+	if s.galerkin {
+		if s.sampled && s.isSteered() {
+			for _, k := range s.Space {
+				s.carried, results = append(s.carried, k), append(results, s.Unknown(k))
+			}
+		}
+		return results
+	}
+	changes := slices.Repeat([]*expr.Node{g.Const(0)}, len(s.Axes))
+	for _, k := range s.Space {
+		if s.drifts[k].Kind != expr.Const {
+			s.carried, results = append(s.carried, k), append(results, s.drifts[k])
+			changes[k] = g.Sub(s.drifts[k], g.Axis(s.input(carriedBlock, k)))
+		}
+	}
+	results[departure], results[arrival] = s.rest, g.Add(s.rest, s.along(changes))
+	results[curvature] = g.Neg(g.Sum(g.Scale(s.Direction, s.Unknown(s.Time)), s.rest, s.along(s.drifts)))
+	exposures := s.exposures()
+	if s.Mixing != nil {
+		return append(results, exposures...)
+	}
+	for i, exposure := range exposures {
+		exposures[i] = g.Square(exposure)
+	}
+	results[power] = g.Sum(exposures...)
+	return results
+}
+
+// exposures returns the derivative of the hedge by each number of the noise.
+func (s *step) exposures() []*expr.Node {
+	noise := make([]*expr.Node, len(s.Noisy))
+	for i := range noise {
+		noise[i] = s.noiseIn(firstNoise)(i)
+	}
+	return s.g.Partials(s.along(s.Shocks(s.noiseIn(firstNoise), s.midway)), noise)
+}
+
+// mayStop rules out a flat obstacle that the driver does not push against, such as a payoff of 0. The network's error could make a path stop there.
+func (s *step) mayStop() *expr.Node {
+	g, slopes := s.g, s.Gradient(s.Obstacle)
+	push := s.Replace(expr.Field, func(leaf *expr.Node) *expr.Node {
+		if leaf.Order == "" || s.Time >= 0 && leaf == s.Unknown(s.Time) {
+			return g.Derivatives(s.Obstacle, leaf.Order)
+		}
+		return g.Const(0)
+	}, s.Residual)[0]
+	return g.Call("max", g.Less(g.Const(0), s.sum(func(k int) *expr.Node { return g.Square(slopes[k]) })), g.Less(g.Scale(s.Sense, push), g.Const(0)))
+}
+
+// move returns an axis after a step.
+func (pl *Plan) move(k int, drift, shock, length *expr.Node) *expr.Node {
+	g := pl.Graph
+	if k == pl.Time {
+		return g.Add(g.Axis(k), g.Scale(pl.Direction, length))
+	}
+	change := g.Add(g.Mul(drift, length), g.Mul(shock, g.Call("sqrt", length)))
+	if pl.IsLogarithmic(k) {
+		return g.Add(g.Const(pl.Origins[k]), g.Mul(pl.Stretch(k), g.Call("exp", change)))
+	}
+	return g.Add(g.Axis(k), change)
+}
+
+// confine puts a point that has left the domain along an axis back on its end.
+func (pl *Plan) confine(k int, x *expr.Node) *expr.Node {
+	lo, hi := pl.Axes[k].Limits()
+	if !math.IsInf(lo, 0) && lo != pl.Origins[k] {
+		x = pl.Graph.Call("max", x, pl.Graph.Const(lo))
+	}
+	if !math.IsInf(hi, 0) && hi != pl.Origins[k] {
+		x = pl.Graph.Call("min", x, pl.Graph.Const(hi))
+	}
+	return x
+}
+
+// freeStep moves time and the unbounded axes as the equation would for the guess at rest. A point bounces off an end.
+func (pl *Plan) freeStep() []*expr.Node {
+	g := pl.Graph
+	drifts, shocks := pl.AtRest(pl.Drifts...), pl.Shocks(pl.noiseIn(firstNoise), pl.AtGuess)
+	next := make([]*expr.Node, len(pl.Axes))
+	for k, a := range pl.Axes {
+		moved := pl.move(k, drifts[k], shocks[k], g.Axis(pl.strideInput()))
+		switch next[k] = pl.confine(k, moved); {
+		case a.IsUnbounded() && next[k] != moved:
+			next[k] = g.Sub(g.Scale(2, next[k]), moved)
+		case !a.IsUnbounded() && k != pl.Time:
+			next[k] = g.Axis(k)
+		}
+	}
+	return next
+}
+
+// remainder is the second-order term of the equation, for an error of the sizes that the program is given.
+func (pl *Plan) remainder() *expr.Node {
+	g, left := pl.Graph, pl.Residual
+	if pl.Driver != nil {
+		left = pl.Driver
+	}
+	number := func(which int) *expr.Node { return g.Axis(pl.number(which)) }
+	shifted := func(sign float64) *expr.Node {
+		return pl.Replace(expr.Field, func(leaf *expr.Node) *expr.Node {
+			axes := leaf.Order.Axes()
+			if len(axes) == 0 {
+				return g.Add(leaf, g.Scale(sign, number(valueError)))
+			}
+			shift := g.Mul(number(slopeShare), leaf)
+			if i, noisy := slices.BinarySearch(pl.Noisy, axes[0]); noisy && len(axes) == 1 {
+				speed := g.Mul(pl.Stretch(axes[0]), pl.Deviation(pl.Variances[axes[0]]))
+				shift = g.Add(shift, g.If(speed, g.Div(g.Mul(number(slopeError), pl.noiseIn(firstNoise)(i)), speed), g.Const(0)))
+			}
+			return g.Add(leaf, g.Scale(sign, shift))
+		}, left)[0]
+	}
+	return g.Call("abs", g.Sub(g.Scale(0.5, g.Add(shifted(1), shifted(-1))), left))
+}
