@@ -274,16 +274,19 @@ func (t *trainer) isOpen() bool {
 // rebalance weakens the pull of the data once it keeps the equations from holding, and reports whether it did.
 // A pull that is too weak would let the network's own error in the equations move the fit.
 func (t *trainer) rebalance() bool {
-	const compromise, settled, tight, slack, gentle = 0.5, 0.01, 1e-3, 0.01, 10
+	const compromise, settled, tight, gentle = 0.5, 0.02, 1e-3, 10
 	if !t.plan.Balances() || t.plan.IsPlainFit() || t.Fitting.Pull <= leastPull || len(t.Estimate.Errors) == 0 {
 		return false
 	}
 	d, fit := t.fitter, &t.Fitting
 	loss, systematic := t.dataLoss()
 	// Where the data shape the fields, that error must stay below what they gain by it.
-	affordable := !t.isOpen() || d.equations < fit.Price*t.freedom()+systematic/gentle
+	if fit.Pull < 2*tight {
+		loss = fit.Price*t.freedom() + systematic
+	}
+	affordable := !t.isOpen() || gentle*d.equations < loss
 	stuck := d.remaining < compromise*d.tug && d.tug > compromise*t.target()
-	loose := d.remaining < settled && slack*loss > d.equations && fit.Pull > tight
+	loose := d.remaining < settled && gentle*d.equations < loss && fit.Pull > 2*tight
 	if !affordable || !stuck && !loose {
 		return false
 	}
