@@ -276,8 +276,8 @@ func (f *Formulation) Resolved(annealed []float64, shifts map[int]float64) *netw
 			return nil
 		})
 	}
-	resolved := f.withoutNodes()
-	resolved.Unknowns, resolved.Calls = fix(resolved.Unknowns), slices.Clone(resolved.Calls)
+	resolved := *f.Ansatz
+	resolved.Unknowns, resolved.Calls = fix(resolved.Unknowns[:len(resolved.Unknowns)-f.pieces]), slices.Clone(resolved.Calls)
 	for i := range resolved.Calls {
 		resolved.Calls[i].Inputs = fix(resolved.Calls[i].Inputs)
 	}

@@ -52,8 +52,6 @@ type Formulation struct {
 	// linear marks the unknowns that are their size times an output, plus other terms.
 	linear  []bool
 	caveats []caveat
-	// nodes are the places in a control volume at which the ansatz has further copies of its calls and unknowns.
-	nodes []volumeNode
 	// pieces counts the formulas that interfaces have added to the ansatz's unknowns.
 	pieces int
 }

@@ -22,6 +22,8 @@ type Growth struct {
 	axes   []problem.Axis
 	axis   int
 	length float64 // negative if the data are at the upper end
+	// memory is the length from the data to the far end, which an integral along the axis may span, in lengths.
+	memory float64
 }
 
 // mostGrowthStates bounds the eigenproblems that Growth solves.
@@ -50,6 +52,7 @@ func (s *survey) growth(origin []problem.Term) *Growth {
 		for end, count := range ends {
 			if len(ends) == 1 && states > 0 && states <= min(count, mostGrowthStates) && (end <= axis.Lo || end >= axis.Hi) {
 				g.axis, g.orders, g.length = a, orders, math.Copysign(axis.Hi-axis.Lo, axis.Lo+axis.Hi-2*end)
+				g.memory = max(axis.Hi-end, end-axis.Lo) / (axis.Hi - axis.Lo)
 			}
 		}
 	}
@@ -73,7 +76,7 @@ func (g *Growth) Exponent(means []float64) float64 {
 			waves[a] = slowestWave / halfLength(axis)
 		}
 	}
-	largest := g.exponentAt(means, waves, true)
+	largest := g.exponentWithMemory(means, waves, true)
 	for a, axis := range g.axes {
 		if a == g.axis || axis.Role != problem.Space {
 			continue
@@ -81,7 +84,7 @@ func (g *Growth) Exponent(means []float64) float64 {
 		slowest, last := waves[a], 0.0
 		for step := range octaves * steps {
 			waves[a] = math.Pi / halfLength(axis) * math.Exp2(float64(step)/steps)
-			last = g.exponentAt(means, waves, false)
+			last = g.exponentWithMemory(means, waves, false)
 			largest = max(largest, last)
 		}
 		if waves[a] = slowest; last > unbounded {
@@ -91,10 +94,24 @@ func (g *Growth) Exponent(means []float64) float64 {
 	return largest
 }
 
+// exponentWithMemory is exponentAt where an integral along the axis sees less of a mode the faster that grows.
+func (g *Growth) exponentWithMemory(means, waves []float64, longest bool) float64 {
+	const rounds = 8
+	seen := 1.0
+	exponent := g.exponentAt(means, waves, longest, seen)
+	for i := 0; i < rounds && exponent > 0 && slices.ContainsFunc(slices.Concat(g.leaves...), g.remembers); i++ {
+		seen = math.Sqrt(seen / max(1, exponent*g.memory))
+		exponent = g.exponentAt(means, waves, longest, seen)
+	}
+	return exponent
+}
+
+func (g *Growth) remembers(leaf *expr.Node) bool { return integratesAlong(leaf, g.axis) }
+
 // exponentAt returns the exponent for one wave along the other axes. The state
 // is each unknown's derivatives below its highest, which the equations give.
 // Only the longest wave outlasts an integral over space. Any other site is taken for the point itself.
-func (g *Growth) exponentAt(means, waves []float64, longest bool) float64 {
+func (g *Growth) exponentAt(means, waves []float64, longest bool, seen float64) float64 {
 	n, states := len(g.orders), 0
 	first := make([]int, n)
 	for k, order := range g.orders {
@@ -106,6 +123,8 @@ func (g *Growth) exponentAt(means, waves []float64, longest bool) float64 {
 			z := complex(means[0], 0)
 			if !longest && integratesAcross(leaf, g.axis) {
 				z = 0
+			} else if g.remembers(leaf) {
+				z *= complex(seen, 0)
 			}
 			for _, axis := range leaf.Order.Axes() {
 				if axis == g.axis {

@@ -26,7 +26,7 @@ func (f *formulator) refined(formulas []*expr.Node) []*expr.Node {
 // remembered returns the size that a term has in a balance of some order along an axis, if it is an integral along that axis.
 // Like a derivative of order -1, that shrinks as the solution swings faster.
 func remembered(leaf *expr.Node, axis problem.Axis, index, order int, size float64) float64 {
-	if leaf.Kind != expr.Moved || leaf.Site()[index] == nil || !leaf.Site()[index].Uses(expr.Variable) {
+	if !integratesAlong(leaf, index) {
 		return size
 	}
 	return min(size, math.Pow(size/halfLength(axis), float64(order)/float64(order+1)))
@@ -37,6 +37,11 @@ func (s *survey) marchesAlong(axis int) bool {
 	return len(s.Fractions) == 0 && !slices.ContainsFunc(s.equations, func(e *surveyed) bool {
 		return e.source.Moves(axis) && (e.term > 0 || axis != timeAxis(s.Axes))
 	})
+}
+
+// integratesAlong reports whether a leaf lies in an integral along an axis.
+func integratesAlong(leaf *expr.Node, axis int) bool {
+	return leaf.Kind == expr.Moved && leaf.Site()[axis] != nil && leaf.Site()[axis].Uses(expr.Variable)
 }
 
 // integratesAcross reports whether a leaf lies in an integral over other axes than the given one.

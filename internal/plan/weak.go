@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -134,49 +133,12 @@ func (f *formulator) meanOver(formula *expr.Node, axis int, share float64) *expr
 	var values []*expr.Node
 	formula = f.withinBounds(formula)
 	for _, node := range nodes {
-		first := 0
-		if formula.Uses(expr.Field) {
-			first = f.copyAt(node) * len(f.Fields)
+		site := expr.Site{}
+		for a := 0; a < len(f.Axes) && f.Axes[a].Role != problem.Parameter; a++ {
+			lo, hi := f.volumeAlong(a)
+			site[a] = f.g.Add(f.g.Scale(1-node[a], lo), f.g.Scale(node[a], hi))
 		}
-		values = append(values, f.movedTo(node, first, formula)[0])
+		values = append(values, f.g.Move(site, formula)[0])
 	}
 	return f.g.Scale(1/float64(len(nodes)), f.g.Sum(values...))
-}
-
-// copyAt returns which copy of the calls and unknowns gives the solution at a node, and adds it to the ansatz if it is new.
-func (f *formulator) copyAt(node volumeNode) int {
-	if i := slices.Index(f.nodes, node); i >= 0 {
-		return i + 1
-	}
-	a, own := f.Ansatz, f.withoutNodes()
-	a.Unknowns = append(a.Unknowns, f.movedTo(node, a.Fields(), own.Unknowns...)...)
-	for _, call := range own.Calls {
-		a.Calls = append(a.Calls, network.Call{Network: call.Network, Inputs: f.movedTo(node, 0, call.Inputs...)})
-	}
-	f.nodes = append(f.nodes, node)
-	return len(f.nodes)
-}
-
-// movedTo returns formulas at a node, with their fields counted from first.
-func (f *formulator) movedTo(node volumeNode, first int, formulas ...*expr.Node) []*expr.Node {
-	g := f.g
-	return g.Rewrite(formulas, func(n *expr.Node) *expr.Node {
-		switch {
-		case n.Kind == expr.Field:
-			return g.Field(first+n.Index, n.Order)
-		case n.Kind == expr.Axis && f.Axes[n.Index].Role != problem.Parameter:
-			lo, hi := f.volumeAlong(n.Index)
-			at := g.Add(g.Scale(1-node[n.Index], lo), g.Scale(node[n.Index], hi))
-			// A clip has the slope of what it clips, so derivatives are those at the node, however the box varies with the point.
-			return g.Call("clip", n, at, at)
-		}
-		return nil
-	})
-}
-
-// withoutNodes returns the ansatz of the solution alone.
-func (f *Formulation) withoutNodes() network.Ansatz {
-	a, copies := *f.Ansatz, 1+len(f.nodes)
-	a.Calls, a.Unknowns = a.Calls[:len(a.Calls)/copies], a.Unknowns[:len(a.Unknowns)/copies-f.pieces]
-	return a
 }

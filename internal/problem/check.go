@@ -157,7 +157,7 @@ func (r *reader) checkBoundary() {
 	if highest == 1 {
 		remedy = "give it one, unless everything flows out there"
 	}
-	if names != nil {
+	if len(names) > r.spanningConditions() {
 		r.warn(r.sectionPosition("conditions"), "the boundary has no condition at "+scope.List(names), remedy)
 	} else if len(orders.along) > 1 {
 		r.checkConditionsAcross(orders)

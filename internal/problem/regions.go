@@ -1,6 +1,8 @@
 package problem
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -12,6 +14,9 @@ import (
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
+// mostShapeAxes bounds the axes besides space along which the shape of an integral may change. Its nodes grow with that power.
+const mostShapeAxes = 2
+
 // region is a patch, or else the part of a body within a box, and some further axes that an integral runs along.
 type region struct {
 	patch   *geometry.Patch
@@ -20,36 +25,51 @@ type region struct {
 	further int
 }
 
-// The variables of a region's measure: three coordinates, the normal, the measure as its rule has it, and a share of each further axis.
+// The variables of a region's measure: three coordinates, the normal, the region's size as its rule has it, a share
+// of each further axis, and a knot for each axis along which the shape changes.
 const normalVariable, sizeVariable, furtherVariable = 3, 6, 7
+
+// changesAlong lists the axes besides space that the region depends on.
+func (of region) changesAlong() (axes []int) {
+	patch := cmp.Or(of.patch, of.body.Boundary()[0])
+	for axis := range of.body.Frame().Lo {
+		if patch.VariesAlong(axis) {
+			axes = append(axes, axis)
+		}
+	}
+	return axes
+}
+
+func (of region) dimension() (dimension int) {
+	if of.patch != nil {
+		return of.patch.Dim()
+	}
+	for k := range of.body.Shape.Dim() {
+		if of.within.Lo[k] < of.within.Hi[k] {
+			dimension++
+		}
+	}
+	return dimension
+}
 
 // measureOf returns nil for a region that holds no node.
 func (r *reader) measureOf(of region) *expr.Measure {
 	if m, made := r.measures[of]; made {
 		return m
 	}
-	own := of.body.Shape.Dim() - 1
-	if of.patch == nil {
-		for k := range of.body.Shape.Dim() {
-			if of.within.Lo[k] == of.within.Hi[k] {
-				own--
-			}
-		}
-		own++
-	}
 	var lock sync.Mutex
-	rules, m := map[int][]float64{}, &expr.Measure{Dimension: own + of.further}
+	axes, changing := r.Axes, of.changesAlong()
+	rules, m := map[int][]float64{}, &expr.Measure{Dimension: of.dimension() + of.further + len(changing)}
 	m.Rule = func(count int) []float64 {
 		lock.Lock()
 		defer lock.Unlock()
 		if rules[count] == nil {
-			ownCount := math.Pow(float64(count), float64(own)/float64(max(1, m.Dimension)))
-			rules[count] = of.rule(int(math.Round(ownCount)), quadrature.Cube(of.further, int(math.Ceil(float64(count)/ownCount))))
+			rules[count] = of.rule(axes, changing, math.Pow(float64(count), 1/float64(max(1, m.Dimension))))
 		}
 		return rules[count]
 	}
 	const typicalCount = 256
-	width := furtherVariable + of.further
+	width := furtherVariable + of.further + knotVariables*len(changing)
 	if rule := m.Rule(typicalCount); len(rule) == 0 {
 		m = nil
 	} else {
@@ -62,24 +82,45 @@ func (r *reader) measureOf(of region) *expr.Measure {
 	return m
 }
 
-func (of region) rule(count int, further []float64) (rule []float64) {
-	var nodes []geometry.Node
-	if point := of.body.Frame().Lo; of.patch != nil {
-		nodes = of.patch.Rule(point, count)
-	} else {
-		nodes = of.body.Rule(point, of.within, count)
+// rule has about so many nodes along each dimension.
+func (of region) rule(axes []Axis, changing []int, order float64) (rule []float64) {
+	power := func(dimension int) int { return int(math.Ceil(math.Pow(order, float64(dimension)))) }
+	further, settings := quadrature.Cube(of.further, power(of.further)), [][]float64{nil}
+	for _, axis := range changing {
+		var more [][]float64
+		for _, setting := range settings {
+			for _, knot := range knots(axes[axis], power(1)) {
+				more = append(more, slices.Concat(setting, knot[:]))
+			}
+		}
+		settings = more
 	}
-	size := 0.0
-	for _, node := range nodes {
-		size += node.Weight
-	}
-	for _, node := range nodes {
-		for shares := range slices.Chunk(further, of.further+1) {
-			rule = append(append(append(append(rule, node.At[:]...), node.Normal[:]...), size), shares...)
-			rule[len(rule)-1] *= node.Weight / size
+	point := slices.Clone(of.body.Frame().Lo)
+	for _, setting := range settings {
+		for i, axis := range changing {
+			point[axis] = setting[i*knotVariables]
+		}
+		var nodes []geometry.Node
+		if of.patch != nil {
+			nodes = of.patch.Rule(point, power(of.dimension()))
+		} else {
+			nodes = of.body.Rule(point, of.within, power(of.dimension()))
+		}
+		for _, node := range nodes {
+			for shares := range slices.Chunk(further, of.further+1) {
+				rule = append(append(append(rule, node.At[:]...), node.Normal[:]...), 0)
+				rule = append(append(append(rule, shares[:of.further]...), setting...), node.Weight*shares[of.further])
+			}
 		}
 	}
-	return rule
+	width, size := furtherVariable+of.further+knotVariables*len(changing)+1, 0.0
+	for node := range slices.Chunk(rule, width) {
+		size += node[width-1]
+	}
+	for node := range slices.Chunk(rule, width) {
+		node[sizeVariable] = size
+	}
+	return quadrature.Normalized(rule, width)
 }
 
 // integralOnShape is integralOverBox for a patch, or for a box that cuts the domain's shape.
@@ -89,14 +130,15 @@ func (r *reader) integralOnShape(n *syntax.Node, patch *geometry.Patch, box map[
 		of.body = patch.Body()
 	}
 	space := of.body.Frame().Space
-	if patch != nil && patch.Varies() {
-		r.unsupported(r.locate(n.Start), "an integral on a boundary that changes with time or a parameter", "give the shape fixed numbers")
+	changing := of.changesAlong()
+	if len(changing) > mostShapeAxes {
+		r.unsupported(r.locate(n.Start), fmt.Sprintf("an integral over a shape that changes along more than %d axes", mostShapeAxes), "give the shape fewer parameters")
 		return body
 	}
-	if patch == nil && (of.body.Varies() || slices.ContainsFunc(space, func(axis int) bool { return !hasKey(box, axis) })) {
+	if patch == nil && slices.ContainsFunc(space, func(axis int) bool { return !hasKey(box, axis) }) {
 		inside := of.body.Indicator(g)
 		if inside == nil {
-			r.unsupported(r.locate(n.Start), "an integral over a changing section of a curve or a file's shape", "integrate over all of space, or on a fixed place")
+			r.unsupported(r.locate(n.Start), "an integral along only some axes of a curve or a file's shape", "integrate over all of space, or on a fixed place")
 			return body
 		}
 		// One axis at a time, the boundary cuts each line where it should.
@@ -116,6 +158,13 @@ func (r *reader) integralOnShape(n *syntax.Node, patch *geometry.Patch, box map[
 		}
 		delete(box, axis)
 	}
+	outer := map[int]Bound{}
+	for _, axis := range changing {
+		if b, integrated := box[axis]; integrated {
+			outer[axis] = b
+			delete(box, axis)
+		}
+	}
 	site, free, volume := r.divideBox(box, body)
 	of.further = len(free)
 	m := r.measureOf(of)
@@ -130,5 +179,10 @@ func (r *reader) integralOnShape(n *syntax.Node, patch *geometry.Patch, box map[
 	if patch != nil {
 		body = r.withNormal(n, "", normal, body)
 	}
-	return g.Scale(volume, g.Mean(variables, g.Mul(variables[sizeVariable], g.Move(site, body)[0])))
+	weight := variables[sizeVariable]
+	for i, axis := range changing {
+		knot := variables[furtherVariable+of.further+i*knotVariables:]
+		site[axis], weight = knot[0], g.Mul(weight, r.cardinal(axis, knot))
+	}
+	return g.Scale(volume, r.integralOverBox(n, outer, g.Mean(variables, g.Mul(weight, g.Move(site, body)[0]))))
 }

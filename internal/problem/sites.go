@@ -176,3 +176,16 @@ func (r *reader) sitePlaces() (places []Place) {
 	}
 	return places
 }
+
+// spanningConditions counts those that can stand in for one at an end of the only space axis, as integral(u) = 1 can.
+func (r *reader) spanningConditions() (count int) {
+	space := r.spaceAxes()
+	for _, t := range r.terms[1:] {
+		for _, st := range t.statements {
+			if len(space) == 1 && t.Place.IsWhole() && !st.Inequality && st.Residual.IsNonlocal() && !r.variesAlong(st.Residual, space[0]) {
+				count++
+			}
+		}
+	}
+	return count
+}
