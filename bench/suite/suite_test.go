@@ -94,10 +94,24 @@ func closedForms(t *testing.T, p *problem.Problem) []*expr.Node {
 			forms[reference.Unknown] = reference.Formula
 		}
 	}
-	if i := slices.Index(forms, nil); i >= 0 {
-		t.Fatalf("%s has no closed form", p.Unknowns[i].Name)
+	for k, u := range p.Unknowns {
+		if u.Auxiliary {
+			forms[k] = multiplierOf(t, p, k)
+		} else if forms[k] == nil {
+			t.Fatalf("%s has no closed form", u.Name)
+		}
 	}
 	return forms
+}
+
+// multiplierOf returns the closed form of a multiplier, which the problem defines under its name.
+func multiplierOf(t *testing.T, p *problem.Problem, unknown int) *expr.Node {
+	t.Helper()
+	parts, _, err := p.Names.Expression(p.Unknowns[unknown].Name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return parts[0]
 }
 
 // violations describes each bound, equation and condition that the forms break.
@@ -181,7 +195,9 @@ func randomPoints(t *testing.T, rng *rand.Rand, axes []problem.Axis, place probl
 	for range pointsPerPlace {
 		point := make([]float64, len(axes))
 		for i, axis := range axes {
-			point[i] = between(axis.Lo, axis.Hi)
+			if point[i] = between(axis.Lo, axis.Hi); axis.Values != nil {
+				point[i] = axis.Values.Numbers[rng.IntN(len(axis.Values.Numbers))]
+			}
 		}
 		for _, bound := range place.Bounds {
 			point[bound.Axis] = between(bound.Lo, bound.Hi)

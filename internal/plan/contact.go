@@ -22,6 +22,56 @@ func (s *survey) holdsChoice() bool {
 	return slices.ContainsFunc(s.equations, func(e *surveyed) bool { return isChoice(e.residual) })
 }
 
+// gap is the branch of lower order in a choice, and load the other. Each is positive where it is violated.
+type gap struct {
+	*surveyed
+	load *expr.Node
+}
+
+// withoutChoices returns the survey with each choice cut down to its branch of the highest order.
+func (s *survey) withoutChoices() (plain *survey, gaps []gap) {
+	order := func(n *expr.Node) (highest int) {
+		for _, leaf := range expr.Leaves(expr.Field, n) {
+			highest = max(highest, leaf.Order.Len())
+		}
+		return highest
+	}
+	plain = new(*s)
+	plain.equations = slices.Clone(s.equations)
+	for i, e := range s.equations {
+		for kept := e.residual; isChoice(kept); plain.equations[i] = s.part(e, kept) {
+			_, choice := expr.Split(kept)
+			other := choice.Args[1]
+			if kept = choice.Args[0]; order(other) > order(kept) {
+				kept, other = other, kept
+			}
+			sign := 1.0
+			if choice.Func.Name == "min" {
+				sign = -1
+			}
+			gaps = append(gaps, gap{s.part(e, s.g.Scale(sign, other)), s.g.Scale(sign, kept)})
+		}
+	}
+	return plain, gaps
+}
+
+// scaleFromGaps makes each unknown large enough to get clear of its obstacles. Where a load only presses it against one,
+// it is no larger than that lets it be, or than the given size that its data have.
+func (s *survey) scaleFromGaps(sc *Scales, gaps []gap, given []float64) {
+	for _, e := range gaps {
+		values, responses := s.values([]*expr.Node{e.residual, e.load}, s.points[e.term], sc.atOffsets), s.responses(e.surveyed, *sc)
+		if len(responses) != 1 || len(values[0]) == 0 || len(values[1]) == 0 {
+			continue
+		}
+		for k, response := range responses {
+			if room := max(given[k], rms(values[0], 0)/response); room > 0 && e.term == 0 && slices.Max(values[1]) <= 0 {
+				sc.Sizes[k] = min(sc.Sizes[k], room)
+			}
+			sc.Sizes[k] = max(sc.Sizes[k], slices.Max(values[0])/response)
+		}
+	}
+}
+
 func (pl *Plan) contactRounding() problem.Annealed {
 	const widest, ofTolerance = 0.1, 0.3
 	return problem.Annealed{Name: "contact width", From: widest, Value: min(widest, ofTolerance*pl.Tolerance)}

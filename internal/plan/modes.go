@@ -20,9 +20,9 @@ func (pl *Plan) surveyModes() (p *problem.Problem, err error) {
 // singularFunctions returns the leading terms of a solution at its sharp corners: the
 // powers that become the network's inputs, and their products with each other and with the axes.
 func (pl *Plan) singularFunctions() (functions []*expr.Node) {
-	s := newSurvey(pl.Problem)
+	s, oneMode := newSurvey(pl.Problem), &problem.Problem{Unknowns: pl.Problem.Unknowns[:pl.Problem.Eigen.Value]}
 	for _, w := range s.findWedges(s.guessScales(), pl.Tolerance, false) {
-		f := &formulator{Plan: &Plan{wedges: []wedge{w}}, Formulation: &Formulation{Axes: s.Axes}, g: s.g}
+		f := &formulator{Plan: &Plan{Problem: oneMode, wedges: []wedge{w}}, Formulation: &Formulation{Axes: s.Axes}, g: s.g}
 		powers := f.wedgeFeatures()
 		for i, power := range powers {
 			functions = append(functions, power)

@@ -61,7 +61,10 @@ func (s *survey) guessScales() Scales {
 	for _, axis := range s.Axes {
 		sc.Waves = append(sc.Waves, slowestWave/halfLength(axis))
 	}
+	s, gaps := s.withoutChoices()
 	s.scaleFromValues(&sc)
+	given := slices.Clone(sc.Sizes)
+	s.scaleFromGaps(&sc, gaps, given)
 	resolved := s.scaleFromData(&sc)
 	forcing := make([]float64, len(s.equations))
 	for i, e := range s.equations {
@@ -75,6 +78,7 @@ func (s *survey) guessScales() Scales {
 	first.deferToData(resolved, dataWaves)
 	sc.Waves = first.Waves
 	s.sizeUnknowns(&sc, forcing)
+	s.scaleFromGaps(&sc, gaps, given)
 	sc.Waves = dataWaves
 	s.scaleFromEquations(&sc)
 	sc.deferToData(resolved, dataWaves)

@@ -31,7 +31,7 @@ func (l *lagrangian) sideAt(f face) *side {
 	}
 	switch {
 	case s.normal == nil || len(pins)+min(1, len(f.Faces)) > 1 || f.Patch != nil && s.across >= 0 && !f.Spans(s.across):
-		l.refuse("a condition or a value at "+f.name+", which is no side of the domain", "use the sides and the ends of time, or an integral over the domain")
+		l.refuse("a condition or a value at "+f.name, "use the sides and the ends of time, or an integral over the domain")
 	case f.Patch != nil && f.Patch.VariesAlong(l.timeAxis()):
 		l.refuse("a boundary that moves", "map the domain onto a fixed one")
 	case s.across >= 0 && l.Axes[s.across].Vector != "" || slices.ContainsFunc(l.sides, func(other *side) bool { return l.overlap(s, other) }):
