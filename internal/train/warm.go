@@ -67,6 +67,16 @@ func (t *trainer) hasSkippedWalk() bool {
 	return len(t.Warm.Guides) > 0 && t.Restarts == 0 && t.Warm.Guides[0].Position > newWalk(t.formulation.Annealed).Position
 }
 
+// thickenFronts takes a warm start some strides back if its fronts are far from their place, since thin ones hardly move.
+func (t *trainer) thickenFronts() bool {
+	const far, strides = 3, 4
+	if t.Step > 0 || !t.hasSkippedWalk() || t.hasPlacedFronts(far) {
+		return false
+	}
+	t.moveTo(max(0, t.Walk.Position-strides*t.Walk.Stride))
+	return true
+}
+
 // positionOf returns the furthest position of a walk at which no constant has passed its given value.
 func positionOf(annealed []problem.Annealed, values []float64) float64 {
 	const halvings = 50
