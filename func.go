@@ -1,6 +1,7 @@
 package gridless
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -87,6 +88,16 @@ func readColumns(names problem.Names, expressions []string) (formulas []*expr.No
 
 // Labels returns each column's expression as typed, with the index of its component if it has several.
 func (c *Columns) Labels() []string { return slices.Clone(c.labels) }
+
+// Warnings names the columns whose integrals no rule of affordable size gives to four digits.
+func (c *Columns) Warnings() (warnings []string) {
+	if c.cells == nil {
+		for _, i := range c.inner.Rough {
+			warnings = append(warnings, fmt.Sprintf("the integrals in %s are accurate only to about %.0e", c.labels[i], c.inner.Gaps[i]))
+		}
+	}
+	return warnings
+}
 
 // Work returns about how many multiplications a point takes, for choosing how many points to afford.
 func (c *Columns) Work() int {

@@ -160,6 +160,9 @@ func residualAndSize(g *expr.Graph, equation *expr.Node, forms []*expr.Node, int
 		}
 		return g.Derivatives(forms[n.Index], n.Order)
 	}
+	if equation.IsNonlocal() {
+		return g.Rewrite([]*expr.Node{summed(g, equation)}, substitute)[0], g.Const(nonlocalSize)
+	}
 	equation = g.Rewrite([]*expr.Node{equation}, nil)[0]
 	fields := expr.Leaves(expr.Field, equation)
 	size = g.Const(0)

@@ -93,6 +93,9 @@ func (f *pointFlags) print(columns *gridless.Columns, points *gridless.Points) e
 	if f.json {
 		write = columns.WriteJSON
 	}
+	for _, warning := range columns.Warnings() {
+		warn(warning)
+	}
 	outside, err := write(os.Stdout, points)
 	warnOutside(outside, points.Len())
 	return err

@@ -23,6 +23,8 @@ const (
 type Func struct {
 	// Gaps, if the formulas hold integrals, has for each about the error of their rules.
 	Gaps []float64
+	// Rough lists the formulas for which that is more than a ten-thousandth of their size.
+	Rough []int
 	// Work is about the most multiplications that a point takes.
 	Work int
 

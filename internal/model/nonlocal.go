@@ -12,7 +12,7 @@ import (
 // Compile prepares formulas of the axes and unknowns. Their integrals get rules
 // that are refined until two agree at some points, or the finer is too dear.
 func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
-	const probes, agreement, finest, typicalPoints, mostNodes = 32, 1e-8, 7, 128, 2.5e5
+	const probes, agreement, rough, finest, typicalPoints, mostNodes = 32, 1e-8, 1e-4, 7, 128, 2.5e5
 	f, err := m.compileAsGiven(formulas)
 	if err != nil || len(expr.Leaves(expr.Mean, formulas...)) == 0 {
 		return f, err
@@ -33,7 +33,9 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 			}
 		}
 		for i, gap := range gaps {
-			agrees = agrees && gap <= agreement*sizes[i]
+			if agrees = agrees && gap <= agreement*sizes[i]; gap > rough*sizes[i] {
+				finer.Rough = append(finer.Rough, i)
+			}
 		}
 		if f.Gaps, finer.Gaps = gaps, gaps; agrees {
 			return f, nil

@@ -17,6 +17,11 @@ import (
 func (r *reader) settleTerms() {
 	r.looksBack, r.looksAhead = false, false // whatever the outputs do
 	defer func() { r.Causal = r.looksBack && !r.looksAhead }()
+	for _, between := range r.Interfaces {
+		if i := slices.IndexFunc(between.Equations, func(e Equation) bool { return e.Residual.IsNonlocal() }); i >= 0 {
+			r.unsupported(between.Equations[i].Position, "an integral or a value at another place in what joins materials "+between.Name, "make it an unknown of its own")
+		}
+	}
 	for _, t := range r.terms {
 		for i := range t.statements {
 			if st := &t.statements[i]; r.soundDomain {

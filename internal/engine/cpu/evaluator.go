@@ -64,5 +64,9 @@ func (e *Evaluator) take() *tile[float64] {
 		e.idle = e.idle[:last]
 		return t
 	}
-	return &tile[float64]{weights: e.weights}
+	t := &tile[float64]{weights: e.weights}
+	if len(e.routine.bodies) > 0 {
+		t.memo = make(map[memoKey]float64, memoSize)
+	}
+	return t
 }

@@ -40,6 +40,10 @@ func (r *routine[T]) integral(s *compile.Integral, isa kernel.ISA) step[T] {
 	body := newRoutine[T](s.Body, isa)
 	r.bodies, r.shared = append(r.bodies, body), append(r.shared, body.shared...)
 	return func(t *tile[T]) {
+		if r.recollect(t, s) {
+			return
+		}
+		defer r.memorize(t, s)
 		for _, offset := range to {
 			clear(r.wideRow(t, offset))
 		}

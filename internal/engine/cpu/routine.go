@@ -34,6 +34,8 @@ type tile[T kernel.Float] struct {
 	// inner runs the body of an integral, and points holds those of a recall.
 	inner  *tile[T]
 	points []float64
+	// memo is nil unless the weights never change.
+	memo map[memoKey]float64
 }
 
 // unfoldedRows is how many columns of J wait to be sketched, few enough to stay in the L1 cache.
