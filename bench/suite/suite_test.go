@@ -22,6 +22,7 @@ const (
 
 // fairWarnings holds the start of the warning that a well-posed problem rightly gets.
 var fairWarnings = map[string]string{
+	"corner-split-rim.yaml":            "two conditions disagree at the corner",
 	"hyperbolic-inviscid-burgers.yaml": "the boundary has no condition at x = 2",
 	"si-dam-break.yaml":                "the boundary has no condition at x = 80",
 	"si-ogata-banks.yaml":              "two conditions disagree at the corner x = 0, t = 0",
@@ -184,7 +185,7 @@ func mean(formula *expr.Node, points [][]float64) float64 {
 	return sum / float64(len(points))
 }
 
-// randomPoints draws points of a place, independently of the solver's own sampler.
+// randomPoints draws points of a place, independently of the solver's own sampler but for the map onto a patch.
 func randomPoints(t *testing.T, rng *rand.Rand, axes []problem.Axis, place problem.Place) [][]float64 {
 	t.Helper()
 	inside := func([]float64) bool { return true }
@@ -209,7 +210,12 @@ func randomPoints(t *testing.T, rng *rand.Rand, axes []problem.Axis, place probl
 			face := place.Faces[rng.IntN(len(place.Faces))]
 			point[face.Axis] = face.Lo
 		}
-		if inside(point) {
+		if place.Patch != nil {
+			if _, density := place.Patch.Map(point, []float64{rng.Float64(), rng.Float64()}); density == 0 {
+				continue
+			}
+		}
+		if inside(point) && problem.InShape(axes, point) {
 			points = append(points, point)
 		}
 	}
