@@ -19,6 +19,8 @@ type Description struct {
 	Constants []Constant `json:"constants"`
 	// Unknowns holds each name with its bounds, as in "rho > 0".
 	Unknowns []string `json:"unknowns"`
+	// Objective is what is minimized, if anything.
+	Objective string `json:"objective,omitempty"`
 	// Terms starts with the equations, and goes on with each face that has conditions.
 	Terms []Term `json:"terms"`
 	// Tables describes each function from a file.
@@ -69,6 +71,9 @@ func (p *Problem) Check(o Options) (*Description, error) {
 	d := &Description{
 		Title: in.Title, Axes: slices.Clone(in.Axes), Constants: p.constants(), References: []string{},
 		Plan: m.Summary(), Warnings: p.Warnings(), Tables: p.describeTables(), Data: p.Data(),
+	}
+	if in.Objective != nil {
+		d.Objective = in.Objective.Text
 	}
 	for _, u := range in.Unknowns {
 		if u.Auxiliary {
@@ -160,6 +165,9 @@ func (d *Description) String() string {
 	}
 	section("constants", constants...)
 	section("unknowns", strings.Join(d.Unknowns, ", "))
+	if d.Objective != "" {
+		section("minimize", strings.Join(strings.Fields(d.Objective), " "))
+	}
 	for i, t := range d.Terms {
 		var lines []string
 		for _, e := range t.Equations {

@@ -1,6 +1,7 @@
 package gridless
 
 import (
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -86,4 +87,12 @@ func TestStationaryPointsThatAreNoMinimaDoNotConverge(t *testing.T) {
 			t.Errorf("%s: %s: %s", name, r.Status, r.Reason)
 		}
 	}
+}
+
+func TestObjectiveIsAnOutput(t *testing.T) {
+	r := solveText(t, "domain: {x: [0, 1]}\nunknowns: [u]\nminimize: integral(u_x^2/2 - u)\nconditions: {x = 0: u = 0}")
+	if got := r.Outputs["objective"]; math.Abs(got.Value+1.0/6) > 1e-5 || got.Error == nil || len(r.EstimatedError) != 1 {
+		t.Errorf("the objective is %+v, and the estimate %v", got, r.EstimatedError)
+	}
+	expectNear(t, reopened(r.Model), "objective", -1.0/6, 1e-5, 0.5)
 }

@@ -78,6 +78,9 @@ func (r *reader) checkEigen() {
 	if body := BodyOf(r.Axes); body != nil && body.Varies() {
 		r.unsupported(r.Eigen.Position, "eigen on a shape that changes along another axis", "state it as one shape of all the axes")
 	}
+	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) {
+		r.unsupported(r.Eigen.Position, "eigen on an unbounded axis", "end the range where the modes have died away, and set them to 0 there")
+	}
 	if r.cuts != nil {
 		r.unsupported(r.Eigen.Position, "eigen together with several materials", smoothMaterials+"; or "+byHand)
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
+// objectiveName is what outputs and eval call the objective.
+const objectiveName = "objective"
+
 const smoothMaterials = "smooth the change of material, as with tanh((x - 0.4)/0.01)"
 
 // Objective holds what is known of the key minimize. The problem's equations are then the conditions for a stationary point.
@@ -16,8 +19,7 @@ const smoothMaterials = "smooth the change of material, as with tanh((x - 0.4)/0
 type Objective struct {
 	Position Position
 	Text     string
-	// Formula is its value.
-	Formula *expr.Node
+	formula  *expr.Node
 	// Unknowns and Equations count the file's own. One equation follows for each unknown that varies along all axes.
 	Unknowns, Equations int
 	// Convex is set if every stationary point is a minimum.
@@ -93,8 +95,18 @@ func (r *reader) readObjective() *syntax.Node {
 		return nil
 	}
 	r.checkDerivations(trace, area{})
-	r.Objective = &Objective{Position: r.locate(tree.Start), Text: tree.Source, Formula: formula, Unknowns: len(r.Unknowns)}
+	r.Objective = &Objective{Position: r.locate(tree.Start), Text: tree.Source, formula: formula, Unknowns: len(r.Unknowns)}
+	if r.scope.Find(objectiveName) == nil {
+		r.declare(r.file.given["minimize"].key, &scope.Symbol{Name: objectiveName, Kind: scope.Define, Body: tree})
+	}
 	return tree
+}
+
+// reportObjective adds it to the outputs, unless the file has given its name another meaning.
+func (r *reader) reportObjective(tree *syntax.Node) {
+	if r.scope.Find(objectiveName).Body == tree && !slices.ContainsFunc(r.Outputs, func(o Output) bool { return o.Text == objectiveName }) {
+		r.Outputs = append(r.Outputs, Output{objectiveName, axesWhere(r.Axes, func(a Axis) bool { return a.Role == Parameter })})
+	}
 }
 
 func (r *reader) domainAxes() []int {

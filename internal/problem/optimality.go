@@ -28,10 +28,11 @@ func (r *reader) deriveOptimality(tree *syntax.Node) {
 	if tree == nil || r.failures > 0 {
 		return
 	}
+	r.reportObjective(tree)
 	l := &lagrangian{reader: r, tree: tree, convex: true}
 	equations := r.terms[0]
 	constraints := l.sortConditions()
-	l.varyIntegral(r.g.Const(1), r.Objective.Formula, face{}, nil)
+	l.varyIntegral(r.g.Const(1), r.Objective.formula, face{}, nil)
 	for _, s := range l.sides {
 		l.convex = l.convex && r.isMonotone(&s.variation)
 	}
