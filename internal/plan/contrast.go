@@ -66,18 +66,35 @@ func (s *survey) links(sc Scales) (links []link) {
 	return links
 }
 
-// isAnchored reports whether a condition gives a conductor its value somewhere, at all times.
-func (s *survey) isAnchored(c conductor) bool {
+// within returns 1 for each of an equation's points that lies in a conductor's material, and 0 for the others.
+func (s *survey) within(c conductor, e *surveyed) []float64 {
 	inside := s.g.Const(1)
 	for _, piece := range s.Unknowns[c.unknown].Pieces {
 		if piece.Material == c.material {
 			inside = piece.Inside
 		}
 	}
+	return s.values([]*expr.Node{inside}, s.pointsOf(e), nil)[0]
+}
+
+// isAnchored reports whether a condition gives a conductor its value somewhere, at all times.
+func (s *survey) isAnchored(c conductor) bool {
 	return slices.ContainsFunc(s.conditions(), func(e *surveyed) bool {
 		return s.prescribed(e) != nil && e.leaves[0] == s.g.Field(c.unknown, "") && !isPinned(s.Terms[e.term].Place, timeAxis(s.Axes)) &&
-			slices.Contains(s.values([]*expr.Node{inside}, s.pointsOf(e), nil)[0], 1)
+			slices.Contains(s.within(c, e), 1)
 	})
+}
+
+// conducts reports whether an equation is a conductor's diffusion, or a condition on its flux alone.
+func (s *survey) conducts(e *surveyed, c conductor) bool {
+	order := 2 - min(e.term, 1)
+	if !slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Index == c.unknown && leaf.Order.Len() == order }) {
+		return false
+	}
+	if e.term == 0 {
+		return c.material < 0 || slices.Contains(e.source.Materials, c.material)
+	}
+	return !slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Index != c.unknown }) && !slices.Contains(s.within(c, e), 0)
 }
 
 // contrasts returns, for the equations and links of such conductors, the factor by which their expected residuals are smaller.
@@ -119,9 +136,8 @@ func (s *survey) contrasts(sc Scales) map[*problem.Equation]float64 {
 			better = l.ends[1]
 		}
 		factors[l.source] = contrast(better)
-		for _, e := range s.interior() {
-			diffuses := slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Index == better.unknown && leaf.Order.Len() == 2 })
-			if diffuses && (better.material < 0 || slices.Contains(e.source.Materials, better.material)) {
+		for _, e := range s.equations {
+			if s.conducts(e, better) {
 				factors[e.source] = max(factors[e.source], contrast(better))
 			}
 		}

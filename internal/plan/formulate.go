@@ -228,7 +228,7 @@ func (f *formulator) buildTerms() {
 			residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
 			f.addLeak(&term, e, residual)
 			if e.term == 0 {
-				residual = g.Product(f.layerWeight(), f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
+				residual = g.Product(f.layerWeight(), f.holeWeight(), f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
 			}
 			residual = g.Mul(f.wedgeWeight(e), residual)
 			f.addRow(&set, e.source, f.underLoss(e, f.scaled(residual, size, weight), size))
@@ -244,6 +244,7 @@ func (f *formulator) buildTerms() {
 			f.addTerm(term, residuals)
 		}
 	}
+	f.Terms[0].Foci = append(f.Terms[0].Foci, f.tinyFaces...)
 	f.addInterfaces()
 	f.addHandover()
 	var excesses []*expr.Node

@@ -45,6 +45,8 @@ type Plan struct {
 	// linings has the unknowns whose conditions on the domain's shape are not left to the sides of its bounds. One that holds none is nil.
 	linings            map[int]*lining
 	contrasts          map[*problem.Equation]float64
+	holes              []hole
+	tinyFaces          [][]float64
 	narrowestFront     float64
 	shockSpeed, easing float64
 	summary            Summary
@@ -160,6 +162,7 @@ func (pl *Plan) studyDifficulties(s *survey) {
 		pl.Start.Viscous = jumps && pl.MayBreak()
 	}
 	pl.easing = s.easing(scales)
+	pl.holes, pl.tinyFaces = s.studySmallFaces()
 	if !jumps {
 		pl.Horizon = s.findHorizon()
 	}
@@ -203,7 +206,7 @@ func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 		if len(mistakes) > 0 {
 			return nil, append(mistakes, p.Warnings...) // they name the corners where conditions disagree
 		}
-	} else if len(f.built) > 0 && pl.mayUnline() && (len(pl.fronts)+len(pl.wedges) > 0 || pl.hasContrast() || f.hasSingularCorner()) {
+	} else if len(f.built) > 0 && pl.mayUnline() && (len(pl.fronts)+len(pl.wedges) > 0 || pl.hasContrast() || s.hasMultiplier() || f.hasSingularCorner()) {
 		pl.exact, pl.linings = false, nil
 		f = pl.formulate(pl.Start)
 	}
