@@ -5,7 +5,7 @@ import "fmt"
 // A Formula is straight-line pointwise code, ready to run. It is immutable, so
 // workers that each have their own arena can share it.
 //
-// Subnormal operands stall many CPUs, so in float32 the assembly rounds
+// Subnormal operands stall many x86 CPUs, so in float32 their assembly rounds
 // subnormal results to zero.
 type Formula[T Float] struct {
 	set    *Set[T]

@@ -14,6 +14,7 @@ const (
 	Plain  ISA = "go"
 	AVX2   ISA = "avx2"
 	AVX512 ISA = "avx512"
+	NEON   ISA = "neon"
 )
 
 // An implementation is the routines of one instruction set in both precisions.

@@ -81,6 +81,9 @@ func (m *Symmetric) width(b int) int { return min(side, m.n-b*side) }
 // Zero sets M to zero. The last factor is kept.
 func (m *Symmetric) Zero() { m.team.Run(m.bands, m.zeroBand) }
 
+// Elements returns those of M itself, in an order that depends on its size alone.
+func (m *Symmetric) Elements() []float64 { return m.upper[:triangleLength(m.bands)] }
+
 // At returns the element of M in row i and column j.
 func (m *Symmetric) At(i, j int) float64 {
 	i, j = min(i, j), max(i, j)

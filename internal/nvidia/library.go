@@ -2,8 +2,9 @@ package nvidia
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
+
+	"github.com/gridless-pde/gridless/internal/dynlib"
 )
 
 // library is a shared library whose functions take whole numbers and pointers, and return a status.
@@ -15,15 +16,11 @@ type library struct {
 
 // load opens the first of the files that the system's loader finds.
 func load(title, remedy string, files ...string) (*library, error) {
-	var first error
-	for _, file := range files {
-		handle, err := dlopen(file)
-		if err == nil {
-			return &library{title, handle, map[string]uintptr{}}, nil
-		}
-		first = cmp.Or(first, err)
+	handle, _, err := dynlib.OpenFirst(files, false)
+	if err != nil {
+		return nil, fmt.Errorf("cannot load %s (%w); %s", title, err, remedy)
 	}
-	return nil, fmt.Errorf("cannot load %s (%w); %s", title, first, remedy)
+	return &library{title, handle, map[string]uintptr{}}, nil
 }
 
 // loadToolkit opens a library of CUDA 13 or 12. An older driver cannot run what CUDA 13 makes.
@@ -50,12 +47,12 @@ func (l *library) call(name string, args ...uintptr) error {
 	function, ok := l.functions[name]
 	if !ok {
 		var err error
-		if function, err = dlsym(l.handle, name); err != nil {
+		if function, err = dynlib.Lookup(l.handle, name); err != nil {
 			return fmt.Errorf("%s has no function %s; install a newer version", l.title, name)
 		}
 		l.functions[name] = function
 	}
-	if status := int32(invoke(function, args)); status != 0 {
+	if status := dynlib.Invoke(function, args); status != 0 {
 		return &statusError{l.title, name, status}
 	}
 	return nil

@@ -63,6 +63,8 @@ type instructionSet struct {
 	// folds returns the names of the operations that, applied in turn to pairs of
 	// vectors, leave the sum of each vector's elements, in order.
 	folds func(precision) []string
+	// lower, unless it is nil, rewrites each instruction of the table for Go's assembler.
+	lower func(instruction string) []string
 }
 
 // An assembler writes the file of one instruction set and precision.
@@ -104,8 +106,22 @@ func (a *assembler) expand(operation string, operands ...any) string {
 // emit writes an operation.
 func (a *assembler) emit(operation string, operands ...any) {
 	for instruction := range strings.SplitSeq(a.expand(operation, operands...), ";") {
-		a.printf("\t%s\n", strings.TrimSpace(instruction))
+		lines := []string{strings.TrimSpace(instruction)}
+		if a.lower != nil {
+			lines = a.lower(lines[0])
+		}
+		for _, line := range lines {
+			a.printf("\t%s\n", line)
+		}
 	}
+}
+
+// spelled fills in what depends on the precision, in place.
+func spelled(table map[string]string, spell *strings.Replacer) map[string]string {
+	for name, text := range table {
+		table[name] = spell.Replace(text)
+	}
+	return table
 }
 
 // begin opens a routine, and lays out its arguments as Go's ABI0 does.

@@ -93,7 +93,7 @@ func (in *interpreter) handle(op operation) {
 	}
 	in.eachBundle(op.arity, func(b *bundle) { b.store(op.compute(b)) })
 	in.emit("advance", in.step, literal("step__size"))
-	in.dispatch("jump")
+	in.dispatch("jumpVia")
 }
 
 // declineBeyond hands the step back to Go if the magnitude of any element of

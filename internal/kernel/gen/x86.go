@@ -75,6 +75,7 @@ var x86Common = map[string]string{
 	"negate":      "NEGQ {0}",
 	"mask":        "ANDQ {1}, {0}",
 	"jump":        "JMP {0}",
+	"jumpVia":     "JMP {0}",
 	"ifLess":      "CMPQ {0}, {1}; JLT {2}",
 	"ifEqual":     "CMPQ {0}, {1}; JEQ {2}",
 	"ifNotEqual":  "CMPQ {0}, {1}; JNE {2}",
@@ -135,13 +136,9 @@ var x86Common = map[string]string{
 func x86Table(p precision, temporary string, own map[string]string) map[string]string {
 	table := maps.Clone(x86Common)
 	maps.Copy(table, own)
-	spell := byPrecision(p,
+	return spelled(table, byPrecision(p,
 		strings.NewReplacer("{s}", "S", "{i}", "D", "{four}", "X0", "{widen}", "VCVTPS2PD", "{temp}", temporary),
-		strings.NewReplacer("{s}", "D", "{i}", "Q", "{four}", "Y0", "{widen}", "VMOVUPD", "{temp}", temporary))
-	for name, text := range table {
-		table[name] = spell.Replace(text)
-	}
-	return table
+		strings.NewReplacer("{s}", "D", "{i}", "Q", "{four}", "Y0", "{widen}", "VMOVUPD", "{temp}", temporary)))
 }
 
 func x86FoldsInLane(p precision) []string {
