@@ -11,13 +11,14 @@ const module = "github.com/gridless-pde/gridless"
 
 // layers lists the packages from the bottom up. Each may import those of earlier rows only, and a name covers the folders below it.
 var layers = [][]string{
-	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia", "internal/svcca"},
+	{"internal/dynlib"},
+	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia", "internal/mpi", "internal/svcca"},
 	{"internal/expr", "internal/kernel"},
 	{"internal/quadrature"},
 	{"internal/scope", "internal/network", "internal/geometry"},
 	{"internal/problem", "internal/compile"},
 	{"internal/engine", "internal/cusource"},
-	{"internal/engine/cpu", "internal/engine/cuda", "internal/optimize", "internal/sample"},
+	{"internal/engine/cpu", "internal/engine/cuda", "internal/engine/ranks", "internal/optimize", "internal/sample"},
 	{"internal/diffusion", "internal/eigen"},
 	{"internal/model", "internal/plan", "internal/classic"},
 	{"internal/train", "internal/runfolder", "internal/portable", "internal/stats"},

@@ -24,6 +24,9 @@ type Options struct {
 	Threads int
 	// Device is "cpu", which is the default, or "cuda" for the first NVIDIA GPU.
 	Device string
+	// Cluster, unless it is nil, shares the points among its ranks, each of which calls Solve with the same problem and options.
+	// Rank 0 alone reports progress and writes, and its result is the run's. Threads then counts those of one rank.
+	Cluster *Cluster
 	// Start is when the budget of seconds began; by default, at the call of Solve.
 	Start time.Time
 	// Progress is called after every step, so it must be cheap. It must copy Annealed to keep it.

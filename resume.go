@@ -81,7 +81,7 @@ func (f *lockedFolder) resume(m method, o Options) error {
 	if err != nil {
 		return fmt.Errorf("%w; to start from its model, use --from %s in place of --resume", err, o.Output)
 	}
-	f.kept.Predecessor = kept.Predecessor
+	f.kept.Predecessor, f.kept.State = kept.Predecessor, kept.State
 	return nil
 }
 

@@ -20,21 +20,32 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 		o.Start = time.Now()
 	}
 	m, err := p.plan(o)
-	if err != nil {
+	if err == nil {
+		err = m.prepare(o)
+	}
+	if err = o.Cluster.Agree(err); err != nil {
 		return nil, err
 	}
 	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
-	if err = m.prepare(o); err != nil {
+	if err = o.Cluster.enlist(m, o, &options); err != nil {
 		return nil, err
+	}
+	if o.Cluster.Rank() > 0 {
+		o.Output, o.Progress = "", nil
 	}
 	var folder *lockedFolder
 	var earlier time.Duration
 	if o.Output != "" {
-		if folder, err = openFolder(m, o, &options); err != nil {
-			return nil, err
+		if folder, err = openFolder(m, o, &options); err == nil {
+			defer folder.release()
+			earlier = time.Duration(folder.earlier * float64(time.Second))
 		}
-		defer folder.release()
-		earlier = time.Duration(folder.earlier * float64(time.Second))
+	}
+	if err = o.Cluster.Agree(err); err == nil {
+		err = o.Cluster.passCheckpoint(folder, m, o)
+	}
+	if err != nil {
+		return nil, err
 	}
 	if o.Progress != nil {
 		options.Progress = func(step train.Progress) { o.Progress(progressOf(step)) }

@@ -32,10 +32,17 @@ func solveCommand(start time.Time) *cobra.Command {
 		Use:   "solve FILE",
 		Short: "Train a network on a problem file, and write the run folder",
 		Long: "Train a network on a problem file, and write the run folder. Ctrl-C keeps the best model, and --resume goes on.\n" +
+			"Under mpiexec or srun, the processes share the run.\n" +
 			"Exit codes: 0 converged or finished, 1 system error, 2 mistake in the input, 3 unconverged, 130 interrupted.",
 		Args: oneProblem,
-		RunE: action(func(command *cobra.Command, args []string) error {
-			err := f.run(command, args)
+		RunE: action(func(command *cobra.Command, args []string) (err error) {
+			if f.options.Cluster, err = gridless.JoinCluster(); err != nil {
+				return err
+			}
+			err = f.run(command, args)
+			if f.options.Cluster.Close(); !f.speaks() {
+				return nil
+			}
 			if exit, _ := errors.AsType[exitError](err); f.json && (gridless.IsMistake(err) || exit.code == exitMistake) {
 				return cmp.Or(writeMistake(err), err)
 			}
@@ -61,15 +68,20 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 	if f.options.Output == "" && command.Flags().Changed("output") {
 		return misuse("-o cannot be empty; name a folder")
 	}
-	problem, err := f.load(command, args[0])
-	if err != nil {
-		return err
+	if f.options.Cluster != nil && (args[0] == "-" || f.from == "-") {
+		return misuse("standard input reaches only one of the MPI ranks; name a file that all can read")
 	}
-	if err := f.openFrom(command, args[0]); err != nil {
+	problem, err := f.load(command, args[0])
+	if err == nil {
+		err = f.openFrom(command, args[0])
+	}
+	if err = f.options.Cluster.Agree(err); err != nil {
 		return err
 	}
 	known := problem.Warnings()
-	warn(known...)
+	if f.speaks() {
+		warn(known...)
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
@@ -82,7 +94,7 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 	o.Plot, o.Report = report.WritePNG, report.WriteHTML
 	result, err := gridless.Solve(ctx, problem, o)
 	display.close()
-	if gridless.IsMistake(err) {
+	if gridless.IsMistake(err) || !f.speaks() {
 		return err
 	} else if result == nil {
 		result = &gridless.Result{Status: gridless.Failed, Reason: err.Error(), Warnings: known}
@@ -103,6 +115,9 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 	}
 	return nil
 }
+
+// speaks reports whether this process prints, and gives the exit code. Of several, only the first does.
+func (f *solveFlags) speaks() bool { return f.options.Cluster.Rank() == 0 }
 
 func (f *solveFlags) openFrom(command *cobra.Command, problem string) (err error) {
 	switch {

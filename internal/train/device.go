@@ -2,8 +2,11 @@ package train
 
 import (
 	"github.com/gridless-pde/gridless/internal/cusource"
+	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/engine/cuda"
+	"github.com/gridless-pde/gridless/internal/engine/ranks"
+	"github.com/gridless-pde/gridless/internal/kernel"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 	"github.com/gridless-pde/gridless/internal/team"
 )
@@ -21,7 +24,10 @@ func (t *trainer) openEngines() error {
 	}
 	t.workers = team.New(t.options.Threads)
 	host := cpu.New[float64](t.workers, isa)
-	if t.exact = host; t.gpu != nil {
+	if t.options.World != nil {
+		t.group, t.ctx = ranks.NewGroup(t.ctx, t.options.World)
+	}
+	if t.exact = t.shared(host, kernel.Lanes[float64]()); t.gpu != nil {
 		t.exact = cuda.New(t.gpu, cusource.Double, host)
 	}
 	switch {
@@ -30,24 +36,46 @@ func (t *trainer) openEngines() error {
 	case t.gpu != nil:
 		t.fast = cuda.New(t.gpu, cusource.Single, host)
 	default:
-		t.fast = cpu.New[float32](t.workers, isa)
+		t.fast = t.shared(cpu.New[float32](t.workers, isa), kernel.Lanes[float32]())
 	}
 	return nil
 }
 
+// shared returns an engine that deals its tiles out among the ranks, if there are several.
+func (t *trainer) shared(local engine.Engine, tile int) engine.Engine {
+	if t.group == nil {
+		return local
+	}
+	return t.group.Share(local, tile)
+}
+
 func (t *trainer) close() {
+	if t.group != nil {
+		t.group.Close()
+	}
 	if t.workers.Close(); t.gpu != nil {
 		t.gpu.Close()
 	}
 }
 
-// isBrokenOff reports whether the engines' results have stopped meaning anything.
-func (t *trainer) isBrokenOff() bool { return t.halted.Load() || t.failure() != nil }
-
-// failure returns why the GPU has stopped working, if it has.
-func (t *trainer) failure() error {
-	if t.gpu == nil {
-		return nil
+// isHalted reports whether the engines have been told to drop their work. All ranks learn that at the same moment.
+func (t *trainer) isHalted() bool {
+	if t.group != nil {
+		return t.group.Halted()
 	}
-	return t.gpu.Err()
+	return t.halted.Load()
+}
+
+// isBrokenOff reports whether the engines' results have stopped meaning anything.
+func (t *trainer) isBrokenOff() bool { return t.isHalted() || t.failure() != nil }
+
+// failure returns why the GPU or the ranks have stopped working, if they have.
+func (t *trainer) failure() error {
+	switch {
+	case t.gpu != nil:
+		return t.gpu.Err()
+	case t.group != nil:
+		return t.group.Err()
+	}
+	return nil
 }

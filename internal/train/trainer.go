@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/engine/ranks"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/plan"
@@ -24,6 +25,8 @@ type Options struct {
 	Threads int
 	// GPU trains on the first NVIDIA GPU, which rounds differently.
 	GPU bool
+	// World, unless it is nil, shares the points among processes that all call Solve alike. It rules out the GPU.
+	World ranks.World
 	// Start is when the time budget began to run; the zero value is now.
 	Start time.Time
 	// Progress, if not nil, is called after every step. It must not keep the slice in its argument.
@@ -57,7 +60,7 @@ func Solve(ctx context.Context, pl *plan.Plan, options Options) (*Outcome, error
 		}
 	}
 	t.handOver()
-	if t.halted.Load() && end != metTolerance || t.failure() != nil {
+	if t.isHalted() && end != metTolerance || t.failure() != nil {
 		end = t.spent() // whatever else the broken step seemed to show
 	}
 	end = t.settle(end)
@@ -93,6 +96,9 @@ func (t *trainer) haltWhenDue() (release func()) {
 			<-done
 			interrupt(false)
 		}
+		if t.group != nil {
+			t.group.Disband()
+		}
 		cancel()
 	}
 }
@@ -105,6 +111,7 @@ type trainer struct {
 	options Options
 	workers *team.Team
 	gpu     *nvidia.Device // nil on the CPU
+	group   *ranks.Group   // nil for one process
 	// fast has the plan's precision. Exact is float64, and judges the result.
 	fast, exact engine.Engine
 	final       []float64 // the annealed constants' values in the problem
@@ -235,12 +242,16 @@ func (t *trainer) consider(loss float64) {
 
 // spent reports whether a budget or the user ends the run.
 func (t *trainer) spent() ending {
+	late, cancelled := t.seconds()+t.reserve() >= t.plan.Seconds, t.ctx.Err() != nil
+	if t.group != nil {
+		late, cancelled = t.group.Confer(late, t.Weights)
+	}
 	switch steps := t.plan.Problem.Train.Steps; {
-	case t.ctx.Err() != nil || t.failure() != nil:
+	case cancelled || t.failure() != nil:
 		return interrupted
 	case steps > 0 && t.Step >= steps:
 		return outOfSteps
-	case t.seconds()+t.reserve() >= t.plan.Seconds:
+	case late:
 		return outOfTime
 	}
 	return running
