@@ -11,6 +11,7 @@ import (
 type library struct {
 	file                                               string
 	initThread, finalize, rank, size, allreduce, bcast uintptr
+	iallreduce, test, usleep                           uintptr
 	world, double, byte, sum, max, inPlace             uintptr
 }
 
@@ -29,6 +30,7 @@ func load(files []string) (*library, error) {
 	l := &library{
 		file: file, initThread: symbol("MPI_Init_thread"), finalize: symbol("MPI_Finalize"),
 		rank: symbol("MPI_Comm_rank"), size: symbol("MPI_Comm_size"), allreduce: symbol("MPI_Allreduce"), bcast: symbol("MPI_Bcast"),
+		iallreduce: symbol("MPI_Iallreduce"), test: symbol("MPI_Test"), usleep: symbol("usleep"),
 		// These are MPICH's, which Intel's, Cray's and MVAPICH share.
 		world: 0x44000000, double: 0x4c00080b, byte: 0x4c00010d, sum: 0x58000003, max: 0x58000001, inPlace: ^uintptr(0),
 	}

@@ -6,8 +6,6 @@ import (
 	"os"
 	"runtime"
 	"unsafe"
-
-	"github.com/gridless-pde/gridless/internal/dynlib"
 )
 
 // mostElements keeps the count of a call well within a C int.
@@ -19,9 +17,9 @@ type World struct {
 	rank, size      int32
 	threads         int
 	closing, closed chan struct{}
-	// The reduction in hand lies here, so that it allocates nothing and its numbers are on the heap, where they cannot move.
-	numbers []float64
-	args    [6]uintptr
+	// patient ranks sleep while they wait, since MPI's own spinning would keep the awaited rank off its core.
+	patient bool
+	reduction
 }
 
 // Join returns nil unless the program was started as one of several processes. A program can join only once.
@@ -38,7 +36,10 @@ func Join() (*World, error) {
 		return nil, fmt.Errorf("this is one of %d processes, but it cannot use MPI (%w); "+
 			"add the folder of the launcher's own MPICH or Open MPI library to LD_LIBRARY_PATH, or name its file in %s", size, err, Variable)
 	}
-	w.threads = max(1, runtime.GOMAXPROCS(0)/w.countAlike(seat()))
+	cores, neighbours := runtime.GOMAXPROCS(0), w.countAlike(seat())
+	shortage := []float64{float64(neighbours - cores)}
+	w.Max(shortage)
+	w.threads, w.patient = max(1, cores/neighbours), shortage[0] > 0
 	return w, nil
 }
 
@@ -52,6 +53,7 @@ func open(files []string, size int) (*World, error) {
 	if err := <-started; err != nil {
 		return nil, err
 	}
+	w.patient = true // until it is known that each rank has a core
 	call(l.rank, l.world, uintptr(unsafe.Pointer(&w.rank)))
 	call(l.size, l.world, uintptr(unsafe.Pointer(&w.size)))
 	if w.Size() != size {
@@ -79,6 +81,8 @@ func (w *World) live(started chan<- error) {
 
 // Close waits for the other processes to close. One that exits without it ends the job.
 func (w *World) Close() {
+	w.patient = true
+	w.Sum([]float64{0})
 	close(w.closing)
 	<-w.closed
 }
@@ -91,22 +95,6 @@ func (w *World) Size() int { return int(w.size) }
 
 // Threads returns this process's part of the cores that it may run on.
 func (w *World) Threads() int { return w.threads }
-
-// Sum replaces each number by its sum over the ranks. All get the same bits.
-func (w *World) Sum(numbers []float64) { w.reduce(numbers, w.library.sum) }
-
-// Max replaces each number by the largest of any rank.
-func (w *World) Max(numbers []float64) { w.reduce(numbers, w.library.max) }
-
-func (w *World) reduce(numbers []float64, operation uintptr) {
-	l := w.library
-	for w.numbers = numbers; len(w.numbers) > 0; {
-		count := min(len(w.numbers), mostElements)
-		w.args = [...]uintptr{l.inPlace, uintptr(unsafe.Pointer(&w.numbers[0])), uintptr(count), l.double, operation, l.world}
-		dynlib.Invoke(l.allreduce, w.args[:])
-		w.numbers = w.numbers[count:]
-	}
-}
 
 // Broadcast returns the data of one rank.
 func (w *World) Broadcast(data []byte, from int) []byte {
