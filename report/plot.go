@@ -84,7 +84,8 @@ func (v *view) hold(choices []gridless.Choice) error {
 			continue
 		}
 		a := v.axes[i]
-		nearest := min(max(c.Value, a.Lo), a.Hi)
+		lo, hi := a.Limits()
+		nearest := min(max(c.Value, lo), hi)
 		if a.Values != nil {
 			nearest = a.Values.Numbers[a.Values.Nearest(c.Value)]
 		}

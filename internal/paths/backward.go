@@ -12,8 +12,8 @@ import (
 
 // openStep begins the residual of the step from a node, and gives the terms that the controls weigh. Both stand for the noise's
 // square times the second derivatives: as if those were alike in all directions, and as if they lay along the slope.
-func (w *walker) openStep(m *cpu.Runner, pending *row, terms *[2]row) {
-	noise, count := w.noise.Values, len(w.Noisy)
+func (w *walker) openStep(m *cpu.Runner, p *progress) {
+	noise, count, terms := w.noise.Values, len(w.Noisy), &p.terms
 	squares, power := sumOfSquares(noise), *m.Output(power)
 	if w.mixing != nil {
 		for i := range count {
@@ -24,7 +24,7 @@ func (w *walker) openStep(m *cpu.Runner, pending *row, terms *[2]row) {
 	}
 	values, hedges, departures, curvatures := m.Output(value), m.Output(hedge), m.Output(departure), m.Output(curvature)
 	for lane, length := range m.Output(duration) {
-		pending[lane] = departures[lane]*length/2 - values[lane] - hedges[lane]*math.Sqrt(length)
+		p.pending[lane] = departures[lane]*length/2 - values[lane] - hedges[lane]*math.Sqrt(length)
 		terms[0][lane], terms[1][lane] = 0, 0
 		if bend := curvatures[lane] * length; length > 0 && power[lane] > math.SmallestNonzeroFloat32*1e12 {
 			terms[0][lane], terms[1][lane] = bend*(squares[lane]/float64(count)-1), bend*(hedges[lane]*hedges[lane]/power[lane]-1)
@@ -48,10 +48,10 @@ func sumOfSquares(rows []float32) (sums row) {
 }
 
 // closeStep finishes a step's residual at the node that it leads to.
-func (w *walker) closeStep(before *node, m *cpu.Runner, pending, lengths *row, terms *[2]row) {
+func (w *walker) closeStep(before *node, m *cpu.Runner, p *progress) {
 	values, arrivals, sums := m.Output(value), m.Output(arrival), &w.regression
-	for lane, length := range lengths {
-		plain, a, b := pending[lane]+values[lane]+arrivals[lane]*length/2, terms[0][lane], terms[1][lane]
+	for lane, length := range &p.lengths {
+		plain, a, b := p.pending[lane]+values[lane]+arrivals[lane]*length/2, p.terms[0][lane], p.terms[1][lane]
 		before.residual[lane] = plain - w.controls[0]*a - w.controls[1]*b
 		sums[0], sums[1], sums[2], sums[3], sums[4] = sums[0]+a*a, sums[1]+a*b, sums[2]+b*b, sums[3]+a*plain, sums[4]+b*plain
 	}

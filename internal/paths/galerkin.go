@@ -1,6 +1,8 @@
 package paths
 
 import (
+	"math"
+
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -30,13 +32,39 @@ func (w *walker) runInterior(m *cpu.Runner, key sample.Key) {
 	w.interior.Run(w.weights)
 }
 
-// integrate sets the residual of the step from a node of a path.
-func (w *walker) integrate(here *node, m *cpu.Runner, key sample.Key) {
+// The residual is integrated over pairs of steps, from its value at the node between them. That lies at a random time,
+// so no layer is missed however thin, as one at a free boundary is. Paths may stop only between pairs.
+
+// splitPair sets the stride of the step from a node.
+func (w *walker) splitPair(m *cpu.Runner, strides *row, key sample.Key, node int) {
+	shares := key.Child(-1 - node/2)
+	for lane, stride := range strides {
+		share := shares.Uniform(lane)
+		if node%2 == 1 {
+			share = 1 - share
+		}
+		m.Input(w.strideInput())[lane] = 2 * share * stride
+	}
+}
+
+// integrate sets the residuals of a pair at its middle node. At its first, it finds what going on for a pair is worth beyond the trial solution.
+func (w *walker) integrate(m *cpu.Runner, key sample.Key, p *progress) {
+	n := len(w.nodes) - 1
+	if n%2 == 0 && w.Obstacle == nil {
+		return
+	}
 	w.runInterior(m, key)
 	first, second := w.interior.Output(0), w.interior.Output(w.estimates()-1)
 	for lane, length := range m.Output(duration) {
-		if here.residual[lane] = 0; length > 0 {
-			here.residual[lane] = length * (first[lane] + second[lane]) / 2
+		residual := (first[lane] + second[lane]) / 2
+		if length == 0 {
+			residual = 0
+		}
+		if n%2 == 0 {
+			p.worth[lane] = 2 * p.strides[lane] * residual
+		} else {
+			w.nodes[n-1].residual[lane], w.nodes[n].residual[lane] = p.lengths[lane]*residual, length*residual
+			p.worth[lane] = w.Sense * math.MaxFloat64
 		}
 	}
 }

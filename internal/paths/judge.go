@@ -14,7 +14,9 @@ type Verdict struct {
 	Error, Scale float64
 	// Stepping is the part of Error that is sure to come from the time step.
 	Stepping float64
-	Origin   Anchor
+	// Jittery is set if the noise within the steps, which shorter ones lower, is most of the variance of the defects.
+	Jittery bool
+	Origin  Anchor
 }
 
 // Anchor is the Monte Carlo value of the unknown at the origin.
@@ -77,6 +79,7 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 		}
 	})
 	var errors, changes, values moments
+	var all reading
 	for _, r := range readings {
 		found, square, change := r.defect.mean(), r.defect.meanSquared(), r.change.meanSquared()
 		if held := t.Sense * r.gap; t.Obstacle != nil && (held > 0 || held > t.Sense*found) {
@@ -84,6 +87,7 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 			square, change = math.Pow(found-max(0, held), 2), 0
 			found *= t.Sense
 		}
+		all.join(&r)
 		errors.add(square)
 		changes.add(change)
 		values.add(r.value - readings[0].value + found)
@@ -92,6 +96,8 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 	if v.Error, v.Scale = rootBound(errors), math.Sqrt(values.doubt()*values.count); v.Scale < max(constantShare*t.size, 2*v.Error) {
 		v.Scale = t.size
 	}
+	share, _ := t.slopeShare(&all)
+	v.Jittery = share < 0.5
 	// Training takes the coarser step, whose error is the change and what is left after it.
 	v.Stepping = (1 + t.richardson) * math.Sqrt(max(0, changes.mean()-2*math.Sqrt(changes.doubt())))
 }

@@ -19,8 +19,8 @@ import (
 const (
 	// manyAxes is the number of bounded axes of space from which Deep Galerkin is faster than collocation.
 	manyAxes = 16
-	// mostCollapsed is the number of noisy axes up to which exact second derivatives cost about as much as two random directions.
-	mostCollapsed = 6
+	// Up to so many noisy axes, exact second derivatives repay their cost: without and with mixed ones.
+	mostCollapsed, mostCollapsedMixed = 16, 8
 	// mostStrides bounds the time steps of a path.
 	mostStrides = 1024
 )
@@ -132,16 +132,19 @@ func (pl *Plan) chooseMethod() error {
 			pl.why = "paths reach the side " + pl.Walls[0].Name
 		}
 	}
+	few := len(pl.Noisy) <= mostCollapsedMixed || len(pl.Noisy) <= mostCollapsed && pl.Mixing == nil && pl.Root == nil
 	switch method := pl.Problem.Train.Method; {
 	case method == "bsde" && pl.why != "":
 		return problem.Mistakes{pl.Problem.MistakeAt(pl.Problem.Train.Keys["method"], "the backward SDE method does not fit: "+pl.why, "remove method, or use galerkin")}
 	case method == "galerkin" && pl.why == "":
 		pl.why = "train.method asks for it"
+	case method == "" && pl.why == "" && few && pl.Problem.Train.Goal == nil && pl.Obstacle == nil && pl.IsSmooth(pl.Data, diffusion.Switches...):
+		pl.why = "a whole region is wanted, and few axes diffuse"
 	}
 	if pl.galerkin = pl.why != ""; !pl.galerkin {
 		pl.why = "the equation is parabolic, its diffusion does not depend on the unknown, and no path meets a boundary"
 	}
-	pl.sampled = pl.galerkin && pl.Driver != nil && len(pl.Noisy) > mostCollapsed
+	pl.sampled = pl.galerkin && pl.Driver != nil && !few
 	return nil
 }
 

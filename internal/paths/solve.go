@@ -104,7 +104,7 @@ func (t *trainer) run() (stop string) {
 
 // endRound judges with about as much work as the round took, and halves the time step if that holds the error up.
 func (t *trainer) endRound() {
-	const gain, steppingShare = 0.9, 0.3
+	const gain, steppingShare, mostToCalm = 0.9, 0.3, 64
 	tilesPerProbe := 4 * t.updatesPerBatch()
 	if t.galerkin && t.goal == nil {
 		tilesPerProbe = 16
@@ -119,7 +119,8 @@ func (t *trainer) endRound() {
 		}
 		t.Best = v
 	}
-	if (!v.exists() || v.Stepping > steppingShare*max(margin*t.tolerance*v.Scale, v.Error/2)) && t.Strides < mostStrides {
+	tooLong := !v.exists() || v.Stepping > steppingShare*max(margin*t.tolerance*v.Scale, v.Error/2)
+	if tooLong && t.Strides < mostStrides || v.Jittery && t.Strides < mostToCalm {
 		t.Strides *= 2
 	}
 	t.Round, t.RoundStep = t.Round+1, 0

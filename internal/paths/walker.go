@@ -69,14 +69,21 @@ func (pl *Plan) newWalker(weights []float32) *walker {
 	return w
 }
 
+// progress is what a walk carries from node to node.
+type progress struct {
+	outcome
+	// Strides are the course's, and rates and lengths those of the last node. Weight is the growth of an error so far.
+	strides, rates, lengths, weight row
+	// Pending and terms belong to the backward SDE method's open step. Worth is what going on adds to the trial solution, as far as is known.
+	pending, worth row
+	terms          [2]row
+}
+
 // walk follows the tile until every path has ended, and fills the nodes.
-func (w *walker) walk(c course) (out outcome) {
-	const negligible, patience = 1e-4, 256
+func (w *walker) walk(c course) outcome {
 	m := w.begin(c)
-	var pending, weight row
-	var terms [2]row
-	fill(&weight, 1)
-	var last struct{ rate, duration row }
+	p := progress{strides: *m.Input(w.strideInput())}
+	fill(&p.weight, 1)
 	w.nodes = w.nodes[:0]
 	for n, going := 0, true; going; n++ {
 		if c.keeps {
@@ -87,52 +94,65 @@ func (w *walker) walk(c course) (out outcome) {
 		} else {
 			w.noise.Normal(c.key.Child(n))
 		}
-		w.shake(m, firstNoise)
+		if w.shake(m, firstNoise); w.galerkin {
+			w.splitPair(m, &p.strides, c.key, n)
+		}
 		m.Load(w.at)
 		m.Run(w.weights)
-		here := w.addNode(m)
-		if n > 0 {
-			before := &w.nodes[n-1]
-			for lane, rate := range m.Output(rate) {
-				before.growth[lane] = growthOver((last.rate[lane] + rate) * last.duration[lane] / 4)
-				weight[lane] *= before.growth[lane] * before.growth[lane]
-			}
-			if !w.galerkin {
-				w.closeStep(before, m, &pending, &last.duration, &terms)
-			}
+		if w.addNode(m); n > 0 {
+			w.arrive(m, &p)
 		}
-		last.rate, last.duration = *m.Output(rate), *m.Output(duration)
 		if w.galerkin {
-			w.integrate(here, m, c.key.Child(n))
+			w.integrate(m, c.key.Child(n), &p)
 		} else {
-			w.openStep(m, &pending, &terms)
+			w.openStep(m, &p)
 		}
-		going = false
-		for lane := range lanes {
-			w.decide(here, m, lane)
-			if n > patience*c.strides && !here.ended[lane] || math.IsNaN(weight[lane]) {
-				here.ended[lane], here.defect[lane] = true, math.NaN()
-			}
-			here.ended[lane] = here.ended[lane] || w.Time < 0 && weight[lane] < negligible
-			going = going || !here.ended[lane]
-			if n > 0 && here.stops[lane] && !here.ended[lane] && !out.stopped[lane] {
-				out.stopped[lane] = true
-				for k := 0; c.notesStops && k < len(w.at); k++ {
-					w.left[k][lane] = w.at[k][lane]
-				}
-			}
-			if !out.stopped[lane] {
-				hedge := m.Output(hedge)[lane] * weight[lane]
-				out.remainder[lane] += weight[lane] * last.duration[lane] * m.Output(remainder)[lane]
-				out.hedged[lane] += hedge * hedge * last.duration[lane]
-			}
-		}
+		p.rates, p.lengths = *m.Output(rate), *m.Output(duration)
+		going = w.decide(m, c, &p)
 		for k := range w.at {
 			w.at[k] = *m.Output(firstNext + k)
 		}
 	}
 	w.sumBackward()
-	return out
+	return p.outcome
+}
+
+// arrive completes the step that leads to the latest node.
+func (w *walker) arrive(m *cpu.Runner, p *progress) {
+	before := &w.nodes[len(w.nodes)-2]
+	for lane, rate := range m.Output(rate) {
+		before.growth[lane] = growthOver((p.rates[lane] + rate) * p.lengths[lane] / 4)
+		p.weight[lane] *= before.growth[lane] * before.growth[lane]
+	}
+	if !w.galerkin {
+		w.closeStep(before, m, p)
+	}
+}
+
+// decide ends the paths that have nothing more to meet, stops those for which the obstacle is worth more than going on, and reports whether any has not ended.
+func (w *walker) decide(m *cpu.Runner, c course, p *progress) (going bool) {
+	const negligible, patience = 1e-4, 256
+	n := len(w.nodes) - 1
+	here, ends, mayStops, hedges, remainders := &w.nodes[n], m.Output(ended), m.Output(mayStop), m.Output(hedge), m.Output(remainder)
+	for lane, weight := range &p.weight {
+		here.ended[lane] = ends[lane] != 0 || w.Time < 0 && weight < negligible
+		here.stops[lane] = mayStops[lane] != 0 && w.Sense*here.gap[lane] > w.Sense*p.worth[lane]
+		if n > patience*c.strides && !here.ended[lane] || math.IsNaN(weight) {
+			here.ended[lane], here.defect[lane] = true, math.NaN()
+		}
+		going = going || !here.ended[lane]
+		if n > 0 && here.stops[lane] && !here.ended[lane] && !p.stopped[lane] {
+			p.stopped[lane] = true
+			for k := 0; c.notesStops && k < len(w.at); k++ {
+				w.left[k][lane] = w.at[k][lane]
+			}
+		}
+		if !p.stopped[lane] {
+			p.remainder[lane] += weight * p.lengths[lane] * remainders[lane]
+			p.hedged[lane] += weight * weight * p.lengths[lane] * hedges[lane] * hedges[lane]
+		}
+	}
+	return going
 }
 
 // growthOver is exp for the small exponents of most steps.
@@ -164,7 +184,7 @@ func (w *walker) begin(c course) *cpu.Runner {
 	return m
 }
 
-func (w *walker) addNode(m *cpu.Runner) *node {
+func (w *walker) addNode(m *cpu.Runner) {
 	if len(w.nodes) < cap(w.nodes) {
 		w.nodes = w.nodes[:len(w.nodes)+1]
 	} else {
@@ -172,16 +192,6 @@ func (w *walker) addNode(m *cpu.Runner) *node {
 	}
 	here := &w.nodes[len(w.nodes)-1]
 	here.value, here.gap, here.defect = *m.Output(value), *m.Output(gap), *m.Output(shortfall)
-	return here
-}
-
-// decide stops a path where the obstacle is worth more than going on. Deep Galerkin's solution lies on the obstacle there, so its residual decides.
-func (w *walker) decide(here *node, m *cpu.Runner, lane int) {
-	excess := here.gap[lane]
-	if w.galerkin {
-		excess -= here.residual[lane]
-	}
-	here.ended[lane], here.stops[lane] = m.Output(ended)[lane] != 0, m.Output(mayStop)[lane] != 0 && w.Sense*excess > 0
 }
 
 // sumBackward finds the defects from the end of the paths to their start.

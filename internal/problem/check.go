@@ -128,6 +128,9 @@ func (r *reader) checkEquationCount() {
 
 // checkBoundary warns of the sides that no condition reaches, where the equations have derivatives across them.
 func (r *reader) checkBoundary() {
+	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) {
+		return // the plan knows which ends the diffusion reaches
+	}
 	orders := ordersOf(fields(r.terms[0]))
 	if len(orders.along) < 2 && r.timeAxis() < 0 && r.shaped == nil || slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return u.Form != nil }) {
 		return // the count of conditions has judged an ordinary equation, and a form may hold conditions of its own

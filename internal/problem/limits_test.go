@@ -35,7 +35,7 @@ func TestLimits(t *testing.T) {
 		"hess":                  {manyDimensions + "equations: [u_t = trace(hess(u))]", "2 million"},
 		"biharmonic":            {manyDimensions + "equations: [u_t = lap(lap(u))]", "2 million"},
 		"equations":             {"equations: [" + strings.Repeat("u, ", 1000) + "u]", "more than 1000 equations"},
-		"matrix product":        {"define:\n  a: dot(eye(500), eye(500))", "2 million"},
+		"matrix product":        {"define:\n  a: dot(eye(500) + x, eye(500) + x)", "2 million"},
 		"dimensions":            {"domain: {x: {range: [0, 1], dim: 10001}, t: [0, 1]}", "from 1 to 10000"},
 		"dimensions together":   {"domain: {x: {range: [0, 1], dim: 10000}, y: [0, 1], t: [0, 1]}", "more than 10000 dimensions"},
 		"unknowns":              {"unknowns: [" + lines(1000, "v{i}, ") + "u]", "more than 1000 unknowns"},

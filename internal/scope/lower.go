@@ -131,6 +131,9 @@ func (s *Scope) call(n *syntax.Node) Value {
 		}
 		return Value{}
 	}
+	if s.isTraceOfProduct(n) {
+		return s.traceOfProduct(n)
+	}
 	if i := slices.IndexFunc(builtins, func(b builtin) bool { return b.name == n.Text }); i >= 0 {
 		if args, ok := s.arguments(n, builtins[i].fewest, builtins[i].most); ok {
 			return builtins[i].lower(s, n, args)

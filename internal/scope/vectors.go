@@ -82,21 +82,6 @@ func (s *Scope) contract(n *syntax.Node, shape []int, count int, term func(i, k 
 	return s.build(n, shape, func(i int) *expr.Node { return s.Graph.Sum(terms.Parts[i*count : (i+1)*count]...) })
 }
 
-func (s *Scope) dot(n *syntax.Node, args []Value) Value {
-	a, b := args[0], args[1]
-	switch {
-	case a.IsScalar() && b.IsScalar():
-		return s.outer(n, args)
-	case a.IsScalar() || b.IsScalar() || a.Shape[len(a.Shape)-1] != b.Shape[0]:
-		return s.fail(n.Pos, fmt.Sprintf("dot cannot contract %s with %s", a.Describe(), b.Describe()), "the last index of the first must be as long as the first index of the second")
-	}
-	count := b.Shape[0]
-	columns := len(b.Parts) / count
-	return s.contract(n, slices.Concat(a.Shape[:len(a.Shape)-1], b.Shape[1:]), count, func(i, k int) *expr.Node {
-		return s.Graph.Mul(a.Parts[i/columns*count+k], b.Parts[k*columns+i%columns])
-	})
-}
-
 func (s *Scope) outer(n *syntax.Node, args []Value) Value {
 	a, b := args[0], args[1]
 	return s.build(n, slices.Concat(a.Shape, b.Shape), func(i int) *expr.Node {
