@@ -79,14 +79,25 @@ reference: {u: 3*x, v: -y}`},
 
 func TestStationaryPointsThatAreNoMinimaDoNotConverge(t *testing.T) {
 	for name, text := range map[string]string{
-		"a maximum":       "unknowns: [u]\nminimize: integral(u - u_x^2)\nconditions: {boundary: u = 0}",
-		"a saddle":        "unknowns: [u]\nminimize: integral(u_x^2 - 16*u^2 + u)\nconditions: {boundary: u = 0}",
-		"the second mode": "unknowns: {u: {guess: sqrt(2)*sin(2*pi*x)}}\nminimize: integral(u_x^2 - 39*u^2)\nconditions: {boundary: u = 0, domain: integral(u^2) = 1}",
+		"a maximum": "unknowns: [u]\nminimize: integral(u - u_x^2)\nconditions: {boundary: u = 0}",
+		"a saddle":  "unknowns: [u]\nminimize: integral(u_x^2 - 16*u^2 + u)\nconditions: {boundary: u = 0}",
 	} {
 		if r := solveText(t, "domain: {x: [0, 1]}\n"+text); r.Status != Unconverged || !strings.Contains(r.Reason, "is no minimum") {
 			t.Errorf("%s: %s: %s", name, r.Status, r.Reason)
 		}
 	}
+}
+
+func TestTrainingLeavesASaddle(t *testing.T) {
+	well := solveText(t, "domain: {x: [0, 1]}\nunknowns: [u]\nminimize: integral(u_x^2/2 + 10*(u^2 - 1)^2)\nconditions: {boundary: u = 0}")
+	second := solveText(t, "domain: {x: [0, 1]}\nunknowns: {u: {guess: sqrt(2)*sin(2*pi*x)}}\nminimize: integral(u_x^2 - 39*u^2)\n"+
+		"conditions: {boundary: u = 0, domain: integral(u^2) = 1}")
+	if well.Status != Converged || second.Status != Converged {
+		t.Fatalf("%s\n%s", well.Reason, second.Reason)
+	}
+	// The solution is a*sn(b*x, m), with 2K(m) = b, b² = 40/(1 + m) and a² = 2m/(1 + m).
+	expectNear(t, well.Model, "abs(u)", 0.953000, 1e-3, 0.5)
+	expectNear(t, second.Model, "abs(u)", math.Sqrt2, 1e-3, 0.5)
 }
 
 func TestObjectiveIsAnOutput(t *testing.T) {

@@ -12,13 +12,20 @@ import (
 	"github.com/gridless-pde/gridless/internal/sample"
 )
 
-// IsSaddle reports whether an objective falls along some smooth change of a stationary point, at which evaluate gives formulas
-// their values. That is so if the linearized equations have a negative eigenvalue. Known is false for problems whose form hides this.
-func IsSaddle(p *problem.Problem, evaluate Evaluator) (saddle, known bool) {
+// Descent is a smooth change of a stationary point along which the objective falls.
+type Descent struct {
+	// Changes holds that of each of Unknowns at each of Points. That of the file's own has a mean square of 1.
+	Unknowns        []int
+	Points, Changes [][]float64
+}
+
+// FindDescent looks for a negative eigenvalue of an objective's linearized equations, at the stationary point where
+// evaluate gives formulas their values. It returns nil at a minimum. Known is false for problems whose form hides the answer.
+func FindDescent(p *problem.Problem, evaluate Evaluator) (d *Descent, known bool) {
 	const mostColumns, mostDegree, mostMisfit, kept, noise = 260, 48, 0.3, 12, 0.01
 	pc, constraints := secondVariation(p, evaluate)
 	if pc == nil {
-		return false, false
+		return nil, false
 	}
 	degree := 2
 	for degree < mostDegree && pc.fields*len(newBasis(pc.axes, degree+1, 0, nil).indices) <= mostColumns {
@@ -27,37 +34,51 @@ func IsSaddle(p *problem.Problem, evaluate Evaluator) (saddle, known bool) {
 	s := &spectrum{collocation: pc.collocate(degree)}
 	s.pairs = slices.DeleteFunc(s.nearest(0, s.columns()), func(p pair) bool { return !(p.misfit < mostMisfit) })
 	if s.pairs = s.pairs[:min(len(s.pairs), kept)]; len(s.pairs) == 0 {
-		return false, false
+		return nil, false
 	}
 
 	// Integral constraints leave only the changes across their gradients, which a large penalty selects.
 	points := sample.NewRegion(pc.axes, problem.Place{}, pc.slots).Spread(pointKey, 1024)
 	curvature, sizes := mat.NewSymDense(len(s.pairs), nil), make([]float64, len(s.pairs))
-	modes := mat.NewDense(len(s.pairs), p.Objective.Unknowns*len(points), nil)
+	modes, primal := mat.NewDense(len(s.pairs), pc.fields*len(points), nil), p.Objective.Unknowns*len(points)
 	for k := range s.pairs {
 		curvature.SetSym(k, k, s.value(k))
 		sizes[k] = math.Abs(s.value(k))
 		own := modes.RawRowView(k)
 		copy(own, s.sampled(k, "", points))
 		for j := range k {
-			floats.AddScaled(own, -floats.Dot(own, modes.RawRowView(j)), modes.RawRowView(j))
+			floats.AddScaled(own, -floats.Dot(own[:primal], modes.RawRowView(j)[:primal]), modes.RawRowView(j))
 		}
-		floats.Scale(1/floats.Norm(own, 2), own)
+		floats.Scale(1/floats.Norm(own[:primal], 2), own)
 	}
 	slices.Sort(sizes)
 	for _, gradient := range constraints {
 		const penalty = 1e4
 		var along mat.VecDense
 		values := slices.Concat(evaluate(gradient, points)...)
-		if along.MulVec(modes, mat.NewVecDense(len(values), values)); floats.Norm(values, 2) > 0 {
+		if along.MulVec(modes.Slice(0, len(s.pairs), 0, primal), mat.NewVecDense(len(values), values)); floats.Norm(values, 2) > 0 {
 			curvature.SymRankOne(curvature, penalty*sizes[len(sizes)-1]/floats.Dot(values, values), &along)
 		}
 	}
 	var eigen mat.EigenSym
-	if !(math.Abs(mat.Sum(curvature)) < math.Inf(1)) || !eigen.Factorize(curvature, false) {
-		return false, false
+	if !(math.Abs(mat.Sum(curvature)) < math.Inf(1)) || !eigen.Factorize(curvature, true) {
+		return nil, false
 	}
-	return eigen.Values(nil)[0] < -noise*sizes[min(2, len(sizes)-1)], true
+	if eigen.Values(nil)[0] >= -noise*sizes[min(2, len(sizes)-1)] {
+		return nil, true
+	}
+	var vectors mat.Dense
+	var changes mat.VecDense
+	eigen.VectorsTo(&vectors)
+	changes.MulVec(modes.T(), vectors.ColView(0))
+	changes.ScaleVec(math.Sqrt(float64(len(points))), &changes)
+	d = &Descent{Points: points, Changes: slices.Collect(slices.Chunk(changes.RawVector().Data, len(points)))}
+	for k, u := range p.Unknowns {
+		if u.Of == nil {
+			d.Unknowns = append(d.Unknowns, k)
+		}
+	}
+	return d, true
 }
 
 // secondVariation returns the linearized equations as a pencil in which B takes the file's own unknowns, or nil.

@@ -83,6 +83,9 @@ func (t *trainer) steer() (end ending, changed bool) {
 			if t.hasNarrowSketch() && t.widenSketch() {
 				return running, true
 			}
+			if t.leaveSaddle() {
+				return running, true
+			}
 			return metTolerance, true
 		} else if t.isBrokenOff() { // a lost estimate is no reason for a remedy
 			return interrupted, false

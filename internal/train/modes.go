@@ -11,22 +11,28 @@ import (
 
 // imitateModes fits fresh weights to the modes that the plan has surveyed, so that training starts from the right ones.
 func (t *trainer) imitateModes() {
+	s := t.plan.Modes
+	t.imitate(t.formulation.Fields[:len(s.Start)], s.Points, s.Start)
+}
+
+// imitate changes the weights so that some unknowns roughly take their values at the points.
+func (t *trainer) imitate(fields []*expr.Node, at, values [][]float64) {
 	const mostSteps, closeEnough, rowsPerWeight = 40, 1e-4, 3
-	s, f, g := t.plan.Modes, t.formulation, expr.NewGraph()
-	count := min(len(s.Points), max(len(s.Points)/4, rowsPerWeight*f.Directions/len(s.Start)))
+	f, g := t.formulation, expr.NewGraph()
+	count := min(len(at), max(len(at)/4, rowsPerWeight*f.Directions/len(fields)))
 	var rows []*expr.Node
-	for k := range s.Start {
-		rows = append(rows, g.Scale(1/s.Sizes[k], g.Sub(g.Field(k, ""), g.Axis(len(f.Axes)+k))))
+	for i, field := range fields {
+		rows = append(rows, g.Scale(1/f.Scales.Sizes[field.Index], g.Sub(g.Field(field.Index, ""), g.Axis(len(f.Axes)+i))))
 	}
 	var points []float64
-	for i, point := range s.Points[:count] {
+	for p, point := range at[:count] {
 		points = append(points, point...)
-		for _, values := range s.Start {
-			points = append(points, values[i])
+		for _, own := range values {
+			points = append(points, own[p])
 		}
 	}
 	system := t.exact.NewSystem(len(t.Weights), compile.Differentiable(f.Ansatz, rows))
-	system.Bind(0, points, len(f.Axes)+len(s.Start))
+	system.Bind(0, points, len(f.Axes)+len(fields))
 	newton, damping := t.estimatingNewton(t.exact, system), 0.0
 	for step := 0; step < mostSteps && newton.Linearize(t.Weights) > closeEnough*float64(count); step++ {
 		newton.Step(t.Weights, &damping)
