@@ -24,6 +24,9 @@ func firstLosses(pl *Plan) (losses []float64) {
 		spread := sample.NewRegion(f.Axes, term.Place, nil).Spread(3, 128)
 		for _, point := range spread {
 			points = append(append(points, point...), 1/math.Sqrt(float64(len(spread))))
+			if term.Relieved {
+				points = append(points, 1)
+			}
 		}
 		system := e.NewSystem(f.Ansatz.Weights, compile.Forward(f.Ansatz, term.Rows))
 		system.Bind(0, points, f.Stride(term))
