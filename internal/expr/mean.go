@@ -89,3 +89,29 @@ func (g *Graph) AtTypicalNodes(formulas []*Node) []*Node {
 		return nil
 	})
 }
+
+// AtSomeNodes returns a part of a mean's integrand at some nodes that span its rule, or any other formula as it is.
+func (g *Graph) AtSomeNodes(formula *Node) []*Node {
+	const ruleSize, count = 256, 24
+	means := Leaves(Mean, formula)
+	free := slices.DeleteFunc(Leaves(Variable, formula), func(v *Node) bool { return slices.ContainsFunc(means, v.sharesVariables) })
+	if len(free) == 0 {
+		return []*Node{formula}
+	}
+	rules := map[*Measure][]float64{}
+	for _, v := range free {
+		if rules[v.Measure] == nil {
+			rules[v.Measure] = v.Measure.Rule(ruleSize)
+		}
+	}
+	var copies []*Node
+	for i := range count {
+		values := map[*Node]*Node{}
+		for _, v := range free {
+			rule, width := rules[v.Measure], len(v.Measure.Typical)+1
+			values[v] = g.Const(rule[i*(len(rule)/width-1)/(count-1)*width+v.Index])
+		}
+		copies = append(copies, g.Rewrite([]*Node{formula}, func(n *Node) *Node { return values[n] })[0])
+	}
+	return copies
+}

@@ -35,6 +35,9 @@ func (r *reader) checkFinite(formula *expr.Node, a area, tree *syntax.Node, trac
 				s.values[slot] = r.Annealed[slot.Index].From
 			}
 		}
+		if formula.Uses(expr.Variable) {
+			p.tape.Variable = r.quadrature().Draw()
+		}
 		values := s.eval(p)
 		if culprit := blame(formula, func(n *expr.Node) float64 { return values[index[n]] }, map[*expr.Node]bool{}); culprit != nil {
 			r.notFinite(culprit, s, tree, trace)

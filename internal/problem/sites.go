@@ -22,10 +22,16 @@ func (r *reader) settleTerms() {
 			r.unsupported(between.Equations[i].Position, "an integral or a value at another place in what joins materials "+between.Name, "make it an unknown of its own")
 		}
 	}
+	failed := map[*syntax.Node]bool{} // on another face
 	for _, t := range r.terms {
 		for i := range t.statements {
-			if st := &t.statements[i]; r.soundDomain {
-				st.Residual = r.settled(st.tree, st.Residual, r.area(t.Place), true)
+			if st := &t.statements[i]; r.soundDomain && st.Residual.Uses(expr.Moved) && !failed[st.tree] {
+				failed[st.tree] = !r.sound(func() {
+					a := r.area(t.Place)
+					if st.Residual = r.settled(st.tree, st.Residual, a, true); r.history != nil && len(r.mistakes) == 0 {
+						r.checkFinite(st.Residual, a, st.tree, st.trace)
+					}
+				})
 			}
 		}
 	}

@@ -199,7 +199,9 @@ func TableUses(g *expr.Graph, formula *expr.Node) (uses []TableUse) {
 				count = g.If(n.Args[0], zero, count)
 			}
 			if n.Kind == expr.Call && n.Func.Table != nil {
-				uses = append(uses, TableUse{n.Func.Table, i, g.If(count, arg, g.Const(n.Func.Table.Knots[i][0]))})
+				for _, value := range g.AtSomeNodes(g.If(count, arg, g.Const(n.Func.Table.Knots[i][0]))) {
+					uses = append(uses, TableUse{n.Func.Table, i, value})
+				}
 			}
 			if other := counts[arg]; other != nil {
 				count = g.Add(count, other)
