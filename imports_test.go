@@ -21,7 +21,7 @@ var layers = [][]string{
 	{"internal/engine/cpu", "internal/engine/cuda", "internal/engine/ranks", "internal/optimize", "internal/sample"},
 	{"internal/diffusion", "internal/eigen"},
 	{"internal/model", "internal/plan", "internal/classic"},
-	{"internal/train", "internal/runfolder", "internal/portable", "internal/stats"},
+	{"internal/train", "internal/runfolder", "internal/portable", "internal/stats", "internal/diagnosis"},
 	{"internal/paths"},
 	{""},
 	{"report", "xlsx", "export", "bench/internal"},

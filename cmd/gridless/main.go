@@ -46,8 +46,7 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.AddCommand(solveCommand(time.Now()), checkCommand(), evalCommand(), classicCommand(), compareCommand(), exampleCommand())
-	root.AddCommand(plotCommand(), layersCommand(), exportCommand(), statsCommand(), serveCommand(), schemaCommand())
-	root.AddCommand(unbuiltCommands()...)
+	root.AddCommand(plotCommand(), layersCommand(), exportCommand(), diagnoseCommand(time.Now()), statsCommand(), serveCommand(), schemaCommand())
 	return root
 }
 

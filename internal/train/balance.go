@@ -174,7 +174,7 @@ func (t *trainer) weighData() {
 	const finest, widestRatio = 0.1, 1e6
 	d, fit, p := t.fitter, &t.Fitting, t.plan.Problem
 	// A penalty from the file refers to misfits in the file's units.
-	unscaled := p.Train.EqualWeights || slices.ContainsFunc(p.Unknowns, func(u problem.Unknown) bool { return u.Penalty > 0 })
+	unscaled := p.Train.EqualWeights || t.hasOwnPenalty()
 	roughest := 0.0
 	for i, spread := range d.spreads {
 		square, _ := t.noiseSquare(i)
@@ -200,6 +200,11 @@ func (t *trainer) weighData() {
 		fit.Precisions[i] *= scale
 	}
 	fit.Price = scale * chiSquare / values
+}
+
+// hasOwnPenalty reports whether the file gives one, which leaves a misfit by design.
+func (t *trainer) hasOwnPenalty() bool {
+	return slices.ContainsFunc(t.plan.Problem.Unknowns, func(u problem.Unknown) bool { return u.Penalty > 0 })
 }
 
 // seriesWeight returns the mean weight in the loss of a series' mean square misfit, to which the penalties of the file refer.
@@ -248,48 +253,4 @@ func (t *trainer) systematic(series int) float64 {
 		return 0
 	}
 	return t.Fitting.Misfits[series].Systematic
-}
-
-// progressLoss returns what stands for the loss in steering a fit: all of it that training could still remove.
-// Losses under other weights of the data do not compare, so the latest finite one is always the best.
-func (t *trainer) progressLoss(loss float64) float64 {
-	if !t.hasData() || !(loss < math.Inf(1)) {
-		return loss
-	}
-	t.Best.Loss = math.Inf(1)
-	_, systematic := t.dataLoss()
-	if !t.plan.IsPlainFit() && !t.isOpen() {
-		systematic = 0
-	}
-	return t.fitter.equations + t.fitter.gain + systematic
-}
-
-// isOpen reports whether the data fix more than numbers, so that a network can meet the equations by fitting less of them.
-func (t *trainer) isOpen() bool {
-	p := t.plan.Problem
-	fields := len(slices.DeleteFunc(slices.Clone(p.Unknowns), func(u problem.Unknown) bool { return u.Fitted || u.IsNumber() }))
-	return p.Incomplete || fields > len(p.Terms[0].Equations)
-}
-
-// rebalance weakens the pull of the data once it keeps the equations from holding, and reports whether it did.
-// A pull that is too weak would let the network's own error in the equations move the fit.
-func (t *trainer) rebalance() bool {
-	const compromise, settled, tight, gentle = 0.5, 0.02, 1e-3, 10
-	if !t.plan.Balances() || t.plan.IsPlainFit() || t.Fitting.Pull <= leastPull || len(t.Estimate.Errors) == 0 {
-		return false
-	}
-	d, fit := t.fitter, &t.Fitting
-	loss, systematic := t.dataLoss()
-	// Where the data shape the fields, that error must stay below what they gain by it.
-	if fit.Pull < 2*tight {
-		loss = fit.Price*t.freedom() + systematic
-	}
-	affordable := !t.isOpen() || gentle*d.equations < loss
-	stuck := d.remaining < compromise*d.tug && d.tug > compromise*t.target()
-	loose := d.remaining < settled && gentle*d.equations < loss && fit.Pull > 2*tight
-	if !affordable || !stuck && !loose {
-		return false
-	}
-	fit.Pull, t.Damping, t.Trend.Mark = fit.Pull/gentle, t.Damping/gentle, 0
-	return true
 }

@@ -168,6 +168,9 @@ func (t *trainer) adaptDecay() {
 		values += float64(spread.Count)
 	}
 	cost := leastCost + min(max(values/valuesPerCost, 1), mostCost)*max(0, t.freedom()-float64(len(d.numbers.list)))
+	if loss, systematic := t.dataLoss(); t.hasOwnPenalty() && loss > 0 {
+		cost *= math.Pow(1-systematic/loss, 2) // only noise calls for a decay
+	}
 	// Small changes would only keep the best fit moving.
 	if ratio := cost / square / fit.Decay; ratio > leastChange || ratio < 1/leastChange {
 		fit.Decay = min(max(fit.Decay*min(max(ratio, 1.0/mostChange), mostChange), leastDecay), mostDecay)

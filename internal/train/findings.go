@@ -27,6 +27,8 @@ type Findings struct {
 	// Scatter holds the root mean square of their effect on each unknown, and Sizes that of the unknown itself.
 	Draws          [][]float64
 	Scatter, Sizes []float64
+	// Distance is the largest estimated error that the tolerance applies to.
+	Distance float64
 	// Exempt marks the unknowns that the tolerance does not apply to.
 	Exempt []bool
 }
@@ -44,7 +46,7 @@ type SeriesFinding struct {
 func (t *trainer) find(newton *optimize.GaussNewton) *Findings {
 	const draws = 24
 	d, e, own := t.fitter, t.estimator, t.equationRows()
-	found := &Findings{Scatter: make([]float64, len(t.Estimate.Tallies)), Exempt: slices.Clone(t.Estimate.Exempt)}
+	found := &Findings{Scatter: make([]float64, len(t.Estimate.Tallies)), Exempt: slices.Clone(t.Estimate.Exempt), Distance: t.Estimate.worst()}
 	random := rand.New(rand.NewPCG(uint64(t.key(probeStream)), 0))
 	clear(d.seeds)
 	for range draws {
@@ -124,7 +126,7 @@ func (t *trainer) report(outcome *Outcome) {
 			found.Series = append(found.Series, SeriesFinding{d.spreads[i].Count, math.Sqrt(m.Square), math.Sqrt(m.HeldOut), math.Sqrt(square), t.Fitting.Freedoms[i]})
 			const noticeable, remedy = 3, "the model may lack something, which gridless diagnose looks for"
 			switch least := math.Pow(noticeable*t.plan.Tolerance*size, 2); {
-			case outcome.Status != Converged || !(m.Square > least):
+			case outcome.Status != Converged || !(m.Square > least) || t.hasOwnPenalty():
 			case given > 0 && !isGiven:
 				warn("the misfit %.3g of %s in %s is above its noise %.3g, so standard errors rest on the misfit; %s", math.Sqrt(m.Square), o.Series[s].Name, o.File, given, remedy)
 			case t.systematic(i) > least:

@@ -1,0 +1,53 @@
+package train
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// progressLoss returns what stands for the loss in steering a fit: all of it that training could still remove.
+// Losses under other weights of the data do not compare, so the latest finite one is always the best.
+func (t *trainer) progressLoss(loss float64) float64 {
+	if !t.hasData() || !(loss < math.Inf(1)) {
+		return loss
+	}
+	t.Best.Loss = math.Inf(1)
+	_, systematic := t.dataLoss()
+	if !t.isOpen() || t.hasOwnPenalty() {
+		systematic = 0
+	}
+	return t.fitter.equations + t.fitter.gain + systematic
+}
+
+// isOpen reports whether the data fix more than numbers, so that a network can meet the equations by fitting less of them.
+func (t *trainer) isOpen() bool {
+	p := t.plan.Problem
+	fields := len(slices.DeleteFunc(slices.Clone(p.Unknowns), func(u problem.Unknown) bool { return u.Fitted || u.IsNumber() }))
+	return p.Incomplete || fields > len(p.Terms[0].Equations)
+}
+
+// rebalance weakens the pull of the data once it keeps the equations from holding, and reports whether it did.
+// A pull that is too weak would let the network's own error in the equations move the fit.
+func (t *trainer) rebalance() bool {
+	const compromise, settled, tight, gentle = 0.5, 0.02, 1e-3, 10
+	if !t.plan.Balances() || t.plan.IsPlainFit() || t.Fitting.Pull <= leastPull || len(t.Estimate.Errors) == 0 {
+		return false
+	}
+	d, fit := t.fitter, &t.Fitting
+	loss, systematic := t.dataLoss()
+	firm := fit.Pull < 2*tight
+	// Where the data shape the fields, that error must stay below all else that shapes them.
+	affordable := !t.isOpen() || !firm && (gentle*d.equations < loss || t.hasOwnPenalty()) ||
+		gentle*d.equations < fit.Price*t.freedom()+systematic+floats.Dot(fit.Penalties, fit.SourceSquares)
+	stuck := d.remaining < compromise*d.tug && d.tug > compromise*t.target()
+	loose := d.remaining < settled && gentle*d.equations < loss && !firm
+	if !affordable || !stuck && !loose {
+		return false
+	}
+	fit.Pull, t.Damping, t.Trend.Mark = fit.Pull/gentle, t.Damping/gentle, 0
+	return true
+}
