@@ -65,10 +65,7 @@ func Diagnose(ctx context.Context, p *Problem, o Options) (*Diagnosis, error) {
 	} else if outcome.Findings.Draws == nil {
 		return nil, errors.New("the data could not be fitted: " + outcome.Reason)
 	}
-	// Derivatives are less accurate than values, even under a bump.
-	const ofDerivatives, rough = 3, 0.03
-	distance := outcome.Findings.Distance
-	verdicts, err := surrogate.Examine(outcome.Model, outcome.Findings.Draws, ofDerivatives*max(planned.Tolerance, min(distance, rough)))
+	verdicts, err := surrogate.Examine(outcome, planned.Tolerance)
 	if err != nil {
 		return nil, inputError{err}
 	}
@@ -80,7 +77,8 @@ func Diagnose(ctx context.Context, p *Problem, o Options) (*Diagnosis, error) {
 		}
 		d.Names, d.Equations[name], d.Sufficient = append(d.Names, name), verdicts[i], d.Sufficient && verdicts[i].Sufficient
 	}
-	if distance > rough {
+	const rough = 0.03
+	if outcome.Findings.Distance > rough {
 		d.Warnings = append(d.Warnings, "the fit to the data is rough, and so may the diagnosis be: "+outcome.Reason)
 	}
 	d.Questions, d.Seconds = d.answer(), float64(time.Since(o.Start).Microseconds())/1e6

@@ -97,7 +97,7 @@ func describeTerms(v Verdict) string {
 	if len(v.Terms) == 0 {
 		return "no few terms of the library explain it; add candidates, or add a source and solve to see its shape"
 	}
-	line := "add " + diagnosis.Sum(v.Terms)
+	line := "add " + diagnosis.Sum(v.Terms) + " to the right side"
 	if v.Complete {
 		return line + ", which leaves only noise"
 	}
@@ -143,7 +143,7 @@ func (d *Diagnosis) String() string {
 		}
 	}
 	if changed {
-		corrected, _ := yaml.Dump(Map{{"equations", equations}}, yaml.WithIndent(2), yaml.WithLineWidth(-1)) // strings always encode
+		corrected, _ := yaml.Dump(Map{{"equations", equations}}, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1)) // strings always encode
 		fmt.Fprintf(&text, "\n%s", corrected)
 	}
 	return text.String()

@@ -9,8 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/model"
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/train"
 )
 
 // Verdict is what the data say of one equation. Its mismatch is its left side less its right, on the fit, with the sources at zero.
@@ -54,9 +54,21 @@ type examiner struct {
 	accuracy float64
 }
 
-// Examine returns a verdict for each equation, given a solution of the surrogate and changes of its weights that other noise could have caused.
-func (s *Surrogate) Examine(fit *model.Model, draws [][]float64, accuracy float64) ([]Verdict, error) {
-	x := &examiner{s, newWeakForm(s.original, fit, draws), expr.NewGraph(), accuracy}
+// Examine returns a verdict for each equation, given a run of the surrogate that has an estimate, and its tolerance.
+func (s *Surrogate) Examine(fit *train.Outcome, tolerance float64) ([]Verdict, error) {
+	const ofDerivatives = 3 // which are less accurate than values, even under a bump
+	// What training has left undone counts as more noise.
+	louder := 1.0
+	for k, scatter := range fit.Findings.Scatter {
+		if !s.Unknowns[k].IsNumber() && scatter > 0 {
+			louder = max(louder, math.Hypot(1, fit.Distances[k]/scatter))
+		}
+	}
+	var draws [][]float64
+	for _, draw := range fit.Findings.Draws {
+		draws = append(draws, floats.ScaleTo(make([]float64, len(draw)), louder, draw))
+	}
+	x := &examiner{s, newWeakForm(s.original, fit.Model, draws), expr.NewGraph(), ofDerivatives * tolerance}
 	if len(x.bumps) == 0 {
 		return nil, errors.New("the rows of the data enclose no part of the domain")
 	}

@@ -117,7 +117,7 @@ func (w *weakForm) means(m *model.Model, formulas []*expr.Node) (*mat.Dense, err
 
 // scatter returns a row for each bump, with what each draw does to a formula's mean there.
 func (w *weakForm) scatter(formula *expr.Node) (*mat.Dense, error) {
-	const share = 1e-4
+	const share = 1e-5
 	formulas := []*expr.Node{formula}
 	base, err := w.means(w.model, formulas)
 	if err != nil {

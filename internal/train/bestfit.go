@@ -48,9 +48,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 	for k, size := range t.Setting.Scales.Sizes {
 		u, tally, whole := t.plan.Problem.Unknowns[k], e.seen[k], e.hidden[k].Error
 		square := t.yardstick(k, tally, e.seen[t.plan.Problem.Partner(k)])
-		if !u.Fitted && !u.Source {
-			d.remaining, d.tug = max(d.remaining, math.Sqrt(whole/square)), max(d.tug, math.Sqrt(tally.Error/square))
-		}
+		tug := tally.Error
 		tally.Error = max(tally.Error/max(explained, leastExplained), whole, floor*size*size, t.underfit()*square)
 		exempt := u.Source
 		if u.Fitted {
@@ -58,6 +56,9 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 		}
 		t.Estimate.add(tally, square, size, t.plan.Tolerance)
 		t.Estimate.Exempt = append(t.Estimate.Exempt, exempt)
+		if relative := t.Estimate.Errors[k]; !u.Fitted && !u.Source && tally.Error > 0 {
+			d.remaining, d.tug = max(d.remaining, relative*math.Sqrt(whole/tally.Error)), max(d.tug, relative*math.Sqrt(tug/tally.Error))
+		}
 	}
 	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
 	if t.plan.IsPlainFit() {
