@@ -15,6 +15,9 @@ type Map struct {
 	Across, Up string
 	// Through is a point of the domain, which fixes the other axes.
 	Through []float64
+	// Values, if not nil, are drawn in place of the expression, which is then only a title. They are
+	// rows of one length from the bottom up, on an even grid that spans both axes.
+	Values [][]float64
 }
 
 // WriteMapsPNG draws maps of a model row by row, with so many in a row.
@@ -24,7 +27,11 @@ func WriteMapsPNG(w io.Writer, m *gridless.Model, caption string, maps []Map, co
 	}
 	var panels []panel
 	for _, one := range maps {
-		v, err := newView(m, []string{one.Expression}, quickMapPoints)
+		expression := one.Expression
+		if one.Values != nil {
+			expression = "0"
+		}
+		v, err := newView(m, []string{expression}, quickMapPoints)
 		if err != nil {
 			return err
 		}
@@ -41,11 +48,26 @@ func WriteMapsPNG(w io.Writer, m *gridless.Model, caption string, maps []Map, co
 		if len(v.labels) > 1 {
 			return fmt.Errorf("%s has %d components; map one of them", one.Expression, len(v.labels))
 		}
-		fields, err := v.fields()
+		f, err := one.field(v)
 		if err != nil {
 			return err
 		}
-		panels = append(panels, v.mapPanel(0, fields[0]))
+		v.labels[0] = one.Expression
+		panels = append(panels, v.mapPanel(0, f))
 	}
 	return page{title: m.Title(), caption: caption, panels: panels, columns: min(columns, len(panels))}.writePNG(w, screenDots)
+}
+
+func (m Map) field(v *view) (field, error) {
+	if m.Values == nil {
+		fields, err := v.fields()
+		if err != nil {
+			return field{}, err
+		}
+		return fields[0], nil
+	}
+	if len(m.Values) < 2 || slices.ContainsFunc(m.Values, func(row []float64) bool { return len(row) < 2 || len(row) != len(m.Values[0]) }) {
+		return field{}, fmt.Errorf("cannot map the values of %s; give at least two rows of one length, which is two or more", m.Expression)
+	}
+	return field{columns: len(m.Values[0]), rows: len(m.Values), values: slices.Concat(m.Values...)}, nil
 }

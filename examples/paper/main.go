@@ -1,6 +1,6 @@
-// Command paper repeats the shock study of Michoski, Milosavljevic, Oliver and Hatch
+// Command paper repeats the study of Michoski, Milosavljevic, Oliver and Hatch
 // (arXiv 1905.04351): it trains the problem files in this folder, and makes the
-// paper's Tables 1 and 2 and Figures 1 to 10.
+// paper's Tables 1 and 2 and Figures 1 to 14.
 //
 //	go run ./examples/paper -size quick -out paper.out
 //

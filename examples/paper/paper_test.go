@@ -88,10 +88,10 @@ func TestStudyMakesAllAndReusesItsRuns(t *testing.T) {
 		}
 		return text.String()
 	}
-	if log := conduct(0, "reaction"); strings.Count(log, "left out") != 9 {
+	if log := conduct(0, "reaction"); strings.Count(log, "left out") != 13 {
 		t.Errorf("with one run:\n%s", log)
 	}
-	if log := conduct(0); strings.Count(log, "reusing") != 1 || len(must(filepath.Glob(filepath.Join(folder, "tiny", "figure*.png")))) != 10 {
+	if log := conduct(0); strings.Count(log, "reusing") != 1 || len(must(filepath.Glob(filepath.Join(folder, "tiny", "figure*.png")))) != 14 {
 		t.Errorf("with the other runs:\n%s", log)
 	}
 	if log := conduct(1, "reaction"); strings.Contains(log, "reusing") {

@@ -26,6 +26,9 @@ type study struct {
 
 	// results has the runs that are there, by name.
 	results map[string]*gridless.Result
+	// experiment holds the measurements of section 8, on a grid of so many places and times.
+	experiment    *gridless.ClassicResult
+	places, times int
 }
 
 // conduct trains what is missing, writes the figures and the tables, and also prints the tables.
@@ -34,7 +37,7 @@ func (s *study) conduct(ctx context.Context, out io.Writer) error {
 	if !ok {
 		return fmt.Errorf("there is no size %q; use quick, medium or full", s.size)
 	}
-	var names []string
+	names := []string{enriched}
 	for _, e := range size.experiments() {
 		names = append(names, e.name)
 	}
@@ -51,6 +54,9 @@ func (s *study) conduct(ctx context.Context, out io.Writer) error {
 		if err := s.obtain(ctx, e); err != nil {
 			return fmt.Errorf("%s: %w", e.name, err)
 		}
+	}
+	if err := s.enrich(ctx); err != nil {
+		return fmt.Errorf("%s: %w", enriched, err)
 	}
 	if err := s.writeFigures(ctx); err != nil {
 		return err
