@@ -46,6 +46,11 @@ minimize: integral((u - 2*x)^2) + q^2
 equations: [u_xx = 0]
 conditions: {x = 0: u = 0, x = 1: u_x = q}
 reference: {u: x/2, q: 1/2}`},
+		{"free boundary of a vector axis", false, `
+domain: {x: {range: [0, 1], dim: 2}}
+unknowns: [u]
+minimize: integral(dot(grad(u), grad(u))/2 + pi^2*u^2/2 - 2*pi^2*sum(cos(pi*x))*u)
+reference: {u: sum(cos(pi*x))}`},
 		{"bounded control", true, `
 domain: {t: [0, 2]}
 unknowns: [y, 0 <= q <= 1]

@@ -178,3 +178,29 @@ func (c *collocation) firstShift() float64 {
 	}
 	return least - kinetic/mass
 }
+
+// degreeFor returns the degree that resolves the shortest local wave of a mode with the given eigenvalue. A
+// smaller basis takes a narrow well for a wall, and misses the modes within it.
+func (c *collocation) degreeFor(value float64) (degree float64) {
+	const margin = 1.3
+	for _, l := range c.lines {
+		for top, leaf := range l.leaves {
+			order, plain := leaf.Order.Len(), slices.Index(l.leaves, c.g.Field(leaf.Index, ""))
+			if order == 0 || order%2 == 1 || plain < 0 || l.b[plain] == 0 || slices.ContainsFunc(l.leaves, func(other *expr.Node) bool { return other.Order.Len() > order }) {
+				continue
+			}
+			along := leaf.Order.Axes()[0]
+			axis, symbol := c.axes[along], (value*c.sign*l.b[plain]-l.a[plain])/(l.a[top]*float64(1-order%4))
+			if leaf.Order.Count(along) < order || !(symbol > 0 && symbol < math.Inf(1)) {
+				continue
+			}
+			// Chebyshev polynomials swing faster toward the ends.
+			reach := math.Sqrt(max(0, (l.point[along]-axis.Lo)*(axis.Hi-l.point[along])))
+			if axis.Periodic {
+				reach = (axis.Hi - axis.Lo) / math.Pi
+			}
+			degree = max(degree, margin*reach*math.Pow(symbol, 1/float64(order)))
+		}
+	}
+	return degree
+}

@@ -26,7 +26,7 @@ type spectrum struct {
 const spare = 7
 
 // degrees lists those to try, by the number of axes.
-var degrees = [][]int{1: {48, 96, 192, 384}, 2: {16, 22, 30, 42}, 3: {8, 10, 12, 16}}
+var degrees = [][]int{1: {48, 96, 192, 384, 768}, 2: {16, 22, 30, 42}, 3: {8, 10, 12, 16}}
 
 var (
 	errNoLowest = errors.New("the eigenvalues have no lowest one")
@@ -34,22 +34,26 @@ var (
 	errComplex  = errors.New("the lowest eigenvalues are complex")
 )
 
-// survey finds the lowest eigenvalues on ever larger bases, until two agree.
+// survey finds the lowest eigenvalues on ever larger bases, until two agree and no well is too narrow for them.
 func (pc *pencil) survey(wanted int) (s *spectrum, err error) {
-	const mostColumns = 1400
+	const dearColumns, mostColumns = 400, 1400
 	var shift float64
-	for level, degree := range degrees[len(pc.axes)] {
-		c, coarser := pc.collocate(degree), s
+	levels := degrees[len(pc.axes)]
+	finest := pc.collocate(levels[len(levels)-1])
+	for level, degree := range levels {
+		c, coarser, failure := pc.collocate(degree), s, err
 		if level == 0 {
 			pc.sign = c.orientation()
 			shift = c.firstShift()
 		} else if level > 1 && c.columns() > mostColumns {
 			break
 		}
-		if s, err = c.lowest(shift, wanted); err != nil {
+		if s, err = c.lowest(shift, wanted); errors.Is(err, errNoLowest) && errors.Is(failure, errNoLowest) && c.columns() > dearColumns {
+			break
+		} else if err != nil {
 			continue
 		}
-		if shift, s.settled = s.shift, s.agreesWith(coarser); s.settled {
+		if shift, s.settled = s.shift, s.agreesWith(coarser) && finest.degreeFor(s.value(s.needed()-1)) <= float64(degree); s.settled {
 			break
 		}
 	}

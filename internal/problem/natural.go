@@ -108,7 +108,7 @@ func (l *lagrangian) addNaturalConditions(s *side) {
 	for k, u := range l.Unknowns[:l.Objective.Unknowns] {
 		for order := range ordersOf(s.leaves).total + 1 {
 			addends := coefficients[change{k, order}]
-			if len(addends) == 0 || l.cancels(addends) {
+			if len(addends) == 0 || l.cancels(addends, l.area(s.Place)) {
 				continue
 			} else if fixed[change{k, order}] {
 				l.refuse("conditions at "+s.name+" that are coupled in this way", "solve each of them for one value or normal derivative")
@@ -142,7 +142,7 @@ func (l *lagrangian) pivotOf(s *side, st statement, fixed map[change]bool) (chan
 	slopes, _ := l.alongNormal(s, &normal)
 	for order := ordersOf(normal.leaves).total; order >= 0; order-- {
 		for k := range l.Objective.Unknowns {
-			if c := (change{k, order}); !fixed[c] && len(slopes[c]) > 0 && l.signOf(l.g.Sum(slopes[c]...)) != 0 {
+			if c := (change{k, order}); !fixed[c] && len(slopes[c]) > 0 && l.signOf(l.g.Sum(slopes[c]...), l.area(s.Place)) != 0 {
 				return c, l.g.Sum(slopes[c]...)
 			}
 		}
@@ -181,7 +181,7 @@ func (l *lagrangian) alongNormal(s *side, v *variation) (coefficients map[change
 	for k := 0; k < l.Objective.Unknowns && s.across < 0; k++ {
 		for _, axis := range normalAxes {
 			along := g.Neg(g.Mul(s.normal[axis], g.Sum(coefficients[change{k, 1}]...)))
-			if !l.cancels(append(slices.Clone(v.addends[g.Field(k, expr.OrderOf(axis))]), along)) {
+			if !l.cancels(append(slices.Clone(v.addends[g.Field(k, expr.OrderOf(axis))]), along), l.area(s.Place)) {
 				slanted = append(slanted, k)
 			}
 		}

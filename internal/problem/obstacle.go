@@ -37,7 +37,7 @@ func (r *reader) excessOf(st statement) (excess, unknown *expr.Node, side float6
 	if len(leaves) != 1 || leaves[0].Order != "" {
 		return nil, nil, 0
 	}
-	return excess, leaves[0], r.signOf(r.g.Partials(excess, leaves)[0])
+	return excess, leaves[0], r.signOf(r.g.Partials(excess, leaves)[0], area{})
 }
 
 // applyObstacle reports whether an inequality has become part of an equation.
@@ -75,14 +75,14 @@ func (r *reader) orientation(residual *expr.Node, unknown, order int) float64 {
 		axes := leaf.Order.Axes()
 		return len(axes) != order || axes[0] != axes[order-1] || order == 1 && axes[0] != time
 	})
-	return sign * r.signOf(r.g.Sum(r.g.Partials(residual, leading)...))
+	return sign * r.signOf(r.g.Sum(r.g.Partials(residual, leading)...), area{})
 }
 
-// signOf returns the sign that a formula has wherever it is not 0, at random states, or 0 if it has both.
-func (r *reader) signOf(formula *expr.Node) (sign float64) {
+// signOf returns the sign that a formula has wherever it is not 0, at random states in an area, or 0 if it has both.
+func (r *reader) signOf(formula *expr.Node, a area) (sign float64) {
 	p := r.probe(formula)
 	for range r.draws(p, 200) {
-		switch value := r.spot(area{}).eval(p)[0]; {
+		switch value := r.spot(a).eval(p)[0]; {
 		case value*sign < 0:
 			return 0
 		case math.Abs(value) > 0:

@@ -188,7 +188,7 @@ func (l *lagrangian) derived(name string, residual *expr.Node) statement {
 }
 
 func (l *lagrangian) addStationarity(k int, u Unknown, addends []*expr.Node) {
-	if len(addends) == 0 || l.cancels(addends) {
+	if len(addends) == 0 || l.cancels(addends, area{}) {
 		if l.failures == 0 {
 			l.fail(u.Position, "neither the objective nor any equation changes with "+u.Name+" inside its domain", "remove it, or limit it to the axes of the side that it acts on, as in of: [t]")
 		}

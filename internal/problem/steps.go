@@ -36,7 +36,7 @@ func (r *reader) findJumps() {
 }
 
 // findSteps makes cuts of a few switches at which a source or a coefficient jumps outside any derivative. One smooth
-// network converges there too, but slowly. It is kept for waves and for files that set their own loss.
+// network converges there too, but slowly. It is kept for waves, eigen and minimize, and for files that set their own loss.
 func (r *reader) findSteps() {
 	const most = 8
 	var residuals []*expr.Node
@@ -45,7 +45,8 @@ func (r *reader) findSteps() {
 	}
 	all, space, train := r.g.Sum(residuals...), r.spaceAxes(), r.file.get("train")
 	switches, order := r.switches(all), r.highestSpaceOrder(residuals...)
-	if len(switches) > most || switches == nil || all.IsNonlocal() || order == 0 || order > 2 || r.timeAxis() >= 0 && (order < 2 || len(space) < 2) ||
+	if r.Eigen != nil || r.minimizes() || len(switches) > most || switches == nil ||
+		all.IsNonlocal() || order == 0 || order > 2 || r.timeAxis() >= 0 && (order < 2 || len(space) < 2) ||
 		train.get("stages") != nil || train.get("loss") != nil || train.get("weights") != nil || !r.hasAllSeconds(all, space) {
 		return
 	}

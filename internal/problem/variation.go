@@ -32,20 +32,21 @@ func (v *variation) vary(g *expr.Graph, factor, formula *expr.Node) {
 	}
 }
 
-// cancels reports whether addends sum to 0 at random states.
-func (r *reader) cancels(addends []*expr.Node) bool {
+// cancels reports whether addends sum to 0 at random states in an area.
+func (r *reader) cancels(addends []*expr.Node, a area) (cancels bool) {
 	const rounding = 1e-9
 	p := r.probe(addends...)
 	for range r.draws(p, 32) {
 		sum, size := 0.0, 0.0
-		for _, value := range r.spot(area{}).eval(p) {
+		for _, value := range r.spot(a).eval(p) {
 			sum, size = sum+value, size+math.Abs(value)
 		}
 		if math.Abs(sum) > rounding*size {
 			return false
 		}
+		cancels = cancels || finite(sum)
 	}
-	return true
+	return cancels
 }
 
 // isMonotone reports whether a variation is that of a convex function, as far as random pairs of states show.
