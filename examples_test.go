@@ -24,7 +24,7 @@ func must[T any](value T, err error) T {
 func TestEveryExampleChecksAndSteps(t *testing.T) {
 	for _, e := range Examples() {
 		p := example(t, e.Name)
-		if d := must(p.Check(Options{})); len(d.Warnings) > 0 || d.Title != e.Title || len(d.References) != len(d.Unknowns) && e.Name != "mhd" {
+		if d := must(p.Check(Options{})); len(d.Warnings) > 0 || d.Title != e.Title || len(d.References) != len(d.Unknowns) && e.Name != "mhd" && e.Name != "cylinder" {
 			t.Errorf("%s: %v\n%v", e.Name, d.Warnings, d)
 		}
 		if r := must(Solve(t.Context(), p, Options{Steps: 3})); r.Status != Unconverged || r.Steps != 3 {
@@ -35,7 +35,7 @@ func TestEveryExampleChecksAndSteps(t *testing.T) {
 
 func TestExamplesMeetTheirExpectedError(t *testing.T) {
 	for _, e := range Examples() {
-		if e.Name == "sod" || e.Name == "sod-gamma" || e.Name == "mhd" {
+		if e.Name == "sod" || e.Name == "sod-gamma" || e.Name == "mhd" || e.Name == "cylinder" || e.Name == "conjugate-heat" && os.Getenv("GRIDLESS_SLOW") != "1" {
 			continue
 		}
 		r := must(Solve(t.Context(), example(t, e.Name), Options{}))

@@ -126,7 +126,7 @@ func violations(t *testing.T, p *problem.Problem, forms []*expr.Node) []string {
 	var found []string
 	for i, unknown := range p.Unknowns {
 		tape := expr.NewTape(forms[i])
-		for _, point := range interior {
+		for _, point := range within(unknown.Region, interior) {
 			if value := tape.At(point, nil)[0]; !(unknown.Min <= value && value <= unknown.Max) {
 				found = append(found, fmt.Sprintf("%s is %g at %v, outside its bounds", unknown.Name, value, point))
 				break
@@ -136,8 +136,8 @@ func violations(t *testing.T, p *problem.Problem, forms []*expr.Node) []string {
 	for _, term := range p.Terms {
 		points := randomPoints(t, rng, p.Axes, term.Place)
 		for _, equation := range term.Equations {
-			tape := expr.NewTape(residualAndSize(g, equation.Residual, forms, interior))
-			for _, point := range points {
+			tape := expr.NewTape(residualAndSize(g, equation.Unmasked(), forms, interior))
+			for _, point := range within(equation.Region, points) {
 				values := tape.At(point, nil)
 				if residual, size := values[0], values[1]; !(math.Abs(residual) <= tolerance*size) || math.IsInf(size, 0) {
 					found = append(found, fmt.Sprintf("%s: %s: the residual is %g at %v, among terms of size %g",
@@ -146,6 +146,9 @@ func violations(t *testing.T, p *problem.Problem, forms []*expr.Node) []string {
 				}
 			}
 		}
+	}
+	for _, between := range p.Interfaces {
+		found = append(found, interfaceViolations(p, between, forms, randomPoints(t, rng, p.Axes, between.Place)[:10])...)
 	}
 	return found
 }
@@ -180,7 +183,9 @@ func mean(formula *expr.Node, points [][]float64) float64 {
 	tape := expr.NewTape(formula)
 	sum := 0.0
 	for _, point := range points {
-		sum += tape.At(point, nil)[0]
+		if value := tape.At(point, nil)[0]; !math.IsNaN(value) { // an unknown may exist in a part of the domain only
+			sum += value
+		}
 	}
 	return sum / float64(len(points))
 }

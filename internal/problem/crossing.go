@@ -85,16 +85,21 @@ func (c *crossing) find(p probe) bool {
 			start, nearest = values[0], math.Abs(values[1])
 			copy(c.from, c.to)
 		case values[0] != start && finite(values[1]):
-			c.flip = 0.5
-			for width := 0.25; width > resolution/4; width /= 2 {
-				if c.at(0).eval(p)[0] == start {
-					c.flip += width
-				} else {
-					c.flip -= width
-				}
-			}
+			c.bisect(p, start)
 			return true
 		}
 	}
 	return false
+}
+
+// bisect finds where along the line the probe's switch leaves the value that it starts with.
+func (c *crossing) bisect(p probe, start float64) {
+	c.flip = 0.5
+	for width := 0.25; width > resolution/4; width /= 2 {
+		if c.at(0).eval(p)[0] == start {
+			c.flip += width
+		} else {
+			c.flip -= width
+		}
+	}
 }

@@ -57,9 +57,9 @@ func (r *reader) divide() {
 	for _, z := range r.zones {
 		r.cuts = append(r.cuts, z.cuts...)
 	}
-	isNeeded := r.cuts != nil
+	isNeeded := r.cuts != nil || r.zones != nil
 	r.findSteps()
-	if r.cuts == nil {
+	if r.cuts == nil && !isNeeded {
 		return
 	}
 	surfaces := r.seams()
