@@ -53,8 +53,11 @@ func (pc *pencil) survey(wanted int) (s *spectrum, err error) {
 		} else if err != nil {
 			continue
 		}
-		if shift, s.settled = s.shift, s.agreesWith(coarser) && finest.degreeFor(s.value(s.needed()-1)) <= float64(degree); s.settled {
+		resolved := finest.degreeFor(s.value(s.needed()-1)) <= float64(degree)
+		if shift, s.settled = s.shift, resolved && s.agreesWith(coarser); s.settled {
 			break
+		} else if !resolved { // the next basis may find modes far below these
+			shift = finest.firstShift()
 		}
 	}
 	if err == nil && slices.ContainsFunc(s.pairs[:s.needed()], s.leavesRealAxis) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -26,7 +27,7 @@ func expectEigenvalues(t *testing.T, text string, want ...float64) *Subspace {
 		t.Fatal(err)
 	}
 	if s.Doubt != "" {
-		t.Errorf("%s; %s", s.Doubt, s.Note())
+		t.Error(s.Note())
 	}
 	for k, value := range want {
 		if got := s.eigenvalue(s.value(k)); !(math.Abs(got-value) < 2e-3*max(math.Abs(value), math.Abs(want[len(want)-1])/100)) {
@@ -70,6 +71,19 @@ func TestSurveySkipsNoModeOfRandomRectangles(t *testing.T) {
 		}
 		slices.Sort(all)
 		expectEigenvalues(t, fmt.Sprintf("domain: {x: [0, %v], y: [0, %v]}\nequations: [-lap(u) = lam*u]\nconditions: {boundary: u = 0}", a, b), all[:2+random.IntN(7)]...)
+	}
+}
+
+func TestSurveyLooksBelowWhatCoarseBasesFound(t *testing.T) {
+	if os.Getenv("GRIDLESS_SLOW") != "1" {
+		t.Skip("set GRIDLESS_SLOW=1 to survey with the largest basis")
+	}
+	s, err := surveyed("domain: {x: [-20, 20]}\nequations: [-u_xx - 150*sech(5*x)^2*u = lam*u]\nconditions: {boundary: u = 0}", 1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if math.Abs(s.value(0)+100) > 1 {
+		t.Error(s.Note())
 	}
 }
 

@@ -90,7 +90,11 @@ func (s *Subspace) Note() string {
 	for k := range s.needed() {
 		values = append(values, fmt.Sprintf("%.4g", s.eigenvalue(s.value(k))))
 	}
-	return "a first survey puts the lowest eigenvalues at about " + scope.List(values)
+	note := "a first survey puts the lowest eigenvalues at about " + scope.List(values)
+	if s.Doubt != "" {
+		note += ", but " + s.Doubt
+	}
+	return note
 }
 
 // height returns how far an eigenvalue lies above the shift, which is a scale for it even if it is 0.
