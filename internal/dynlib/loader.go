@@ -12,6 +12,9 @@ func Open(file string, global bool) (uintptr, error) {
 	return purego.Dlopen(file, purego.RTLD_LAZY)
 }
 
+// Close unloads a library, which runs what it has left for the exit. A Go program never would.
+func Close(library uintptr) error { return purego.Dlclose(library) }
+
 // Lookup returns the address of a function or a variable.
 func Lookup(library uintptr, name string) (uintptr, error) { return purego.Dlsym(library, name) }
 

@@ -9,6 +9,9 @@ var errNoLoader = errors.New("this build of Gridless cannot load libraries, whic
 // Open always fails.
 func Open(string, bool) (uintptr, error) { return 0, errNoLoader }
 
+// Close always fails.
+func Close(uintptr) error { return errNoLoader }
+
 // Lookup always fails.
 func Lookup(uintptr, string) (uintptr, error) { return 0, errNoLoader }
 

@@ -15,11 +15,14 @@ func evaluate[T Float](s *Set[T], op Op, xs []float64) []T {
 }
 
 // references avoids the corners of package math's assembly, whose Exp overflows
-// a little early and whose Log misreads subnormal numbers.
+// or underflows a little early and whose Log misreads subnormal numbers.
 var references = map[Op]func(float64) float64{
 	Exp: func(x float64) float64 {
 		if x > 700 {
 			return math.Exp(x-16) * math.Exp(16)
+		}
+		if x < -700 {
+			return math.Exp(x+64) * math.Exp(-64)
 		}
 		return math.Exp(x)
 	},

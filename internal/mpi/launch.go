@@ -1,12 +1,11 @@
 package mpi
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Variable names the file of the MPI library, or is "off" to keep the processes of a launch apart.
@@ -42,24 +41,34 @@ func launch() (size int, files []string) {
 	return 1, nil
 }
 
-// besideLauncher returns those of the files that were installed with the parent process, and so are sure to match it.
+// besideLauncher returns those of the files that were installed with the launcher, and so are sure
+// to match it. That is the parent process, unless a script or the like stands between.
 func besideLauncher(files []string) (paths []string) {
-	program, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", os.Getppid()))
-	if err != nil {
-		return nil
-	}
-	for _, file := range files {
-		path := filepath.Join(filepath.Dir(program), "..", "lib", file)
-		if _, err := os.Stat(path); err == nil {
-			paths = append(paths, path)
+	for process := statusOf("self", "PPid"); len(paths) == 0 && process != ""; process = statusOf(process, "PPid") {
+		program, err := os.Readlink(filepath.Join("/proc", process, "exe"))
+		if err != nil {
+			break
+		}
+		for _, file := range files {
+			path := filepath.Join(filepath.Dir(program), "..", "lib", file)
+			if _, err := os.Stat(path); err == nil {
+				paths = append(paths, path)
+			}
 		}
 	}
 	return paths
 }
 
+// statusOf returns a field of what Linux tells of a process, or "".
+func statusOf(process, field string) string {
+	status, _ := os.ReadFile(filepath.Join("/proc", process, "status"))
+	_, rest, _ := strings.Cut(string(status), "\n"+field+":\t")
+	value, _, _ := strings.Cut(rest, "\n")
+	return value
+}
+
 // seat is the same text for the processes that run on the same cores of one machine.
 func seat() string {
 	host, _ := os.Hostname()
-	status, _ := os.ReadFile("/proc/self/status")
-	return host + string(regexp.MustCompile(`Cpus_allowed:.*`).Find(status))
+	return host + " " + statusOf("self", "Cpus_allowed")
 }

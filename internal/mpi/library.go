@@ -10,6 +10,7 @@ import (
 // library holds the functions of MPI, and the constants in which its two binary interfaces differ.
 type library struct {
 	file                                               string
+	handle                                             uintptr
 	initThread, finalize, rank, size, allreduce, bcast uintptr
 	iallreduce, test, usleep                           uintptr
 	world, double, byte, sum, max, inPlace             uintptr
@@ -28,7 +29,7 @@ func load(files []string) (*library, error) {
 		return address
 	}
 	l := &library{
-		file: file, initThread: symbol("MPI_Init_thread"), finalize: symbol("MPI_Finalize"),
+		file: file, handle: handle, initThread: symbol("MPI_Init_thread"), finalize: symbol("MPI_Finalize"),
 		rank: symbol("MPI_Comm_rank"), size: symbol("MPI_Comm_size"), allreduce: symbol("MPI_Allreduce"), bcast: symbol("MPI_Bcast"),
 		iallreduce: symbol("MPI_Iallreduce"), test: symbol("MPI_Test"), usleep: symbol("usleep"),
 		// These are MPICH's, which Intel's, Cray's and MVAPICH share.

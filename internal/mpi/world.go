@@ -6,6 +6,8 @@ import (
 	"os"
 	"runtime"
 	"unsafe"
+
+	"github.com/gridless-pde/gridless/internal/dynlib"
 )
 
 // mostElements keeps the count of a call well within a C int.
@@ -76,6 +78,7 @@ func (w *World) live(started chan<- error) {
 	started <- nil
 	<-w.closing
 	call(w.library.finalize)
+	dynlib.Close(w.library.handle) // only then does MPICH take leave of its launcher, which would otherwise kill the job
 	close(w.closed)
 }
 
