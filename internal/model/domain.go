@@ -19,10 +19,11 @@ const reach = 1e-6
 func (m *Model) Contains(point []float64) bool {
 	for i := range m.Names.Axes {
 		a, x := &m.Names.Axes[i], point[i]
-		if (a.Lo <= x || a.OpenBelow && finite(x)) && (x <= a.Hi || a.OpenAbove && finite(x)) && a.Values == nil {
+		lo, hi := a.Limits()
+		if lo <= x && x <= hi && finite(x) && a.Values == nil {
 			continue
 		}
-		extent, gap := a.Hi-a.Lo, max(a.Lo-x, x-a.Hi)
+		extent, gap := a.Hi-a.Lo, max(lo-x, x-hi)
 		if a.Values != nil {
 			gap = math.Abs(x - a.Values.Numbers[a.Values.Nearest(x)])
 		} else if a.Log {

@@ -13,7 +13,7 @@ func Middle(a problem.Axis) float64 {
 // IsRemote reports whether a point of the domain lies far from where the solution on its unbounded axes was trained and judged.
 // In many dimensions that is so for most of the box from Lo to Hi.
 func (m *Model) IsRemote(point []float64) bool {
-	const farthestAlongOne = 2
+	const farthestAlongOne = 1.75
 	typical, most := problem.Remoteness(m.Names.Axes, point)
 	return typical > m.Names.Radius || most > farthestAlongOne
 }

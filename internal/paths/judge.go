@@ -36,8 +36,13 @@ func (v *Verdict) relative() float64 { return v.Error / v.Scale }
 
 func (v *Verdict) exists() bool { return v.Weights != nil }
 
-// margin is the share of the tolerance at which a run stops.
-const margin = 0.7
+// target returns the estimate at which a run stops. That of a goal is nearly a bound, and needs less of a margin.
+func (pl *Plan) target() float64 {
+	if pl.goal != nil {
+		return 0.9 * pl.tolerance
+	}
+	return 0.7 * pl.tolerance
+}
 
 // judge estimates the error with about so many tiles of paths. It returns no verdict if the run must stop, or a path was not finite.
 func (t *trainer) judge(key sample.Key, tiles int) (v Verdict) {
@@ -97,7 +102,7 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 		v.Scale = t.size
 	}
 	share, _ := t.slopeShare(&all)
-	v.Jittery = share < 0.5
+	v.Jittery = share < jitteryShare
 	// Training takes the coarser step, whose error is the change and what is left after it.
 	v.Stepping = (1 + t.richardson) * math.Sqrt(max(0, changes.mean()-2*math.Sqrt(changes.doubt())))
 }
@@ -137,9 +142,9 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 		a.Network = policy + min(1, share+doubt)*all.remainder.mean()
 		sure := max(0, a.Stepping-steppingShare*math.Sqrt(all.change.doubt()))
 		if t.goal != nil {
-			v.Error, v.Scale, v.Stepping = a.error(), t.yardstick(a.Value), sure
+			v.Error, v.Scale, v.Stepping, v.Jittery = a.error(), t.yardstick(a.Value), sure, share < jitteryShare
 		}
-		aim := margin * t.tolerance * min(v.Scale, t.yardstick(a.Value))
+		aim := t.target() * min(v.Scale, t.yardstick(a.Value))
 		lasting := policy + max(0, share-doubt)*all.remainder.mean() + sure
 		hopeless := lasting > aim && a.Sampling < lasting/2 || t.goal == nil && a.Sampling < samplingShare*v.Error/2
 		if a.Sampling < samplingShare*aim && a.error() < aim || a.error()-lasting < aim/10 || hopeless || tiles >= mostTiles || t.halted() || notFinite(a.error()) {
@@ -149,6 +154,9 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 		all.join(&more)
 	}
 }
+
+// jitteryShare is the network's share of the defects below which shorter steps are the way to calm them.
+const jitteryShare = 0.5
 
 // slopeShare returns the share of the defects' mean square that comes from the network's error, and the doubt in that. The rest is
 // noise of second order in each step of the backward SDE method, which has the same variance as the change that halving the step makes.

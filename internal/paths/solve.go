@@ -62,7 +62,7 @@ func Solve(ctx context.Context, pl *Plan, options train.Options, from *State) *O
 	stop := t.run()
 	t.keep()
 	best := t.Best
-	if t.RoundStep > 0 && !t.hasConverged(&best) {
+	if t.RoundStep > 0 && !t.hasConverged(&best) && !t.halted() {
 		if last := t.judge(t.stream(judgingStream).Child(-1), 0); last.exists() && (!best.exists() || last.relative() < best.relative()) {
 			best = last
 		}
@@ -83,7 +83,7 @@ func (t *trainer) run() (stop string) {
 		switch {
 		case t.ctx.Err() != nil:
 			return "interrupted"
-		case t.Best.exists() && t.Best.relative() < margin*t.tolerance:
+		case t.Best.exists() && t.Best.relative() < t.target():
 			return ""
 		case t.Idle >= patience:
 			return "training has stalled; try a wider network, or a larger tolerance"
@@ -104,7 +104,7 @@ func (t *trainer) run() (stop string) {
 
 // endRound judges with about as much work as the round took, and halves the time step if that holds the error up.
 func (t *trainer) endRound() {
-	const gain, steppingShare, mostToCalm = 0.9, 0.3, 64
+	const gain, steppingShare, mostToCalm = 0.9, 0.3, 128
 	tilesPerProbe := 4 * t.updatesPerBatch()
 	if t.galerkin && t.goal == nil {
 		tilesPerProbe = 16
@@ -119,7 +119,7 @@ func (t *trainer) endRound() {
 		}
 		t.Best = v
 	}
-	tooLong := !v.exists() || v.Stepping > steppingShare*max(margin*t.tolerance*v.Scale, v.Error/2)
+	tooLong := !v.exists() || v.Stepping > steppingShare*max(t.target()*v.Scale, v.Error/2)
 	if tooLong && t.Strides < mostStrides || v.Jittery && t.Strides < mostToCalm {
 		t.Strides *= 2
 	}

@@ -75,11 +75,12 @@ func (pl *Plan) setReach(farthest []float64) error {
 			return pl.Refuse("nothing carries a point along the unbounded axis "+a.Name, "give that axis a finite range")
 		}
 		ends := []float64{outward(min(mean, inward(from)) - deviations*deviation), outward(max(mean, inward(from)) + deviations*deviation)}
-		if a.Around = from; a.OpenBelow {
-			a.Lo = slices.Min(ends)
-		}
-		if a.OpenAbove {
-			a.Hi = slices.Max(ends)
+		lo, hi := a.Limits()
+		a.Around, a.Lo, a.Hi = from, max(lo, slices.Min(ends)), min(hi, slices.Max(ends))
+		if !a.OpenBelow && a.Lo > lo {
+			a.End = &lo
+		} else if !a.OpenAbove && a.Hi < hi {
+			a.End = &hi
 		}
 	}
 	for point := range slices.Chunk(farthest, len(axes)) {

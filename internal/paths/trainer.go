@@ -189,7 +189,7 @@ func (t *trainer) report(record bool) {
 	p := train.Progress{Step: t.Step, Seconds: t.elapsed(), Optimizer: "soap", Weights: len(t.Weights), Loss: t.Loss, Estimate: math.NaN()}
 	if p.Done = p.Seconds / t.seconds; t.Best.exists() {
 		p.Estimate = t.Best.relative()
-		p.Done = max(p.Done, math.Log(p.Estimate)/math.Log(margin*min(t.tolerance, 0.5)))
+		p.Done = max(p.Done, math.Log(p.Estimate)/math.Log(min(t.target(), 0.5)))
 	}
 	if p.Done = min(p.Done, 1); t.options.Progress != nil {
 		t.options.Progress(p)

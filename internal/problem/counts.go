@@ -18,7 +18,7 @@ func (r *reader) marchingAxis() (axis int, ordinary bool) {
 		for axis = range along {
 		}
 	}
-	if along[axis] == 0 || r.Axes[axis].Periodic {
+	if along[axis] == 0 || r.Axes[axis].Periodic || r.Axes[axis].IsUnbounded() {
 		return -1, false
 	}
 	return axis, ordinary

@@ -76,6 +76,8 @@ type Axis struct {
 	OpenBelow bool    `json:"open_below,omitempty"`
 	OpenAbove bool    `json:"open_above,omitempty"`
 	Around    float64 `json:"around,omitempty"`
+	// End, unless nil, is the finite end of a half-line, where the solution does not reach that either.
+	End *float64 `json:"end,omitempty"`
 	// Shape, if not empty, is the shape as typed that confines this axis and others. Lo and Hi are then its bounds.
 	Shape string `json:"shape,omitempty"`
 	body  *geometry.Body

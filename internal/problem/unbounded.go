@@ -18,7 +18,10 @@ func (a Axis) IsUnbounded() bool { return a.OpenBelow || a.OpenAbove }
 
 // Limits returns the ends of the axis, which may be infinite.
 func (a Axis) Limits() (lo, hi float64) {
-	if lo, hi = a.Lo, a.Hi; a.OpenBelow {
+	if lo, hi = a.Lo, a.Hi; a.End != nil {
+		lo, hi = min(lo, *a.End), max(hi, *a.End)
+	}
+	if a.OpenBelow {
 		lo = math.Inf(-1)
 	}
 	if a.OpenAbove {
