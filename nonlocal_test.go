@@ -32,6 +32,8 @@ conditions: {x = 0: u + u_x(x=1) = 1 + exp(1)}`,
 			func(p []float64) float64 { return math.Sin(p[0] + p[1]) }},
 		{"two delays, from a jump", "domain: {t: [0, 2]}\nequations: [u_t = u(t=t - 1.5) - 2*u(t=t - 1)]\nconditions: {t < 0: u = 0, t = 0: u = 1}",
 			func(p []float64) float64 { return 1 - 2*max(p[0]-1, 0) + max(p[0]-1.5, 0) }},
+		{"a pulse between the nodes", "domain: {x: [0, 1]}\nequations: [u = x + integral(exp(-((x - 0.3137)/1e-4)^2)*u)/(2e-4*sqrt(pi))]",
+			func(p []float64) float64 { return p[0] + 0.3137 }},
 		{"a fractional order above 1", "domain: {t: [1, 2]}\nequations: ['caputo(u, t, 1.6) = gamma(2.6)']\nconditions: {t = 1: [u = 1, u_t = -1]}",
 			func(p []float64) float64 { return 2 - p[0] + math.Pow(p[0]-1, 1.6) }},
 		{"a fractional Laplacian", "domain: {x: [-1, 1]}\nequations: ['fraclap(u, 0.8) = gamma(1.8)']\nconditions: {boundary: u = 0}",
@@ -98,6 +100,18 @@ func TestADelayIsCarriedThroughWindows(t *testing.T) {
 	delayed, u := must(m.Func("u(t=t - 20)")), must(m.Func("u"))
 	if delayed.At(5) != 0.1 || math.Abs(delayed.At(39)-u.At(19)) > 1e-12 {
 		t.Errorf("the delayed values are %v and %v, want 0.1 and %v", delayed.At(5), delayed.At(39), u.At(19))
+	}
+}
+
+// One network slides to zero here. The values are by the product trapezoidal rule, with 6,000 steps.
+func TestAFractionalMemoryIsCarriedThroughWindows(t *testing.T) {
+	if os.Getenv("GRIDLESS_SLOW") != "1" {
+		t.Skip("set GRIDLESS_SLOW=1 to solve the fractional logistic equation")
+	}
+	const text = "domain: {t: [0, 60]}\nunknowns: [u]\nequations: ['caputo(u, t, 0.8) = u*(1 - u)']\nconditions: {t = 0: u = 0.001}"
+	r := must(Solve(t.Context(), must(Parse(text)), Options{Steps: 1000}))
+	if u := must(r.Model.Func("u")); r.Status != Converged || math.Abs(u.At(8)-0.66689) > 1e-3 || math.Abs(u.At(60)-0.99046) > 1e-3 {
+		t.Errorf("%s with the values %v and %v: %s", r.Status, u.At(8), u.At(60), r.Reason)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // Past is a field that a window takes from the time before it. Training gives Function the means to look it up.
@@ -18,10 +17,8 @@ type Past struct {
 func (pl *Plan) TimeAxis() int { return timeAxis(pl.Problem.Axes) }
 
 // looksBackOnly reports whether whatever the problem takes from other times is known by then in a march over the horizon.
-// The rule of a fractional derivative needs the one network.
 func (s *survey) looksBackOnly(horizon Window) bool {
-	t := timeAxis(s.Axes)
-	return !s.Moves(t) || s.Causal && horizon.Start < horizon.End && !slices.ContainsFunc(s.Fractions, func(f problem.Fraction) bool { return f.Axis == t })
+	return !s.Moves(timeAxis(s.Axes)) || s.Causal && horizon.Start < horizon.End
 }
 
 // withPast takes the fields at times before a window from the earlier windows.

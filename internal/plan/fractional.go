@@ -26,7 +26,7 @@ func (s *survey) edges() (edges []edge) {
 			edges = append(edges, edge{fraction, problem.Bound{Axis: -1}, g.Call("max", s.own(fraction.Level), g.Const(0)), g.Scale(0.5, order)})
 			continue
 		}
-		for a, axis := range s.Axes {
+		for a, axis := range s.Names.Axes { // which no window narrows
 			at := func(end float64, power *expr.Node) edge {
 				return edge{fraction, problem.Bound{Axis: a, Lo: end, Hi: end}, g.Scale(1/((axis.Lo+axis.Hi)/2-end), g.Sub(g.Axis(a), g.Const(end))), power}
 			}

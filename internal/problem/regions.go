@@ -135,8 +135,8 @@ func (r *reader) integralOnShape(n *syntax.Node, patch *geometry.Patch, box map[
 		r.unsupported(r.locate(n.Start), fmt.Sprintf("an integral over a shape that changes along more than %d axes", mostShapeAxes), "give the shape fewer parameters")
 		return body
 	}
-	if patch == nil && slices.ContainsFunc(space, func(axis int) bool { return !hasKey(box, axis) }) {
-		inside := of.body.Indicator(g)
+	inside := of.body.Indicator(g)
+	if patch == nil && (slices.ContainsFunc(space, func(axis int) bool { return !hasKey(box, axis) }) || inside != nil && r.quadrature().IsNarrow(body, space)) {
 		if inside == nil {
 			r.unsupported(r.locate(n.Start), "an integral along only some axes of a curve or a file's shape", "integrate over all of space, or on a fixed place")
 			return body

@@ -22,6 +22,10 @@ type zero struct {
 
 // Mean returns the mean of body over the variables, which Cube made. It fails if body is too singular to integrate.
 func (q *Integrator) Mean(variables []*expr.Node, body *expr.Node) (mean *expr.Node, ok bool) {
+	const mostNested = 3
+	if len(variables) <= mostNested && q.couples(variables, body) {
+		return q.nestedMean(variables, body)
+	}
 	g, zeros := q.g, map[*expr.Node][]zero{}
 	for _, z := range q.zeros(variables, body) {
 		zeros[z.variable] = append(zeros[z.variable], z.zero)
@@ -91,14 +95,16 @@ func (q *Integrator) replaced(formula *expr.Node, with map[*expr.Node]*expr.Node
 func (q *Integrator) ends(zeros []zero) []*expr.Node {
 	g := q.g
 	var cuts []*expr.Node
+	levels := map[*expr.Node]*expr.Node{} // by cut
 	for _, z := range zeros {
 		cut := g.Call("min", g.Call("max", z.root, g.Const(0)), g.Const(1))
 		repeats := func(other *expr.Node) bool {
 			lo, hi := q.span(g.Sub(cut, other))
-			return max(-lo, hi) < rounding
+			// The two roots of a parabola may part at too few points for any sample to show it.
+			return other == cut || max(-lo, hi) < rounding && levels[other] != z.level
 		}
 		if !cut.Is(0) && !cut.Is(1) && len(cuts) < mostCuts && !slices.ContainsFunc(cuts, repeats) {
-			cuts = append(cuts, cut)
+			cuts, levels[cut] = append(cuts, cut), z.level
 		}
 	}
 	for i := range cuts {
@@ -118,18 +124,18 @@ type variableZero struct {
 func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []variableZero) {
 	const mostLevels = 64
 	g, tried := q.g, 0
-	own := func(n *expr.Node) []*expr.Node {
-		return slices.DeleteFunc(expr.Leaves(expr.Variable, n), func(v *expr.Node) bool { return v.Value != variables[0].Value })
-	}
+	own := func(n *expr.Node) []*expr.Node { return among(variables, n) }
 	try := func(level *expr.Node, singular bool) {
-		if tried++; tried > mostLevels || level.Uses(expr.Field, expr.Mean) || len(own(level)) != 1 ||
-			slices.ContainsFunc(expr.Leaves(expr.Variable, level), func(v *expr.Node) bool { return v.Value > 0 }) {
+		if level.Uses(expr.Field, expr.Mean) || len(own(level)) != 1 || slices.ContainsFunc(expr.Leaves(expr.Variable, level), func(v *expr.Node) bool { return v.Value > 0 }) {
 			return
 		}
 		v := own(level)[0]
 		slope := g.Partials(level, []*expr.Node{v})[0]
 		bend := g.Partials(slope, []*expr.Node{v})[0]
 		if len(own(bend)) > 0 || slope.Is(0) || singular && !bend.Is(0) || bend.Is(0) && len(own(slope)) > 0 {
+			return
+		}
+		if tried++; tried > mostLevels {
 			return
 		}
 		atStart := map[*expr.Node]*expr.Node{v: g.Const(0)}
@@ -160,9 +166,18 @@ func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []var
 			if seam, ok := q.Seams[n.Index]; ok {
 				try(g.Sub(n.Args[0], g.Const(seam)), false)
 			}
+		case n.Kind == expr.Call && len(own(n)) == 1:
+			for _, level := range q.pulseLevels(n, own(n)[0]) {
+				try(level, false)
+			}
 		}
 	}
 	return zeros
+}
+
+// among returns those of one mean's variables that a formula holds.
+func among(variables []*expr.Node, n *expr.Node) []*expr.Node {
+	return slices.DeleteFunc(expr.Leaves(expr.Variable, n), func(v *expr.Node) bool { return v.Value != variables[0].Value })
 }
 
 // branches returns the formulas that a level equals on either side of its kinks, of which it follows only so many.

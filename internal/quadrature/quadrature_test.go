@@ -41,6 +41,7 @@ func TestFewNodesGiveRoughIntegrandsToManyDigits(t *testing.T) {
 		"a circle":    {func(s *expr.Node) *expr.Node { return g.Less(g.Add(g.Square(s), g.Square(x)), one) }, func(x float64) float64 { return math.Sqrt(1 - x*x) }},
 		"a logarithm": {func(s *expr.Node) *expr.Node { return g.Call("log", gap(s)) }, func(x float64) float64 { return x*math.Log(x) + (1-x)*math.Log(1-x) - 1 }},
 		"a pole":      {func(s *expr.Node) *expr.Node { return g.Pow(gap(s), g.Const(-0.8)) }, func(x float64) float64 { return 5 * (math.Pow(x, 0.2) + math.Pow(1-x, 0.2)) }},
+		"a pulse":     {func(s *expr.Node) *expr.Node { return g.Mul(s, g.Call("exp", g.Scale(-1e8, g.Square(g.Sub(x, s))))) }, func(x float64) float64 { return 1e-4 * math.SqrtPi * x }},
 		"a root":      {func(s *expr.Node) *expr.Node { return g.Div(x, g.Call("sqrt", g.Sub(one, g.Square(s)))) }, func(x float64) float64 { return x * math.Pi / 2 }},
 	} {
 		s := q.Cube(1)
@@ -53,6 +54,21 @@ func TestFewNodesGiveRoughIntegrandsToManyDigits(t *testing.T) {
 			} else if got := at(g.Derivative(mean, 0), x, 32); !(math.Abs(got-slope) < 1e-6*(1+math.Abs(slope))) {
 				t.Errorf("%s at %v: the slope is %v, want %v", name, x, got, slope)
 			}
+		}
+	}
+}
+
+func TestSpotsInASquareAreFound(t *testing.T) {
+	g := expr.NewGraph()
+	q := New(g, nil)
+	for name, spot := range map[string]func(square *expr.Node) *expr.Node{
+		"a disk":  func(square *expr.Node) *expr.Node { return g.Less(square, g.Const(1)) },
+		"a pulse": func(square *expr.Node) *expr.Node { return g.Call("exp", g.Neg(square)) },
+	} {
+		s := q.Cube(2)
+		mean, _ := q.Mean(s, spot(g.Scale(1e8, g.Add(g.Square(g.Sub(s[0], g.Const(0.31))), g.Square(g.Sub(s[1], g.Const(0.7)))))))
+		if got := 1e8 * at(mean, 0, 32); !(math.Abs(got/math.Pi-1) < 1e-4) {
+			t.Errorf("%s: got %v, want pi", name, got)
 		}
 	}
 }

@@ -59,7 +59,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, true
 	case !(t.Loss < math.Inf(1)):
 		return t.recover(), true
-	case t.thickenFronts(), t.refineRules(coarseShare):
+	case t.thickenFronts(), worst < hopeless && t.refineRules(coarseShare):
 		return running, true
 	case t.Walk.Position < 1 && worst < t.strideTolerance() && t.hasPlacedFronts(safety):
 		t.walkOn()

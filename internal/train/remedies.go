@@ -28,11 +28,11 @@ func (t *trainer) overcomeStall() ending {
 	lost := !(worst < hopeless) || len(t.March.Pieces) > 0 && t.Estimate.hasSlid()
 	switch {
 	case t.addViscosity():
-	case t.refineRules(stalledCoarseShare):
 	case t.rescale():
 	case t.isWithinNoise():
 		return withinNoise
 	case lost && !t.isSeries() && (t.shorten(0.25) || t.shorten(0.5)):
+	case t.refineRules(stalledCoarseShare):
 	case t.Walk.Position < 1 && !lost:
 		// A stride that is nearly good enough is not worth a dearer network.
 		if worst < 2.5*t.strideTolerance() && t.hasPlacedFronts(1) || trend.Futile > 0 || !t.widen() {

@@ -1,0 +1,74 @@
+package quadrature
+
+import (
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+)
+
+// A pulse can be too narrow for any node to hit, and then two rules agree on a wrong value. Its argument is broad, and leads to it.
+
+// A part such as exp(a) or tanh(a) changes only while a is within reach of 0. It is narrow if a goes much further.
+const reach, narrowSpan = 30, 4 * reach
+
+// narrowArgument returns that of a pulse or a step, or nil.
+func (q *Integrator) narrowArgument(n *expr.Node) *expr.Node {
+	if !calls(n, "exp", "tanh", "sech", "cosh", "erf", "erfc", "atan") || n.Uses(expr.Field) {
+		return nil
+	}
+	if lo, hi := q.span(n.Args[0]); !(hi-lo > narrowSpan) {
+		return nil
+	}
+	return n.Args[0]
+}
+
+// pulseLevels returns formulas that are zero where a narrow part begins and ends along a variable.
+func (q *Integrator) pulseLevels(n, v *expr.Node) (levels []*expr.Node) {
+	g, argument := q.g, q.narrowArgument(n)
+	if argument == nil {
+		return nil
+	}
+	for _, branch := range q.branches(argument, 1) {
+		// A parabola's own reach about its vertex holds whatever other variables add to it.
+		slope := g.Partials(branch, []*expr.Node{v})[0]
+		if bend := g.Partials(slope, []*expr.Node{v})[0]; !bend.Is(0) {
+			levels = append(levels, g.Sub(g.Square(slope), g.Scale(2*reach, g.Call("abs", bend))))
+		} else if levels = append(levels, g.Add(branch, g.Const(reach))); !calls(n, "exp") {
+			levels = append(levels, branch, g.Sub(branch, g.Const(reach)))
+		}
+	}
+	return levels
+}
+
+// IsNarrow reports whether a formula has a pulse, or a test that hardly ever switches, along one of some axes.
+func (q *Integrator) IsNarrow(formula *expr.Node, axes []int) bool {
+	return slices.ContainsFunc(expr.Sorted([]*expr.Node{formula}, nil), func(n *expr.Node) bool {
+		if n.Kind != expr.Call || n.Uses(expr.Field, expr.Variable) || !slices.ContainsFunc(axes, n.MayVaryAlong) {
+			return false
+		} else if calls(n, "<", "<=") {
+			lo, hi := q.span(n)
+			return lo == hi
+		}
+		return q.narrowArgument(n) != nil
+	})
+}
+
+// couples reports whether a test or a pulse in body holds several of the variables, so that no fixed cuts follow it.
+func (q *Integrator) couples(variables []*expr.Node, body *expr.Node) bool {
+	return slices.ContainsFunc(expr.Sorted([]*expr.Node{body}, nil), func(n *expr.Node) bool {
+		return n.Kind == expr.Call && !n.Uses(expr.Field) && len(among(variables, n)) > 1 && (calls(n, "<", "<=") || q.narrowArgument(n) != nil)
+	})
+}
+
+// nestedMean takes one variable at a time, so that each line is cut where it should be.
+func (q *Integrator) nestedMean(variables []*expr.Node, body *expr.Node) (mean *expr.Node, ok bool) {
+	lines := map[*expr.Node]*expr.Node{}
+	for _, v := range variables {
+		lines[v] = q.Cube(1)[0]
+	}
+	mean, ok = q.replaced(body, lines), true
+	for i := 0; i < len(variables) && ok; i++ {
+		mean, ok = q.Mean([]*expr.Node{lines[variables[i]]}, mean)
+	}
+	return mean, ok
+}
