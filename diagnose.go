@@ -42,6 +42,9 @@ func Diagnose(ctx context.Context, p *Problem, o Options) (*Diagnosis, error) {
 	if o.Start.IsZero() {
 		o.Start = time.Now()
 	}
+	if o.Cluster != nil {
+		return nil, mistake("MPI ranks cannot share a diagnosis; leave out Cluster")
+	}
 	surrogate, err := p.surrogate(o)
 	if err != nil {
 		return nil, err
