@@ -1,6 +1,9 @@
 package gridless
 
-import "testing"
+import (
+	"math"
+	"testing"
+)
 
 const wallOfTwo = `
 domain: {x: [0, 1]}
@@ -36,6 +39,19 @@ func TestTwoMaterials(t *testing.T) {
 	}
 }
 
+func TestAnIntegralBetweenShapesIsTakenInTheFirst(t *testing.T) {
+	m := solveChecked(t, `
+domain: {x, y: core + shell}
+shapes: {core: "disk([0, 0], 0.5)", shell: "disk([0, 0], 1) - core"}
+unknowns: [T]
+define: {r2: x^2 + y^2}
+equations: {in core: div(5*grad(T)) + 4 = 0, in shell: div(grad(T)) = 0}
+conditions: {boundary: T = 0}
+reference: {T: "if(r2 < 0.25, (0.25 - r2)/5 - log(0.25)/4, -log(r2)/4)"}`).Model
+	expectNear(t, m, "integral(5*dn(T), on=between(core, shell))", -math.Pi, 0.01, 0, 0)
+	expectNear(t, m, "integral(dn(T), on=between(shell, core))", math.Pi, 0.01, 0, 0)
+}
+
 func TestAnUnknownExistsInItsShapeOnly(t *testing.T) {
 	m := reopened(solveChecked(t, `
 domain: {x: [0, 1], y: [0, 1]}
@@ -49,6 +65,8 @@ conditions:
   y = 0 or y = 1: [dn(Ts) = 0, dn(Tf) = 0]
   between fluid and solid: [Ts = Tf, 2*dn(Ts) = 0.5*dn(Tf), dn(Tf) = q/0.5]
 reference: {Ts: 400 - q*x/2, Tf: 300 + q*(1 - x)/0.5}`).Model)
+	expectNear(t, m, "average(Ts)", 400-100/14.0, 0.05, 0, 0)
+	expectNear(t, m, "integral(2*dn(Ts), on=between(solid, fluid))", -100/1.4, 0.2, 0, 0)
 	// Both shapes have a side along y = 0, where rounding must not decide.
 	for _, y := range []float64{0, 0.5, 1} {
 		expectNear(t, m, "Ts - Tf", 0, 0.05, 0.4, y)

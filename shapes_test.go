@@ -182,8 +182,8 @@ func TestDragOnACylinder(t *testing.T) {
 		t.Skip("set GRIDLESS_SLOW=1 to solve the flow past a cylinder")
 	}
 	const drag = 5.5795
-	r := must(Solve(t.Context(), example(t, "cylinder", "network.width=14"), Options{Steps: 250}))
-	if got := r.Outputs["drag"].Value; !(math.Abs(got/drag-1) < 0.005) {
-		t.Errorf("the drag coefficient is %g, want %g", got, drag)
+	r := must(Solve(t.Context(), example(t, "cylinder"), Options{Steps: 400}))
+	if got := r.Outputs["drag"].Value; r.Status != Converged || !(math.Abs(got/drag-1) < 0.005) {
+		t.Errorf("the drag coefficient is %g, want %g; %s", got, drag, r.Reason)
 	}
 }

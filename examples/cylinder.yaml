@@ -1,6 +1,6 @@
 # Steady flow past a cylinder in a channel at a Reynolds number of 20, and the force on the cylinder.
 #
-# Source:   Schäfer and Turek (1996), case 2D-1, with the reference values of Nabh (1998)
+# Source:   Schäfer and Turek's steady benchmark
 # Command:  gridless solve examples/cylinder.yaml
 # Expected: a drag coefficient within 0.5% of 5.5795
 title: Drag on a cylinder

@@ -1,6 +1,6 @@
 # The poloidal flux of a tokamak plasma whose pressure is linear in the flux, within its last closed surface.
 #
-# Source:   Solov'ev (1968)
+# Source:   Solov'ev's closed form
 # Command:  gridless solve examples/grad-shafranov.yaml
 # Expected: a relative L2 error below 1e-3
 title: Grad-Shafranov equilibrium

@@ -1,7 +1,7 @@
 # A quarter of a steel plate with a round hole, pulled along x in plane stress. The
 # outer edges carry the stress of an infinite plate, so the stress at the top of the hole is three times the load.
 #
-# Source:   Kirsch (1898)
+# Source:   Kirsch's closed form
 # Command:  gridless solve examples/plate-hole.yaml
 # Expected: a relative L2 error below 1e-3, and a concentration of 3
 title: Elastic plate with a hole

@@ -122,9 +122,16 @@ func addReference(p *plot.Plot, known []gridless.Known) plot.Thumbnailer {
 		}
 	}
 	if len(points) > mostRings {
-		line := &plotter.Line{XYs: points, LineStyle: draw.LineStyle{Color: ink, Width: 0.8, Dashes: []vg.Length{3, 3}}}
-		p.Add(line)
-		return line
+		// A step far longer than its neighbours is a hole in the domain.
+		const gap = 10
+		style, first := draw.LineStyle{Color: ink, Width: 0.8, Dashes: []vg.Length{3, 3}}, 0
+		for i := 1; i <= len(points); i++ {
+			if i == len(points) || i > 1 && i+1 < len(points) && points[i].X-points[i-1].X > gap*max(points[i-1].X-points[i-2].X, points[i+1].X-points[i].X) {
+				p.Add(&plotter.Line{XYs: points[first:i], LineStyle: style})
+				first = i
+			}
+		}
+		return &plotter.Line{LineStyle: style}
 	}
 	rings := &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2.5, Shape: draw.RingGlyph{}}}
 	p.Add(rings)

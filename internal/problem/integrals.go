@@ -91,7 +91,9 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 		return scope.Value{}
 	}
 	axes, places := r.integratedAxes(n, over, on != nil), []face{{}}
-	if on != nil {
+	if namesInterface(on) {
+		places = r.interfaceFaces(on)
+	} else if on != nil {
 		places = r.singleSides(r.readPlace(on, r.boundaryWithout(nil)))
 		if mentionsElsewhere(on) {
 			return r.refuse(on, "elsewhere is a place for conditions only", "name the part of the boundary")
@@ -104,8 +106,12 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 		name := r.Axes[axes[i]].Name
 		return r.refuse(n, "an integral over the unbounded axis "+name+" is not supported yet", "give it limits, as in integral(u, "+name+", -5, 5)")
 	}
+	region := r.regionOfIntegrand(v.Parts)
 	total := func(body *expr.Node) *expr.Node {
 		var parts []*expr.Node
+		if body = r.g.If(region, body, r.g.Const(0)); namesInterface(on) && region.Is(1) {
+			body = r.justBehind(places[0], body)
+		}
 		for _, f := range places {
 			parts = append(parts, r.noteIntegral(r.integralOn(n, f, axes, body), f, axes, body))
 		}

@@ -37,10 +37,11 @@ func OnlyIn(g *expr.Graph, region, formula *expr.Node) *expr.Node {
 }
 
 func (r *reader) readZonesOfUnknowns(entries []unknownEntry) {
-	r.zoneOf = map[int]*zone{}
+	r.zoneOf, r.zoneTrees = map[int]*zone{}, map[int]*syntax.Node{}
 	for k, e := range entries {
-		if z := r.zone(r.formula(e.get("in"))); z != nil && r.fillsSpace(k) {
-			r.zoneOf[k], r.Unknowns[k].In, r.Unknowns[k].Region = z, z.name, z.inside
+		tree := r.formula(e.get("in"))
+		if z := r.zone(tree); z != nil && r.fillsSpace(k) {
+			r.zoneOf[k], r.zoneTrees[k], r.Unknowns[k].In, r.Unknowns[k].Region = z, tree, z.name, z.inside
 		} else if z != nil {
 			r.unsupported(e.get("in").at, "in for an unknown that lacks a space axis", "remove in, or list all space axes under of")
 		}
@@ -186,4 +187,15 @@ func (r *reader) checkReach(statements []statement, faces []face) {
 // HasMaterials reports whether some unknown has pieces, or exists in a part of the domain only.
 func (p *Problem) HasMaterials() bool {
 	return slices.ContainsFunc(p.Unknowns, func(u Unknown) bool { return u.Pieces != nil || u.Region != nil })
+}
+
+// zoneTexts returns what limits the unknowns that exist in a part of the domain only, by index.
+func (r *reader) zoneTexts() (texts map[int]string) {
+	for k, tree := range r.zoneTrees {
+		if texts == nil {
+			texts = map[int]string{}
+		}
+		texts[k] = tree.Source
+	}
+	return texts
 }

@@ -20,6 +20,8 @@ type division struct {
 	zones []*zone
 	// zoneOf has the zones of the unknowns that have one.
 	zoneOf map[int]*zone
+	// zoneTrees has them as typed.
+	zoneTrees map[int]*syntax.Node
 	// jumping lists the derivatives across jumps in the equations, and fixed the switches in them that are constant in each material.
 	jumping []scope.Derivation
 	fixed   []*expr.Node
@@ -60,6 +62,11 @@ func (r *reader) divide() {
 	isNeeded := r.cuts != nil || r.zones != nil
 	r.findSteps()
 	if r.cuts == nil && !isNeeded {
+		return
+	}
+	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) {
+		r.unsupported(r.sectionPosition("equations"), "an unbounded axis together with several materials", "end the range where the solution has died away, and put a condition there")
+		r.soundEquations = false
 		return
 	}
 	surfaces := r.seams()

@@ -27,6 +27,8 @@ type Names struct {
 	Radius float64 `json:"radius,omitempty"`
 	// History holds the conditions before the start of time, as typed.
 	History []string `json:"history,omitempty"`
+	// In holds, by index, the part of the domain that an unknown exists in, as typed.
+	In map[int]string `json:"in,omitempty"`
 	// Shapes holds those that have names. A model file stores them apart.
 	Shapes map[string]*geometry.Shape `json:"-"`
 }
@@ -47,7 +49,7 @@ type Definition struct {
 }
 
 func (r *reader) names() Names {
-	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), Shapes: r.namedShapes(), Fit: r.fittedNames(), History: r.historyTexts}
+	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), In: r.zoneTexts(), Shapes: r.namedShapes(), Fit: r.fittedNames(), History: r.historyTexts}
 	for _, d := range r.declarations {
 		switch {
 		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis, expr.Input):
@@ -165,6 +167,10 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 	}
 	for _, d := range n.Defines {
 		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: parse("definition of "+d.Name, d.Text)})
+	}
+	r.zoneTrees = map[int]*syntax.Node{}
+	for k, text := range n.In {
+		r.zoneTrees[k] = parse("in of an unknown", text)
 	}
 	for _, text := range n.History {
 		if !damaged {

@@ -97,9 +97,9 @@ func (r *reader) read(root *item) {
 	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
 	r.soundUnknowns = r.sound(func() { r.readOf(unknowns) }) && r.soundUnknowns
 	r.readUnknowns(unknowns)
+	r.soundUnknowns = r.sound(func() { r.readZonesOfUnknowns(unknowns) }) && r.soundUnknowns
 	r.resolveNames()
 	r.readShapes()
-	r.soundUnknowns = r.sound(func() { r.readZonesOfUnknowns(unknowns) }) && r.soundUnknowns
 	r.soundEquations = r.sound(r.readEquations)
 	if len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role != Space })) == 1 {
 		r.Derivations = r.g.Derivations()

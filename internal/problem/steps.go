@@ -45,7 +45,7 @@ func (r *reader) findSteps() {
 	}
 	all, space, train := r.g.Sum(residuals...), r.spaceAxes(), r.file.get("train")
 	switches, order := r.switches(all), r.highestSpaceOrder(residuals...)
-	if r.Eigen != nil || r.minimizes() || len(switches) > most || switches == nil ||
+	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) || len(space) > 3 || r.Eigen != nil || r.minimizes() || len(switches) > most || switches == nil ||
 		all.IsNonlocal() || order == 0 || order > 2 || r.timeAxis() >= 0 && (order < 2 || len(space) < 2) ||
 		train.get("stages") != nil || train.get("loss") != nil || train.get("weights") != nil || !r.hasAllSeconds(all, space) {
 		return

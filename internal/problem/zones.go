@@ -13,7 +13,7 @@ import (
 
 // zone is a part of the domain that the file names after in or between: a shape, or a test such as x < 0.4.
 type zone struct {
-	name string
+	name, source string
 	// inside is 1 in the zone and on its edge, and 0 elsewhere.
 	inside *expr.Node
 	cuts   []cut
@@ -34,8 +34,8 @@ func (r *reader) zone(tree *syntax.Node) *zone {
 	if tree == nil || !r.soundDomain {
 		return nil
 	}
-	z := &zone{name: syntax.Brief(strings.Join(strings.Fields(tree.Source), " "))}
-	if i := slices.IndexFunc(r.zones, func(old *zone) bool { return old.name == tree.Source }); i >= 0 {
+	z := &zone{name: syntax.Brief(strings.Join(strings.Fields(tree.Source), " ")), source: tree.Source}
+	if i := slices.IndexFunc(r.zones, func(old *zone) bool { return old.source == tree.Source }); i >= 0 {
 		return r.zones[i]
 	}
 	read := r.readShapeZone
