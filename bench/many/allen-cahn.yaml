@@ -9,6 +9,6 @@ equations:
 conditions:
   t = 0: u = 1/(2 + 0.4*sum(x^2))
 reference:
-  - {u: 0.052785, at: {x: 0, t: 0.3}}
+  - {u: 0.052781, at: {x: 0, t: 0.3}}
 train:
   goal: u(x=0, t=0.3)

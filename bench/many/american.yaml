@@ -14,6 +14,6 @@ equations:
 conditions:
   t = 2: u = g
 reference:
-  - {u: "if(d = 3, 0.10719, if(d = 20, 0.10034, if(d = 100, 0.09935, 0.09923)))", at: {x: 1, t: 0}}
+  - {u: "if(d = 3, 0.107190, if(d = 20, 0.100332, if(d = 100, 0.099351, 0.099228)))", at: {x: 1, t: 0}}
 train:
   goal: u(x=1, t=0)

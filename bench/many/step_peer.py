@@ -8,6 +8,7 @@ fit at 8 nodes of each. It is all in float32 and ends with Adam, which costs les
 
 import sys
 import time
+from itertools import pairwise
 from typing import Any
 
 import jax
@@ -66,7 +67,7 @@ def step(weights: Any, means: Any, squares: Any, key: Any) -> Any:
 
 def main() -> None:
     sizes = [2 * D + 4, WIDTH, WIDTH, WIDTH, 1]
-    weights = [(jax.random.normal(jax.random.key(n), (n, m)) / n**0.5, jnp.zeros(m)) for n, m in zip(sizes, sizes[1:])]
+    weights = [(jax.random.normal(jax.random.key(n), (n, m)) / n**0.5, jnp.zeros(m)) for n, m in pairwise(sizes)]
     zeros = jax.tree.map(jnp.zeros_like, weights)
     state, steps = jax.block_until_ready(step(*step(weights, zeros, zeros, jax.random.key(0)))), 32
     began = time.perf_counter()

@@ -7,7 +7,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/network"
 )
 
-// Sloped is Forward for formulas of one unknown and its first derivatives, where one call of a network has one output.
+// Sloped is Forward for formulas of one unknown and its first derivatives, which is linear in the one output of one network.
 // It finds all those derivatives in one reverse pass, where Forward would carry a channel for each.
 func Sloped(ansatz *network.Ansatz, formulas []*expr.Node) *Program {
 	b := newBuilder(ansatz)
@@ -28,10 +28,12 @@ func Sloped(ansatz *network.Ansatz, formulas []*expr.Node) *Program {
 		return nil
 	})[0]
 
-	byOutput, byInputs := g.Partials(unknown, []*expr.Node{output})[0], b.pullBack(layers, values)
+	// The literal factor holds the user's units, which float32 may not.
+	units, varying := expr.Split(g.Partials(unknown, []*expr.Node{output})[0])
+	byInputs := b.pullBack(layers, values, g.Scale(1, varying))
 	seeds, axes := make([]*expr.Node, len(inputs)), make([]*expr.Node, len(ansatz.Lengths))
 	for i := range seeds {
-		seeds[i] = g.Mul(byOutput, read(byInputs, i))
+		seeds[i] = g.Scale(units, read(byInputs, i))
 	}
 	for k := range axes {
 		axes[k] = g.Axis(k)
@@ -59,10 +61,10 @@ func (b *builder) values(layers []network.Layer, inputs []*expr.Node) []Tensor {
 	return tensors
 }
 
-// pullBack emits the steps that differentiate a network's one output by its inputs, and returns their result.
-func (b *builder) pullBack(layers []network.Layer, values []Tensor) Tensor {
+// pullBack emits the steps that differentiate a network's one output, times a seed, by its inputs, and returns their result.
+func (b *builder) pullBack(layers []network.Layer, values []Tensor, seed *expr.Node) Tensor {
 	g := b.g
-	adjoints := map[int]Tensor{len(layers): b.stack(g.Const(1))}
+	adjoints := map[int]Tensor{len(layers): b.stack(seed)}
 	for l, layer := range slices.Backward(layers) {
 		if layer.Formula == nil {
 			for i, source := range layer.Sources {

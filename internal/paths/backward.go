@@ -14,13 +14,13 @@ import (
 // square times the second derivatives: as if those were alike in all directions, and as if they lay along the slope.
 func (w *walker) openStep(m *cpu.Runner, p *progress) {
 	noise, count, terms := w.noise.Values, len(w.Noisy), &p.terms
-	squares, power := sumOfSquares(noise), *m.Output(power)
+	squares, power := w.noise.SumOfSquares(noise), *m.Output(power)
 	if w.mixing != nil {
 		for i := range count {
 			w.kernels.Narrow(noise[i*lanes:], m.Output(firstNext + len(w.Axes) + len(w.carried) + i)[:])
 		}
 		w.kernels.Product(w.mixed, w.mixing, 1, count, noise, count, count, nil, false)
-		power = sumOfSquares(w.mixed)
+		power = w.noise.SumOfSquares(w.mixed)
 	}
 	values, hedges, departures, curvatures := m.Output(value), m.Output(hedge), m.Output(departure), m.Output(curvature)
 	for lane, length := range m.Output(duration) {
@@ -33,18 +33,6 @@ func (w *walker) openStep(m *cpu.Runner, p *progress) {
 	for i, k := range w.carried {
 		*m.Input(w.input(carriedBlock, k)) = *m.Output(firstNext + len(w.Axes) + i)
 	}
-}
-
-func sumOfSquares(rows []float32) (sums row) {
-	for first := 0; first < lanes; first += 4 {
-		var s0, s1, s2, s3 float32
-		for at := first; at < len(rows); at += lanes {
-			x := (*[4]float32)(rows[at:])
-			s0, s1, s2, s3 = s0+x[0]*x[0], s1+x[1]*x[1], s2+x[2]*x[2], s3+x[3]*x[3]
-		}
-		sums[first], sums[first+1], sums[first+2], sums[first+3] = float64(s0), float64(s1), float64(s2), float64(s3)
-	}
-	return sums
 }
 
 // closeStep finishes a step's residual at the node that it leads to.

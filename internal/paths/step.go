@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -34,6 +35,8 @@ type step struct {
 	// Slopes and drifts are those of the motion's coordinates, by axis.
 	slopes, drifts []*expr.Node
 	length, ended  *expr.Node
+	// share is what taming leaves of the drifts.
+	share *expr.Node
 	// rest is the driver less the drifts times the slopes.
 	rest *expr.Node
 }
@@ -45,23 +48,34 @@ func (pl *Plan) newStep() *step {
 		s.slopes[k] = g.Mul(pl.Stretch(k), pl.Unknown(k))
 	}
 	s.chooseLength()
-	if pl.galerkin {
-		s.tame()
+	if s.tame(); pl.galerkin {
 		return s
 	}
 	if s.rest = pl.Without(1, pl.Driver)[0]; diffusion.Order(pl.Velocities...) > 0 {
 		steered := s.sum(func(k int) *expr.Node { return g.Mul(pl.Velocities[k], pl.Unknown(k)) })
-		s.rest = g.Add(g.Sub(pl.Driver, steered), g.Mul(g.Sub(g.Const(1), s.tame()), s.along(pl.Drifts)))
+		s.rest = g.Add(g.Sub(pl.Driver, steered), g.Mul(g.Sub(g.Const(1), s.share), s.along(pl.Drifts)))
 	}
 	return s
 }
 
+// sum adds a term for each axis of space.
 func (s *step) sum(term func(axis int) *expr.Node) *expr.Node {
 	terms := make([]*expr.Node, len(s.Space))
 	for i, k := range s.Space {
 		terms[i] = term(k)
 	}
-	return s.g.Sum(terms...)
+	return s.total(terms)
+}
+
+// total takes the first term's literal factor out of a sum, so that sums which differ only in such a factor are computed once.
+func (s *step) total(terms []*expr.Node) *expr.Node {
+	common, _ := expr.Split(terms[0])
+	common = cmp.Or(common, 1)
+	for i, term := range terms {
+		factor, rest := expr.Split(term)
+		terms[i] = s.g.Scale(factor/common, rest)
+	}
+	return s.g.Scale(common, s.g.Sum(terms...))
 }
 
 // along returns the derivative of the unknown along a vector.
@@ -94,27 +108,34 @@ func (s *step) chooseLength() {
 	s.length = g.If(s.ended, g.Const(0), s.length)
 }
 
-// tame keeps a drift that follows the network's slopes from throwing a path out of the region in one step. It returns the share of the drift that is left.
-func (s *step) tame() *expr.Node {
+// tame keeps a drift that follows the network's slopes from throwing a path out of the region in one step.
+func (s *step) tame() {
 	const longestShare = 0.25 // of the range of an axis' coordinate
 	g := s.g
-	if diffusion.Order(s.Velocities...) < 1 {
-		return g.Const(1)
+	if s.share = g.Const(1); diffusion.Order(s.Velocities...) < 1 {
+		return
 	}
+	half := 0.0 // axes of like ranges share one, which lets this sum serve others
 	squares := s.sum(func(k int) *expr.Node {
-		a := s.Axes[k]
-		half := (a.Hi - a.Lo) / 2
-		if s.IsLogarithmic(k) {
-			half = math.Log1p(half / math.Abs(a.Around-s.Origins[k]))
+		if own := s.halfRange(k); own > 2*half || own < half/2 {
+			half = own
 		}
 		return g.Square(g.Scale(1/half, s.Drifts[k]))
 	})
 	excess := g.Mul(g.Scale(1/longestShare/math.Sqrt(float64(len(s.Space))), s.length), g.Call("sqrt", squares))
-	share := g.Div(g.Const(1), g.Call("max", excess, g.Const(1)))
+	s.share = g.Div(g.Const(1), g.Call("max", excess, g.Const(1)))
 	for _, k := range s.Space {
-		s.drifts[k] = g.Mul(share, s.drifts[k])
+		s.drifts[k] = g.Mul(s.share, s.drifts[k])
 	}
-	return share
+}
+
+// halfRange returns about half the range of an axis' coordinate.
+func (pl *Plan) halfRange(k int) float64 {
+	a := pl.Axes[k]
+	if pl.IsLogarithmic(k) {
+		return math.Log1p((a.Hi - a.Lo) / 2 / math.Abs(a.Around-pl.Origins[k]))
+	}
+	return (a.Hi - a.Lo) / 2
 }
 
 // midway returns coefficients as they are in the middle of the step.
@@ -147,15 +168,16 @@ func (s *step) results() []*expr.Node {
 		}
 		return results
 	}
-	changes := slices.Repeat([]*expr.Node{g.Const(0)}, len(s.Axes))
+	earlier := slices.Clone(s.drifts)
 	for _, k := range s.Space {
 		if s.drifts[k].Kind != expr.Const {
 			s.carried, results = append(s.carried, k), append(results, s.drifts[k])
-			changes[k] = g.Sub(s.drifts[k], g.Axis(s.input(carriedBlock, k)))
+			earlier[k] = g.Axis(s.input(carriedBlock, k))
 		}
 	}
-	results[departure], results[arrival] = s.rest, g.Add(s.rest, s.along(changes))
-	results[curvature] = g.Neg(g.Sum(g.Scale(s.Direction, s.Unknown(s.Time)), s.rest, s.along(s.drifts)))
+	drifted := g.Mul(s.share, s.along(s.Drifts))
+	results[departure], results[arrival] = s.rest, g.Add(s.rest, g.Sub(drifted, s.along(earlier)))
+	results[curvature] = g.Neg(g.Sum(g.Scale(s.Direction, s.Unknown(s.Time)), s.rest, drifted))
 	exposures := s.exposures()
 	if s.Mixing != nil {
 		return append(results, exposures...)
@@ -163,7 +185,7 @@ func (s *step) results() []*expr.Node {
 	for i, exposure := range exposures {
 		exposures[i] = g.Square(exposure)
 	}
-	results[power] = g.Sum(exposures...)
+	results[power] = s.total(exposures)
 	return results
 }
 

@@ -2,6 +2,7 @@ package sample
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/gridless-pde/gridless/internal/kernel"
 )
@@ -11,8 +12,9 @@ type Noise struct {
 	// Values holds the latest draw, as rows of a tile.
 	Values []float32
 
-	arena, uniform, earlier []float32
-	normal, signs, merge    *kernel.Formula[float32]
+	arena, uniform, earlier      []float32
+	normal, signs, merge, square *kernel.Formula[float32]
+	kernels                      *kernel.Set[float32]
 }
 
 // NewNoise prepares to draw so many rows.
@@ -33,6 +35,7 @@ func NewNoise(rows int, kernels *kernel.Set[float32]) *Noise {
 			do(other, kernel.Affine, 2*math.Pi, -math.Pi, part(1)), do(part(2), kernel.Cos, 0, 0, other), do(part(3), kernel.Sin, 0, 0, other),
 			do(part(2), kernel.Mul, 1, 0, part(2), radius), do(part(3), kernel.Mul, 1, 0, part(3), radius),
 		}, half),
+		kernels: kernels, square: kernels.Compile([]kernel.Instruction{do(part(0), kernel.Mul, 1, 0, part(0), part(0))}, rows),
 		signs: kernels.Compile([]kernel.Instruction{
 			do(other, kernel.Fill, 0, 0.5), do(other, kernel.Less, 0, 0, part(0), other), do(part(2), kernel.Affine, 2, -1, other),
 		}, 2*half),
@@ -40,12 +43,15 @@ func NewNoise(rows int, kernels *kernel.Set[float32]) *Noise {
 	}
 }
 
+// fill draws the uniform numbers by Wang Yi's wyrand, which takes one multiplication for two of them.
 func (n *Noise) fill(k Key) {
-	const bits = 23
-	for i := 0; i < len(n.uniform); i += 2 {
-		random, pair := k.bits(i), (*[2]float32)(n.uniform[i:])
-		pair[0] = (float32(int32(random>>(64-bits))) + 0.5) / (1 << bits)
-		pair[1] = (float32(int32(random&(1<<bits-1))) + 0.5) / (1 << bits)
+	const mantissa, one, belowOne = 1<<23 - 1, 0x3f800000, 1 - 1.0/(1<<24)
+	state := k.bits(0)
+	for rest := n.uniform; len(rest) >= 2; rest = rest[2:] {
+		state += 0xa0761d6478bd642f
+		high, low := bits.Mul64(state, state^0xe7037ed1a0b428db)
+		rest[0] = math.Float32frombits(one|uint32(high^low)&mantissa) - belowOne
+		rest[1] = math.Float32frombits(one|uint32((high^low)>>32)&mantissa) - belowOne
 	}
 }
 
@@ -62,6 +68,19 @@ func (n *Noise) Merged(first, second Key) {
 	n.Normal(second)
 	n.merge.Run(n.arena)
 }
+
+// SumOfSquares returns that of each lane of Values, or of other rows of the same size.
+func (n *Noise) SumOfSquares(rows []float32) (sums [kernel.RowBytes / 4]float64) {
+	copy(n.uniform, rows)
+	n.square.Run(n.arena)
+	n.kernels.Product(n.earlier, unit, 0, 0, n.uniform, 1, len(rows)/len(sums), nil, false)
+	for lane := range sums {
+		sums[lane] = float64(n.earlier[lane])
+	}
+	return sums
+}
+
+var unit = []float32{1}
 
 // Signs draws numbers that are 1 or -1.
 func (n *Noise) Signs(k Key) {
