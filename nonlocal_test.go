@@ -103,6 +103,19 @@ func TestADelayIsCarriedThroughWindows(t *testing.T) {
 	}
 }
 
+// The estimator's step happens to cross zero near this goal. The steps suffice for one pass through time.
+func TestAGoalHoldsThroughWindows(t *testing.T) {
+	if os.Getenv("GRIDLESS_SLOW") != "1" {
+		t.Skip("set GRIDLESS_SLOW=1 to solve a delay equation toward a goal")
+	}
+	const text = "domain: {t: [0, 30]}\nunknowns: [u]\nequations: [u_t = 1.8*u*(1 - u(t=t - 1))]\nconditions: {t < 0: u = 0.1}\n"
+	r := must(Solve(t.Context(), must(Parse(text+"outputs: [u(t=20)]\ntrain: {goal: u(t=20), tolerance: 3e-5}")), Options{Steps: 165, Threads: 1}))
+	got := r.Outputs["u(t=20)"]
+	if miss := math.Abs(got.Value - 1.06031783); got.Error == nil || miss > 3**got.Error || r.Status == Converged && miss > 3e-5*got.Value {
+		t.Errorf("%s with the error %.2g, estimated as %v", r.Status, miss, figureOf(got.Error))
+	}
+}
+
 // One network slides to zero here. The values are by the product trapezoidal rule, with 6,000 steps.
 func TestAFractionalMemoryIsCarriedThroughWindows(t *testing.T) {
 	if os.Getenv("GRIDLESS_SLOW") != "1" {

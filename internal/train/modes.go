@@ -68,6 +68,7 @@ func (t *trainer) restoreModes(o *Outcome) {
 	}
 	if o.Estimate != nil {
 		o.Estimate, o.Eigenvalues = modes.Errors(o.Estimate)
+		o.margins = []*ErrorMap{o.eigenvalueMargin()}
 	}
 	remarks := slices.Clone(modes.Caveats)
 	if modes.Doubt != "" {

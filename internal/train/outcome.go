@@ -25,8 +25,8 @@ type Outcome struct {
 	Estimate []float64
 	// ErrorMap is nil if there is no estimate.
 	ErrorMap *ErrorMap
-	// scatter, if it is not nil, maps by how much that may be off.
-	scatter *ErrorMap
+	// margins map by how much that may be off, if there are outputs or a goal.
+	margins []*ErrorMap
 	// Goal is the estimated relative error of the goal, or 0 if the tolerance applied to the unknowns.
 	Goal float64
 	// Distances holds the root mean square of each of those errors, in the unknown's own units.

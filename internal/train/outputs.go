@@ -25,16 +25,24 @@ func (t *trainer) outcomeOf(pieces []Piece, estimate *Estimate) *Outcome {
 	for _, tally := range estimate.Tallies {
 		o.Distances = append(o.Distances, math.Sqrt(tally.Error))
 	}
-	if e := t.estimator; e != nil && e.scatter != nil && !t.isMarching() && t.plan.Modes == nil {
-		o.scatter = t.errorMap([]Piece{{Snapshot: pieces[0].Snapshot, Correction: e.scatter}})
+	switch e := t.estimator; {
+	case !t.gauges() || t.plan.Modes != nil:
+	case len(pieces[0].Tallies) > 0:
+		o.margins = t.windowMargins(o.Model, pieces)
+	case e != nil && e.scatter != nil:
+		o.margins = []*ErrorMap{t.errorMap([]Piece{{Snapshot: pieces[0].Snapshot, Correction: e.scatter}})}
 	}
 	return o
+}
+
+func (t *trainer) gauges() bool {
+	return len(t.plan.Problem.Outputs) > 0 || t.plan.Problem.Train.Goal != nil
 }
 
 // noteScatter finds by how much the estimator's step may be off, if an output or a goal needs to know.
 // The step's effect on one number can vanish by chance, unlike its effect on a field.
 func (t *trainer) noteScatter(newton *optimize.GaussNewton) {
-	if p, e := t.plan.Problem, t.estimator; len(p.Outputs) > 0 || p.Train.Goal != nil {
+	if e := t.estimator; t.gauges() {
 		e.scatter = resized(e.scatter, len(t.Weights))
 		key := t.key(probeStream).Child(-t.Draws)
 		newton.Scatter(e.scatter, func(row int) float64 { return math.Copysign(1, key.Signed(row)) })
@@ -44,7 +52,7 @@ func (t *trainer) noteScatter(newton *optimize.GaussNewton) {
 // Gauge returns formulas of the solution at some points, point after point, with the estimated error of each value:
 // that of the solution, and that of the rules for integrals. The errors are nil if the run has no estimate.
 func (o *Outcome) Gauge(formulas []*expr.Node, points []float64) (values, errors []float64, err error) {
-	values, errors, gaps, err := o.respond(formulas, points, o.ErrorMap, o.scatter)
+	values, errors, gaps, err := o.respond(formulas, points, slices.Concat([]*ErrorMap{o.ErrorMap}, o.margins)...)
 	if err != nil || o.ErrorMap == nil {
 		return values, nil, err
 	}
