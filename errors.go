@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/runfolder"
 )
 
 // Mistake is something wrong at a spot in a problem or an expression. Its
@@ -18,7 +19,7 @@ type Mistakes = problem.Mistakes
 func IsMistake(err error) bool {
 	_, positioned := errors.AsType[Mistakes](err)
 	_, plain := errors.AsType[inputError](err)
-	return positioned || plain
+	return positioned || plain || errors.Is(err, runfolder.ErrNotPlain)
 }
 
 // inputError is a mistake that has no position.

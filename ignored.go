@@ -49,11 +49,15 @@ func (c *Columns) over(points *Points) (*Columns, error) {
 	if len(points.axes) != c.axes {
 		return nil, mistake("the points have %d coordinates, but the model has %d axes", len(points.axes), c.axes)
 	}
-	var idle []string
-	for i, a := range points.axes {
-		if points.along[i].idle {
-			idle = append(idle, a.Name)
+	return c.Without(points.Omitted()...)
+}
+
+// Omitted names the axes that Columns.Points has left out. Their coordinates only fill their place; see Columns.Without.
+func (p *Points) Omitted() (axes []string) {
+	for i, a := range p.axes {
+		if p.along[i].idle {
+			axes = append(axes, a.Name)
 		}
 	}
-	return c.Without(idle...)
+	return axes
 }

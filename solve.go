@@ -3,6 +3,7 @@ package gridless
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -90,6 +91,10 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 	}
 	for _, step := range outcome.History {
 		r.History = append(r.History, progressOf(step))
+	}
+	// The verdict's estimate comes after the last step was recorded.
+	if len(r.History) > 0 && len(r.EstimatedError) > 0 {
+		r.History[len(r.History)-1].Estimate = slices.Max(slices.Collect(maps.Values(r.EstimatedError)))
 	}
 	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
 	err = cmp.Or(err, r.addOutputs(outcome), r.addFit(outcome))

@@ -49,7 +49,7 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	s := &Statistics{Expression: expression, Warnings: []string{}, levels: o.Quantiles, thresholds: o.Exceed}
+	s := &Statistics{Expression: expression, Warnings: append([]string{}, f.columns.Warnings()...), levels: o.Quantiles, thresholds: o.Exceed}
 	if len(s.levels) == 0 {
 		s.levels = []float64{0.05, 0.25, 0.5, 0.75, 0.95}
 	}

@@ -73,7 +73,7 @@ func (m *Model) variation(f *Func, o StatsOptions, s *Statistics) (*variation, e
 
 // note records the distribution of an axis, unless too much of it is outside the range.
 func (s *Statistics) note(a Axis, law string, outside float64, truncate bool) error {
-	finding := fmt.Sprintf("%.2g%% of %s lies outside the range [%g, %g] that %s was solved for", 100*outside, law, a.Lo, a.Hi, a.Name)
+	finding := fmt.Sprintf("%s%% of %s lies outside the range [%g, %g] that %s was solved for", percent(outside), law, a.Lo, a.Hi, a.Name)
 	switch {
 	case !(outside < 1-1e-6):
 		return mistake("all of %s lies outside the range [%g, %g] that %s was solved for; solve over a range that holds it", law, a.Lo, a.Hi, a.Name)
@@ -84,6 +84,14 @@ func (s *Statistics) note(a Axis, law string, outside float64, truncate bool) er
 	}
 	s.Varied = append(s.Varied, Varied{a.Name, law, outside})
 	return nil
+}
+
+// percent has two digits, and more where those would round a share up to all.
+func percent(share float64) string {
+	if share > 0.99 {
+		return fmt.Sprintf("%.6g", 100*share)
+	}
+	return fmt.Sprintf("%.2g", 100*share)
 }
 
 // readVary returns the text of the distribution of each name. It is empty for a bare name.

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,6 +32,8 @@ type Summary struct {
 	// Points counts those of a format of values, and Outside those of them that are not in the domain.
 	Points  int `json:"points"`
 	Outside int `json:"outside"`
+	// Warnings are those of Model.Warnings.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // format is a row of the table of formats. It has either values or program.
@@ -40,13 +41,15 @@ type format struct {
 	extension string
 	values    func(w io.Writer, t *table) error
 	program   func(w io.Writer, p *gridless.Program, name string) error
+	// isMesh says that the points need every axis, even one that no column depends on.
+	isMesh bool
 }
 
 var formats = []format{
 	{extension: ".csv", values: writeCSV},
 	{extension: ".npz", values: writeNPZ},
 	{extension: ".nc", values: writeNetCDF},
-	{extension: ".vtu", values: writeVTU},
+	{extension: ".vtu", values: writeVTU, isMesh: true},
 	{extension: ".onnx", program: func(w io.Writer, p *gridless.Program, _ string) error { return portable.WriteONNX(w, p) }},
 	{extension: ".py", program: portable.Python.Write},
 	{extension: ".c", program: portable.C.Write},
@@ -63,9 +66,6 @@ func Formats() (extensions []string) {
 
 // File writes the format that the path's extension names. If it fails or is cancelled, an earlier file stays whole.
 func File(ctx context.Context, path string, m *gridless.Model, o Options) (*Summary, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, mistake("%s is not a plain file; choose another name", path)
-	}
 	j, err := prepare(path, m, o, filepath.Dir(path))
 	if err != nil {
 		return nil, err
@@ -118,14 +118,22 @@ func prepare(path string, m *gridless.Model, o Options, scratch string) (j *job,
 		if o.Points.At != "" || o.Points.Grid != "" || o.Points.Table != nil {
 			return nil, mistake("a %s file evaluates the solution anywhere, and holds no points; leave out --at, --grid and --points", j.extension)
 		}
+		j.Warnings = columns.Warnings()
 		j.code, err = columns.Program()
 		return j, err
 	}
-	points, err := m.Points(o.Points)
+	choose := columns.Points
+	if j.isMesh {
+		choose = m.Points
+	}
+	points, err := choose(o.Points)
 	if err != nil {
 		return nil, err
 	}
-	j.table, j.Points = newTable(m, columns, points, scratch), points.Len()
+	if columns, err = columns.Without(points.Omitted()...); err != nil {
+		return nil, err
+	}
+	j.table, j.Points, j.Warnings = newTable(m, columns, points, scratch), points.Len(), m.Warnings(columns, points)
 	return j, nil
 }
 

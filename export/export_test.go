@@ -1,10 +1,13 @@
 package export
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
+	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -101,6 +104,36 @@ func TestMemoryDoesNotGrowWithThePoints(t *testing.T) {
 	for _, format := range []string{".npz", ".nc", ".vtu"} {
 		if more := allocated(format, "x=300,t=3000") - allocated(format, "x=300,t=1000"); more > 600_000 {
 			t.Errorf("%s takes %d more bytes for 600,000 more points", format, more)
+		}
+	}
+}
+
+func TestAxesThatNothingDependsOnMayBeLeftOut(t *testing.T) {
+	o := Options{Expressions: []string{"integral(x^2*t)"}, Points: gridless.Selection{Grid: "t=3"}}
+	var table, printed, archive, netCDF bytes.Buffer
+	must(Write(t.Context(), &table, ".csv", golden(), o))
+	columns := must(golden().Columns(o.Expressions...))
+	if must(columns.WriteCSV(&printed, must(columns.Points(o.Points)))); table.String() != printed.String() {
+		t.Errorf("the file has %q, and eval prints %q", &table, &printed)
+	}
+	must(Write(t.Context(), &archive, ".npz", golden(), o))
+	if members := must(zip.NewReader(bytes.NewReader(archive.Bytes()), int64(archive.Len()))).File; len(members) != 2 || members[0].Name != "t.npy" {
+		t.Errorf("the archive has %d members, from %s", len(members), members[0].Name)
+	}
+	must(Write(t.Context(), &netCDF, ".nc", golden(), o))
+	last := math.Float64frombits(binary.BigEndian.Uint64(netCDF.Bytes()[netCDF.Len()-8:]))
+	if bytes.Contains(netCDF.Bytes(), []byte("\x01x\x00")) || math.Abs(last-4.0/3) > 1e-12 {
+		t.Errorf("the NetCDF file is %q", &netCDF)
+	}
+	if _, err := Write(t.Context(), io.Discard, ".vtu", golden(), o); !gridless.IsMistake(err) {
+		t.Errorf("a mesh without x gives %v", err)
+	}
+}
+
+func TestGoPackageCanBeImportedWhateverItsFile(t *testing.T) {
+	for file, want := range map[string]string{"heat-2": "heat_2", "main": "solution", "init": "solution", "func": "solution"} {
+		if got := must(symbolName("", file, ".go")); got != want {
+			t.Errorf("%s.go has the package %s", file, got)
 		}
 	}
 }

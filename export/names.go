@@ -17,7 +17,7 @@ var (
 func symbolName(asked, file, extension string) (string, error) {
 	valid := func(name string) bool { return identifier.MatchString(name) && !token.IsKeyword(name) }
 	switch made := notIdentifier.ReplaceAllString(file, "_"); {
-	case asked == "" && valid(made):
+	case asked == "" && valid(made) && made != "main" && made != "init": // which Go cannot import
 		return made, nil
 	case asked == "":
 		return "solution", nil

@@ -24,7 +24,7 @@ func writeNetCDF(w io.Writer, t *table) error {
 	if _, err := w.Write(t.netCDFHeader(len(t.netCDFHeader(0)))); err != nil {
 		return err
 	}
-	for array := range t.names() {
+	for _, array := range t.arrays() {
 		if err := t.write(w, array, true); err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (h *netCDFHeader) attributes(pairs ...[2]string) {
 }
 
 func (t *table) netCDFHeader(offset int) netCDFHeader {
-	typed, names := t.names(), t.names()
+	arrays, typed, names := t.arrays(), t.names(), t.names()
 	for i := len(t.axes); i < len(names); i++ {
 		names[i] = plainName(names[i])
 	}
@@ -70,7 +70,7 @@ func (t *table) netCDFHeader(offset int) netCDFHeader {
 	for axis, name := range names[:len(t.axes)] {
 		if t.counts[axis] > 1 {
 			dimensions = append(dimensions, name)
-		} else {
+		} else if slices.Contains(arrays, axis) {
 			coordinates = append(coordinates, name)
 		}
 	}
@@ -86,8 +86,8 @@ func (t *table) netCDFHeader(offset int) netCDFHeader {
 		h.numbers(size)
 	}
 	h.attributes([2]string{"title", t.model.Title()}, [2]string{"source", "Gridless"})
-	h.list(ncVariable, len(typed))
-	for array, label := range typed {
+	h.list(ncVariable, len(arrays))
+	for _, array := range arrays {
 		h.text(names[array])
 		rank, first, others := len(t.shape(array)), max(slices.Index(t.gridded, array), 0), ""
 		h.numbers(rank)
@@ -97,7 +97,7 @@ func (t *table) netCDFHeader(offset int) netCDFHeader {
 		if array >= len(t.axes) {
 			others = strings.Join(coordinates, " ")
 		}
-		h.attributes([2]string{"long_name", label}, [2]string{"coordinates", others})
+		h.attributes([2]string{"long_name", typed[array]}, [2]string{"coordinates", others})
 		h.numbers(ncDouble, 8*t.size(array))
 		h = binary.BigEndian.AppendUint64(h, uint64(offset))
 		offset += 8 * t.size(array)

@@ -10,9 +10,9 @@ import (
 
 // writeNPZ writes NumPy's archive of arrays, without compression.
 func writeNPZ(w io.Writer, t *table) error {
-	archive := zip.NewWriter(w)
-	for array, name := range distinct(t.names()) {
-		member, err := archive.CreateHeader(&zip.FileHeader{Name: name + ".npy", Method: zip.Store})
+	archive, names := zip.NewWriter(w), distinct(t.names())
+	for _, array := range t.arrays() {
+		member, err := archive.CreateHeader(&zip.FileHeader{Name: names[array] + ".npy", Method: zip.Store})
 		if err != nil {
 			return err
 		}

@@ -57,6 +57,17 @@ func (t *table) names() (names []string) {
 	return append(names, t.labels...)
 }
 
+// arrays returns the numbers of all but the axes that the points leave out.
+func (t *table) arrays() (arrays []int) {
+	omitted := t.points.Omitted()
+	for array, name := range t.names() {
+		if array >= len(t.axes) || !slices.Contains(omitted, name) {
+			arrays = append(arrays, array)
+		}
+	}
+	return arrays
+}
+
 // shape returns the sizes of an array's dimensions. A fixed axis has none.
 func (t *table) shape(array int) (sizes []int) {
 	switch isAxis := array < len(t.axes); {

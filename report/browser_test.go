@@ -34,7 +34,9 @@ type visit struct {
 func browse(t *testing.T, r *gridless.Result) (v visit) {
 	t.Helper()
 	chromium, err := exec.LookPath("chromium")
-	if err != nil {
+	if err != nil && os.Getenv("GRIDLESS_SLOW") == "1" {
+		t.Fatal("the whole suite needs chromium on PATH")
+	} else if err != nil {
 		t.Skip("chromium is not on PATH")
 	}
 	var page, console bytes.Buffer
@@ -80,7 +82,7 @@ parameters: {k: [1, 3]}
 unknowns: {u: {form: k*x*t + 1e-3*net}}
 equations: {'</script><b class=markup>': u_t = k*x/1}
 conditions: {t = 0: u = 0}
-outputs: [u_x]
+outputs: [u_x, integral(u)]
 network: {layers: 2, width: 4}`, "title='"+title+"'"))
 	v := browse(t, must(gridless.Solve(t.Context(), problem, gridless.Options{Steps: 3, Tolerance: 1e-12, Threads: 1})))
 	if v.Title != title || v.Heading != title || v.Markup > 0 || v.Requests > 0 || v.FirstSection != "verdict" {
@@ -89,7 +91,7 @@ network: {layers: 2, width: 4}`, "title='"+title+"'"))
 	if len(v.Fractions) != 1 || v.Fractions[0] < 1.5 {
 		t.Errorf("the fractions are not stacked: %v", v.Fractions)
 	}
-	v.expectDrawn(t, "u", "u at t = 1", "u_x", "Estimated error of u", "</script><b class=markup>", "Loss")
+	v.expectDrawn(t, "u", "u at t = 1", "u_x", "integral(u) at k = 2", "Estimated error of u", "</script><b class=markup>", "Loss")
 	if moved := v.Moved["k = 1"]; len(moved) != 5 || !slices.Contains(v.Moved["t = 0"], "u at t = 0") || slices.Contains(v.Moved["t = 0"], "Loss") {
 		t.Errorf("the sliders change %q", v.Moved)
 	}

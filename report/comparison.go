@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/runfolder"
 )
 
 // networkColours stand out from lineColours, which the classical methods take.
@@ -20,6 +21,11 @@ type comparison struct {
 	view
 	*gridless.Comparison
 	styles []draw.LineStyle // by contender
+}
+
+// SaveComparisonPNG is WriteComparisonPNG for a file. If it fails, an earlier file stays whole.
+func SaveComparisonPNG(path string, compared *gridless.Comparison) error {
+	return runfolder.Replace(path, func(w io.Writer) error { return WriteComparisonPNG(w, compared) })
 }
 
 // WriteComparisonPNG draws a row for each of the first six unknowns: the profiles of all

@@ -20,8 +20,10 @@ type drawing struct {
 	Errors    []layer `json:"errors"`
 	Outputs   []layer `json:"outputs"`
 	Residuals []layer `json:"residuals"`
-	Data      []chart `json:"data"`
-	History   []chart `json:"history"`
+	// Curves holds the outputs that do not depend on space.
+	Curves  []chart `json:"curves"`
+	Data    []chart `json:"data"`
+	History []chart `json:"history"`
 }
 
 type scale struct {
@@ -77,7 +79,7 @@ func newDrawing(r *gridless.Result) (d *drawing, held string, err error) {
 	fine := v.through(stops, points)
 	if v.up != none {
 		d.Plane, d.Aspect = append(d.Plane, scaleOf(v.axes[v.up])), v.aspect()
-		if v.axes[v.up].Role != gridless.Space {
+		if !v.isSpace(v.up) {
 			d.Profile = new(sliderOf(v.axes[v.up], fine.values[1]))
 		}
 	}
@@ -94,19 +96,6 @@ func newDrawing(r *gridless.Result) (d *drawing, held string, err error) {
 	}
 	_, held, _ = strings.Cut(v.title("", fine.axes...), " at ")
 	return d, held, d.addQuality(r, v, stops, min(points, fine.size()))
-}
-
-// addOutputs adds those that are fields.
-func (d *drawing) addOutputs(r *gridless.Result, v *view, stops lattice, points int) error {
-	_, fields := r.Problem.Outputs()
-	if len(fields) == 0 {
-		return nil
-	}
-	outputs, err := r.Model.Columns(fields...)
-	if err == nil {
-		d.Outputs, err = v.affordableLayers(stops, points, outputs, fieldLayer)
-	}
-	return err
 }
 
 // addQuality adds the errors and residuals, whose maps are coarser than those of the fields.
@@ -154,7 +143,7 @@ func affordable(c *gridless.Columns, shown int) int {
 func (v *view) stops(points int) lattice {
 	const mostSliders, mostValues, fewest, leastPlane = 3, 32, 3, 2000
 	rest := v.ordered(func(axis int) bool { return axis != v.across && axis != v.up })
-	space := slices.IndexFunc(append(rest, none), func(axis int) bool { return axis == none || v.axes[axis].Role != gridless.Space })
+	space := slices.IndexFunc(append(rest, none), func(axis int) bool { return axis == none || !v.isSpace(axis) })
 	l := lattice{through: v.point, axes: append(slices.Clone(rest[space:]), rest[:min(space, 1)]...)}
 	l.axes = l.axes[:min(len(l.axes), mostSliders)]
 	for count := 21; count >= fewest; count -= 2 {

@@ -49,6 +49,9 @@ func TestPageShowsTheTrueErrorAndResidual(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	if drawn := d.History[1].Series[0].Y; drawn[len(drawn)-1] != r.EstimatedError["u"] {
+		t.Errorf("the history of the estimate is %v, and the verdict says %v", drawn, r.EstimatedError)
+	}
 	u, residual := must(r.Model.Func("u")), must(r.Model.Func("u_t + u"))
 	for name, c := range map[string]struct {
 		layer     layer

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,6 +49,9 @@ func NewPlot(m *gridless.Model, name string, o PlotOptions) (*Plot, error) {
 	p := &Plot{title: m.Title(), extension: strings.ToLower(filepath.Ext(name)), frames: none}
 	if !slices.Contains(PlotFormats(), p.extension) {
 		return nil, mistake("%q names no format; end it in one of %s", name, strings.Join(PlotFormats(), " "))
+	}
+	if o.DPI != 0 && (p.extension == ".svg" || p.extension == ".pdf") {
+		return nil, mistake("--dpi is for .png and .gif files only; leave it out")
 	}
 	if p.dots = cmp.Or(o.DPI, printDots); p.extension == ".gif" {
 		p.dots = cmp.Or(o.DPI, screenDots)
@@ -101,6 +103,9 @@ func (p *Plot) arrange(choices []gridless.Choice, hasGrid bool) error {
 	const mostAxes = 3
 	v := p.view
 	free := v.ordered(func(axis int) bool { return choices[axis].Count > 0 || !hasGrid && !choices[axis].Fixed })
+	if rest := slices.DeleteFunc(slices.Clone(free), v.isSpace); !hasGrid && len(rest) > 0 && v.leaveOutSpace() {
+		free = rest
+	}
 	switch {
 	case len(free) == 0:
 		return mistake("--at fixes every axis, which leaves nothing to draw along; leave one out")
@@ -126,12 +131,10 @@ func (p *Plot) arrange(choices []gridless.Choice, hasGrid bool) error {
 }
 
 // Save writes the picture to a file. If that fails, an earlier file stays whole.
-func (p *Plot) Save(path string) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return mistake("%s is not a plain file; choose another name", path)
-	}
-	return runfolder.Replace(path, p.Write)
-}
+func (p *Plot) Save(path string) error { return runfolder.Replace(path, p.Write) }
+
+// Warnings are those of Columns.Warnings.
+func (p *Plot) Warnings() []string { return p.view.columns.Warnings() }
 
 func mistake(format string, args ...any) error {
 	return gridless.AsMistake(fmt.Errorf(format, args...))

@@ -122,3 +122,13 @@ func TestAnimationKeepsItsColoursWhileTimeRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestIntegralIsDrawnAlongTime(t *testing.T) {
+	// The middle of the box lies in the hole.
+	m := solveForms(t, "domain: {'x, y': plate - hole, t: [0, 1]}\nshapes: {plate: 'box([-1, -1], [1, 1])', hole: 'disk([0, 0], 0.5)'}", "t").Model
+	v := must(NewPlot(m, "a.png", PlotOptions{Expressions: []string{"integral(t)"}})).view
+	charts := must(v.curves(v.across))
+	if curve := charts[0].Series[0]; v.across != v.timeAxis() || v.up != none || charts[0].Title != "integral(t)" || !(math.Abs(curve.Y[len(curve.Y)-1]-4+math.Pi/4) < 1e-4) {
+		t.Errorf("across %d, up %d: %+v", v.across, v.up, charts)
+	}
+}

@@ -33,6 +33,8 @@ type view struct {
 	mapPoints int
 	// extents, unless nil, fixes the range of each column, so that panels compare.
 	extents [][2]float64
+	// spaceless is set if the axes of space are left out.
+	spaceless bool
 }
 
 // newView shows the unknowns, or the expressions if there are any. Its axes are yet to be arranged.
@@ -55,6 +57,20 @@ func newView(m *gridless.Model, expressions []string, mapPoints int) (*view, err
 
 func (v *view) timeAxis() int {
 	return slices.IndexFunc(v.axes, func(a gridless.Axis) bool { return a.Role == gridless.Time })
+}
+
+func (v *view) isSpace(axis int) bool { return v.axes[axis].Role == gridless.Space }
+
+// leaveOutSpace does so if there is some and the columns do not depend on it, as an integral does not.
+func (v *view) leaveOutSpace() bool {
+	var space []string
+	for _, axis := range v.ordered(v.isSpace) {
+		space = append(space, v.axes[axis].Name)
+	}
+	if free, err := v.columns.Without(space...); err == nil && len(space) > 0 {
+		v.columns, v.spaceless = free, true
+	}
+	return v.spaceless
 }
 
 // ordered returns the axes that pass a test: those of space, then time, then the parameters.
@@ -228,7 +244,7 @@ func (v *view) title(label string, varied ...int) string {
 	const mostNamed = 3
 	var fixed []string
 	for i, a := range v.axes {
-		if !slices.Contains(varied, i) {
+		if !slices.Contains(varied, i) && !(v.spaceless && v.isSpace(i)) {
 			fixed = append(fixed, a.Name+" = "+valueText(a, v.point[i]))
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -90,12 +89,8 @@ func openRun(path string) (gridless.Run, error) {
 }
 
 func (f *compareFlags) plot(comparison *gridless.Comparison) error {
-	var picture bytes.Buffer
-	if err := report.WriteComparisonPNG(&picture, comparison); err != nil {
+	if err := report.SaveComparisonPNG(f.output, comparison); err != nil {
 		return err
-	}
-	if err := os.WriteFile(f.output, picture.Bytes(), 0o666); err != nil {
-		return fmt.Errorf("cannot write the plot: %w; name another file with -o", err)
 	}
 	fmt.Fprintln(os.Stderr, "the plot is in", f.output)
 	return nil

@@ -81,9 +81,7 @@ func (f *pointFlags) eval(command *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		if remote := model.CountRemote(points); remote > 0 {
-			warn(fmt.Sprintf("points lie far outside the region that was solved, so their values are guesses: %d of %d", remote, points.Len()))
-		}
+		warn(model.Warnings(columns, points)...)
 		return f.print(columns, points)
 	})
 }
@@ -92,9 +90,6 @@ func (f *pointFlags) print(columns *gridless.Columns, points *gridless.Points) e
 	write := columns.WriteCSV
 	if f.json {
 		write = columns.WriteJSON
-	}
-	for _, warning := range columns.Warnings() {
-		warn(warning)
 	}
 	outside, err := write(os.Stdout, points)
 	warnOutside(outside, points.Len())

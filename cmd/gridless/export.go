@@ -60,6 +60,7 @@ func (f *exportFlags) run(command *cobra.Command, args []string) error {
 		} else if err != nil {
 			return err
 		}
+		warn(summary.Warnings...)
 		if warnOutside(summary.Outside, summary.Points); f.json {
 			return writeJSON(os.Stdout, summary)
 		}

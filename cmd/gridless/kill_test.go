@@ -5,6 +5,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"math/rand/v2"
@@ -40,18 +41,22 @@ func solveToBudget(t *testing.T, folder string, steps int, more ...string) []byt
 }
 
 func TestKilledRunsResumeToTheSameBits(t *testing.T) {
-	const steps = 60
 	kills := 2
 	if os.Getenv("GRIDLESS_SLOW") == "1" {
 		kills = 50
+		t.Run("between checkpoints", func(t *testing.T) { killAndResume(t, kills, 300, "0.2") })
 	}
+	// Checkpoints this close together let a kill fall within the writing of one.
+	t.Run("during checkpoints", func(t *testing.T) { killAndResume(t, kills, 60, "0.002") })
+}
+
+func killAndResume(t *testing.T, kills, steps int, every string) {
 	began := time.Now()
 	want := solveToBudget(t, t.TempDir(), steps)
 	duration, random := time.Since(began), rand.New(rand.NewPCG(1, 2))
 	for range kills {
 		folder := t.TempDir()
-		// Checkpoints this close together let a kill fall within the writing of one.
-		process := exec.Command("gridless", solveArguments(folder, steps, "--checkpoint-every", "0.002")...)
+		process := exec.Command("gridless", solveArguments(folder, steps, "--checkpoint-every", every)...)
 		if err := process.Start(); err != nil {
 			t.Fatal(err)
 		}
@@ -67,6 +72,29 @@ func TestKilledRunsResumeToTheSameBits(t *testing.T) {
 		if staged, _ := filepath.Glob(filepath.Join(folder, ".*.tmp")); len(staged) > 0 {
 			t.Errorf("%s stay behind", staged)
 		}
+	}
+}
+
+// A run that begins anew also ends with the same bits, so this shows that the work before a kill is kept.
+func TestCheckpointIsWrittenWhileTheRunLives(t *testing.T) {
+	folder := t.TempDir()
+	endless := []string{"solve", "../../examples/burgers.yaml", "-o", folder, "--tolerance", "1e-14", "--threads", "1", "--checkpoint-every", "1e-9"}
+	process := exec.CommandContext(t.Context(), "gridless", append(endless, "--progress", "json")...)
+	progress, err := process.StderrPipe()
+	if err != nil || process.Start() != nil {
+		t.Fatal("cannot start gridless", err)
+	}
+	var reached, resumed struct {
+		Step, Steps int
+	}
+	for lines := bufio.NewScanner(progress); reached.Step < 4 && lines.Scan(); {
+		json.Unmarshal(lines.Bytes(), &reached)
+	}
+	process.Process.Kill()
+	process.Wait()
+	output, _ := exec.Command("gridless", append(endless, "--resume", "--steps", "1", "--json")...).Output()
+	if err := json.Unmarshal(output, &resumed); err != nil || resumed.Steps < max(reached.Step-1, 3) {
+		t.Errorf("a run that was killed after step %d resumes as %s", reached.Step, output)
 	}
 }
 

@@ -49,6 +49,7 @@ func (f *plotFlags) run(command *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
+		warn(plot.Warnings()...)
 		if err := plot.Save(f.output); err != nil {
 			return err
 		}

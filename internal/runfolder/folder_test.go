@@ -100,3 +100,17 @@ func TestCopiedModelIsKept(t *testing.T) {
 	must(t, err, os.WriteFile(f.path(Model), golden, 0o666), prepare(f), f.Begin(text("model"), ""))
 	expectFiles(t, f, map[string]string{Model: "model", Previous: string(golden)})
 }
+
+func TestReplaceKeepsPermissionsAndLinks(t *testing.T) {
+	f := Folder(t.TempDir())
+	must(t, os.WriteFile(f.path("private"), []byte("earlier"), 0o600), os.Symlink("private", f.path("link")))
+	if Replace(f.path("link"), fullDisk) == nil || !errors.Is(Replace(string(f), text("later")), ErrNotPlain) {
+		t.Error("a failed write was not reported")
+	}
+	expectFiles(t, f, map[string]string{"private": "earlier", "link": "earlier"})
+	must(t, Replace(f.path("link"), text("later")))
+	expectFiles(t, f, map[string]string{"private": "later", "link": "later"})
+	if info, err := os.Stat(f.path("private")); err != nil || info.Mode().Perm() != 0o600 {
+		t.Errorf("the file has become %v: %v", info, err)
+	}
+}

@@ -13,13 +13,28 @@ import (
 	"path/filepath"
 )
 
-// Replace writes any file so that it appears whole or not at all.
+// ErrNotPlain marks the refusal to replace a folder, a pipe or a device by a file.
+var ErrNotPlain = errors.New("not a plain file; choose another name")
+
+// Replace writes any file so that it appears whole or not at all. An earlier one keeps its permissions and the links to it.
 func Replace(path string, write func(io.Writer) error) error {
+	earlier, err := os.Stat(path)
+	if err == nil {
+		if !earlier.Mode().IsRegular() {
+			return fmt.Errorf("%s is %w", path, ErrNotPlain)
+		}
+		if path, err = filepath.EvalSymlinks(path); err != nil {
+			return err
+		}
+	}
 	staged, _, err := Folder(filepath.Dir(path)).stage(filepath.Base(path), write)
 	if err != nil {
 		return err
 	}
 	defer os.Remove(staged)
+	if earlier != nil {
+		_ = os.Chmod(staged, earlier.Mode().Perm()) // some file systems have no permissions
+	}
 	return os.Rename(staged, path)
 }
 

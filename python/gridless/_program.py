@@ -6,8 +6,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
+
+import numpy as np
 
 _MISTAKE, _UNCONVERGED = 2, 3
 
@@ -41,16 +44,18 @@ def pairs(values: Mapping[str, object]) -> list[str]:
 
 
 def flags(**options: object) -> list[str]:
-    """Spell options as flags. A list repeats its flag, and a mapping gives NAME=VALUE for each item."""
+    """Spell options as flags. A list repeats its flag, and a mapping gives NAME=VALUE for each item. from_ stands for from."""
     spelled = []
     for name, value in options.items():
+        if isinstance(value, np.ndarray):
+            value = value.tolist()
         values = pairs(value) if isinstance(value, Mapping) else value if isinstance(value, list | tuple) else [value]
-        spelled += [f"--{name.replace('_', '-')}={each}" for each in values if each is not None]
+        spelled += [f"--{name.rstrip('_').replace('_', '-')}={each}" for each in values if each is not None]
     return spelled
 
 
-def call(arguments: list[str], text: str = "", echo: bool = False) -> str:
-    """Run a command with the text as its input, and return what it prints. Echo passes its progress on."""
+def call(arguments: list[str], text: str = "", echo: bool = False, warn: bool = False) -> str:
+    """Run a command with the text as its input, and return what it prints. Echo passes its progress on, and warn its warnings."""
     pipe = subprocess.PIPE
     with tempfile.TemporaryFile() as output:
         with subprocess.Popen([path(), *arguments], stdin=pipe, stdout=output, stderr=pipe, encoding="utf-8") as process:
@@ -70,5 +75,8 @@ def call(arguments: list[str], text: str = "", echo: bool = False) -> str:
                 raise
         if process.returncode not in (0, _UNCONVERGED):
             raise failure(process.returncode, complaints)
+        for line in complaints.splitlines():
+            if warn and line.startswith("warning: "):
+                warnings.warn(line.removeprefix("warning: "), stacklevel=4)
         output.seek(0)
         return output.read().decode()

@@ -5,7 +5,6 @@ import itertools
 import json
 import os
 import tempfile
-import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -73,10 +72,7 @@ class Run:
 
     def stats(self, expression: str, /, vary: Mapping[str, str] | None = None, **options: object) -> Any:
         """Return what `gridless stats --json` prints. Options are its flags, as in at={"x": 0.5}, exceed=[1]."""
-        statistics = json.loads(self._call("stats", [expression], vary=vary, json=True, **options))
-        for warning in statistics["warnings"]:
-            warnings.warn(warning, stacklevel=2)
-        return statistics
+        return json.loads(self._call("stats", [expression], vary=vary, json=True, **options))
 
     def export(self, file: str | os.PathLike[str], *expressions: str, **options: object) -> None:
         """Write a file with `gridless export`. Options are its flags, as in grid={"x": 201}, at={"t": 1}."""
@@ -87,7 +83,7 @@ class Run:
         self._call("plot", expressions, output=os.fspath(file), **options)
 
     def _call(self, command: str, expressions: Sequence[str], /, **options: object) -> str:
-        return _program.call([command, *_program.flags(**options), "--", str(self.path), *expressions])
+        return _program.call([command, *_program.flags(**options), "--", str(self.path), *expressions], warn=True)
 
     def close(self) -> None:
         """End the process that evaluates. That also happens when the run is no longer used."""

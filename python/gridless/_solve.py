@@ -1,6 +1,8 @@
 """Hand problems to the program."""
 
 import csv
+import hashlib
+import io
 import json
 import math
 import os
@@ -50,7 +52,7 @@ def solve(
     try:
         folder = scratch / "run" if output is None else Path(output)
         flags = _program.flags(output=folder, progress="auto" if progress else "off", **options)
-        _call("solve", problem, flags + _overrides(set, data, scratch), echo=progress)
+        _call("solve", problem, flags + _overrides(set, data, folder), echo=progress)
         run = Run(folder)
     except BaseException:
         shutil.rmtree(scratch, ignore_errors=True)
@@ -100,25 +102,29 @@ def _yaml(value: object) -> str:
     return json.dumps(os.fspath(value) if isinstance(value, os.PathLike) else value, ensure_ascii=False)
 
 
-def _overrides(keys: Mapping[str, object] | None, data: Frame | str | os.PathLike[str] | None, scratch: Path) -> list[str]:
+def _overrides(keys: Mapping[str, object] | None, data: Frame | str | os.PathLike[str] | None, folder: Path) -> list[str]:
     given = dict(keys or {})
     if isinstance(data, str | os.PathLike):
         given["data"] = Path(data).absolute()
     elif data is not None:
-        given["data"] = _write_table(data, scratch / "data.csv")
+        given["data"] = _write_table(data, folder)
     return _program.flags(set={key: _yaml(value) for key, value in given.items()})
 
 
-def _write_table(frame: Frame, path: Path) -> Path:
-    """Write columns with every digit. NaN is a missing cell."""
+def _write_table(frame: Frame, folder: Path) -> Path:
+    """Write columns with every digit. NaN is a missing cell. The same table gets the same path, so that its run can resume."""
     names = list(frame.keys())
     try:
         columns = np.broadcast_arrays(*(np.asarray(frame[name]) for name in names))
     except ValueError as cause:
         raise _program.Mistake(f"the columns of data differ in length: {cause}") from None
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(names)
-        for row in zip(*(column.ravel().tolist() for column in columns), strict=True):
-            writer.writerow(None if isinstance(cell, float) and math.isnan(cell) else cell for cell in row)
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(names)
+    for row in zip(*(column.ravel().tolist() for column in columns), strict=True):
+        writer.writerow(None if isinstance(cell, float) and math.isnan(cell) else cell for cell in row)
+    content = text.getvalue().encode()
+    path = folder.resolve() / f"data-{hashlib.sha256(content).hexdigest()[:16]}.csv"
+    folder.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
     return path

@@ -55,10 +55,12 @@ class Evaluating(unittest.TestCase):
         assert_array_equal(list(values), 2 * np.arange(70))
 
     def test_other_commands(self) -> None:
-        statistics = self.decay.stats("-u", {"k": "uniform(1, 2)"}, at={"t": 1}, exceed=[-0.2, 0])
+        statistics = self.decay.stats("-u", {"k": "uniform(1, 2)"}, at={"t": 1}, exceed=np.array([-0.2, 0]))
         assert_allclose(statistics["points"][0]["mean"], np.exp(-2) - np.exp(-1), rtol=1e-3)
         with tempfile.TemporaryDirectory() as folder:
             self.decay.export(Path(folder, "a.npz"), "u_t", grid={"t": 5}, at={"k": 1.5})
+            with self.assertWarnsRegex(UserWarning, "outside the domain"):
+                self.decay.export(Path(folder, "a.csv"), at={"t": 7, "k": 1})
             with np.load(Path(folder, "a.npz")) as saved:
                 assert_array_equal(saved["u_t"], self.decay.eval("u_t", t=saved["t"], k=1.5))
 
@@ -104,3 +106,14 @@ class Solving(unittest.TestCase):
         with self.assertWarnsRegex(UserWarning, "dropped 1 of the 10 rows"):
             run = gridless.solve(problem, data=frame, threads=1)
         assert_allclose(run.result["fit"]["k"]["value"], 1.5, rtol=1e-3)
+
+    def test_a_fit_of_a_frame_resumes_and_starts_another(self) -> None:
+        t = np.linspace(0.1, 1, 10)
+        frame = {"t": t, "u": np.exp(-1.5 * t)}
+        problem = {key: value for key, value in DECAY.items() if key != "parameters"} | {"fit": {"k": 1}}
+        with tempfile.TemporaryDirectory() as folder:
+            with self.assertWarns(gridless.Unconverged):
+                gridless.solve(problem, frame, output=folder, steps=2, threads=1)
+            run = gridless.solve(problem, frame, output=folder, resume=True, threads=1)
+            assert_allclose(run.result["fit"]["k"]["value"], 1.5, rtol=1e-2)
+            self.assertLess(gridless.solve(problem, frame, from_=run.path, threads=1).result["steps"], run.result["steps"])

@@ -114,6 +114,7 @@ function addSlider(slider) {
 const drawAll = () => [...moving, ...still].forEach(draw => draw());
 [...profile ? [profile] : [], ...sliders].forEach(addSlider);
 addLayers();
+addCharts("outputs", drawing.curves ?? []);
 addCharts("data", drawing.data ?? []);
 addCharts("history", drawing.history ?? []);
 drawAll();
