@@ -22,7 +22,7 @@ func TestMapsShowAnExpressionOverTheirOwnAxes(t *testing.T) {
 	}
 	var file bytes.Buffer
 	through := []float64{0, 1, 0}
-	if err := WriteMapsPNG(&file, r.Model, "", []Map{{"t*(k > 0.5)*(x > 0.5)", "k", "x", through}}, 3); err != nil {
+	if err := WriteMapsPNG(&file, r.Model, "", []Map{{"t*(k > 0.5)*(x > 0.5)", "k", "x", through, nil}}, 3); err != nil {
 		t.Fatal(err)
 	}
 	picture, err := png.Decode(&file)
@@ -34,7 +34,7 @@ func TestMapsShowAnExpressionOverTheirOwnAxes(t *testing.T) {
 			t.Errorf("the pixel %v is %v, want %v", at, got, want)
 		}
 	}
-	for _, maps := range [][]Map{nil, {{"u", "x", "x", through}}, {{"u", "x", "y", through}}, {{"u", "x", "t", nil}}, {{"v", "x", "t", through}}, {{"[u, u]", "x", "t", through}}} {
+	for _, maps := range [][]Map{nil, {{"u", "x", "x", through, nil}}, {{"u", "x", "y", through, nil}}, {{"u", "x", "t", nil, nil}}, {{"v", "x", "t", through, nil}}, {{"[u, u]", "x", "t", through, nil}}} {
 		if WriteMapsPNG(io.Discard, r.Model, "", maps, 1) == nil {
 			t.Errorf("%v is drawn", maps)
 		}
