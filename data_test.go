@@ -138,6 +138,14 @@ data: [{file: a.csv, at: {run: A}}, b.csv]`)
 	}
 }
 
+func TestOneValueFixesOneNumber(t *testing.T) {
+	inFolderWith(t, "y.csv", "t,y\n1,-0.8\n")
+	r := fitTo(t, "domain: {t: [0, 1]}\nunknowns: [y]\nfit: {k: 1}\nequations: [y_t = k*y]\nconditions: {t = 0: y = -2}\ndata: y.csv")
+	if k := r.Fit["k"]; math.Abs(k.Value/math.Log(0.4)-1) > 1e-3 || k.Stderr != nil || !warns(r, "too few values") {
+		t.Errorf("k is %+v, with the warnings %q", k, r.Warnings)
+	}
+}
+
 func TestWrongModelKeepsItsEquationsAndSaysSo(t *testing.T) {
 	inFolderWith(t, "y.csv", sampled("t,u", func(p []float64) float64 { return 1 / (1 + 3*p[0]) }, 0.01, evenly(60, 0, 2)))
 	r := fitTo(t, "domain: {t: [0, 2]}\nunknowns: [u]\nfit: {k: 1}\nequations: [u_t = -k*u]\nconditions: {t = 0: u = 1}\ndata: y.csv")

@@ -80,6 +80,11 @@ func Diagnose(ctx context.Context, p *Problem, o Options) (*Diagnosis, error) {
 		}
 		d.Names, d.Equations[name], d.Sufficient = append(d.Names, name), verdicts[i], d.Sufficient && verdicts[i].Sufficient
 	}
+	for _, name := range d.Names {
+		if v := d.Equations[name]; v.Sufficient && v.Detectable == 1 {
+			d.Warnings = append(d.Warnings, name+" is hardly tested: the data are too few or too noisy for its derivatives")
+		}
+	}
 	const rough = 0.03
 	if outcome.Findings.Distance > rough {
 		d.Warnings = append(d.Warnings, "the fit to the data is rough, and so may the diagnosis be: "+outcome.Reason)

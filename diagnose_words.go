@@ -70,7 +70,7 @@ func (d *Diagnosis) sufficiency() []string {
 		case v.Supplies != "":
 			lines = append(lines, fmt.Sprintf("%s is not tested: it gives %s, which has no data", name, v.Supplies))
 		case v.Sufficient && v.Detectable == 1:
-			lines = append(lines, name+" is hardly tested: the data are too few or too noisy for its derivatives")
+			lines = append(lines, name+" is hardly tested")
 		case v.Sufficient:
 			lines = append(lines, fmt.Sprintf("%s holds; a term above about %.2g%% of its own would show", name, 100*v.Detectable))
 		default:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -58,25 +59,46 @@ func (s *study) enrich(ctx context.Context) error {
 	})
 }
 
-// enrichment is a figure with maps of some measured fields, and then of some expressions of the enriched model.
-func (s *study) enrichment(caption string, columns int, fields []string, expressions ...string) figure {
+// enrichment is a figure with maps of some measured fields, then of the enriched model's field, and of a source and its slope.
+func (s *study) enrichment(caption string, columns int, fields []string, field, source string) figure {
 	return figure{[]string{enriched}, func(w io.Writer) error {
-		points := s.experiment.Points
-		values := make([]float64, points.Len()*len(measured))
-		if err := s.experiment.Columns.Eval(values, points.Append(nil, 0, points.Len())); err != nil {
-			return err
-		}
 		var maps []report.Map
-		for _, field := range fields {
-			rows := make([][]float64, s.times)
-			for point := range points.Len() {
-				rows[point%s.times] = append(rows[point%s.times], values[point*len(measured)+slices.Index(measured, field)])
+		for _, name := range fields {
+			m, err := s.mapOf("measured "+name, s.experiment.Columns, name, 0)
+			if err != nil {
+				return err
 			}
-			maps = append(maps, report.Map{Expression: "measured " + field, Across: "x", Up: "t", Through: []float64{0, 0}, Values: rows})
+			maps = append(maps, m)
 		}
-		for _, expression := range expressions {
-			maps = append(maps, report.Map{Expression: expression, Across: "x", Up: "t", Through: []float64{0, 0}})
+		model := s.results[enriched].Model
+		if field != "" {
+			const start = 0.005 // the sources are singular where the jump begins
+			solved, err := model.Columns(field, source, source+"_x")
+			for i := 0; err == nil && i < len(solved.Labels()); i++ {
+				var m report.Map
+				m, err = s.mapOf("enriched "+solved.Labels()[i], solved, solved.Labels()[i], start*float64(min(i, 1)))
+				maps = append(maps, m)
+			}
+			if err != nil {
+				return err
+			}
 		}
-		return report.WriteMapsPNG(w, s.results[enriched].Model, caption, maps, columns)
+		return report.WriteMapsPNG(w, model, caption, maps, columns)
 	}}
+}
+
+// mapOf returns the map of one column on the experiment's grid, which is empty before a time.
+func (s *study) mapOf(title string, columns *gridless.Columns, label string, start float64) (report.Map, error) {
+	grid, labels := s.experiment.Points, columns.Labels()
+	points, values := grid.Append(nil, 0, grid.Len()), make([]float64, grid.Len()*len(labels))
+	m := report.Map{Expression: title, Across: "x", Up: "t", Through: []float64{0, 0}, Values: make([][]float64, s.times)}
+	err := columns.Eval(values, points)
+	for i := range grid.Len() {
+		value := values[i*len(labels)+slices.Index(labels, label)]
+		if points[2*i+1] < start {
+			value = math.NaN()
+		}
+		m.Values[i%s.times] = append(m.Values[i%s.times], value)
+	}
+	return m, err
 }

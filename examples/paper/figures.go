@@ -52,10 +52,10 @@ func (s *study) writeFigures(ctx context.Context) error {
 		scan("the last time", "gamma", 2, 2),
 		comparison("Gated and plain networks", nil, "gated", "viscous"),
 		solution("reaction"),
-		s.enrichment("the density, and the source of mass", 3, []string{"rho", "rho1", "rho2"}, "rho", "f1", "f1_x"),
-		s.enrichment("the velocity, and the source of momentum", 2, []string{"u"}, "u", "f2", "f2_x"),
-		s.enrichment("the temperature, and the source of energy", 2, []string{"T"}, "T", "f3", "f3_x"),
-		s.enrichment("the magnetic field, which the model lacks; Bx stays 2", 2, []string{"By", "Bz"}),
+		s.enrichment("the density, and the source of mass", 3, []string{"rho", "rho1", "rho2"}, "rho", "f1"),
+		s.enrichment("the velocity, and the source of momentum", 2, []string{"u"}, "u", "f2"),
+		s.enrichment("the temperature, and the source of energy", 2, []string{"T"}, "T", "f3"),
+		s.enrichment("the magnetic field, which the model lacks; Bx stays 2", 2, []string{"By", "Bz"}, "", ""),
 	} {
 		name := fmt.Sprintf("figure%02d.png", i+1)
 		if absent := slices.IndexFunc(f.runs, func(run string) bool { return s.results[run] == nil }); absent >= 0 {

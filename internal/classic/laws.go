@@ -48,6 +48,9 @@ type Laws struct {
 // Read finds the balance laws in a problem, or returns problem.Mistakes that say why there are none.
 // The point has a coordinate for each axis, of which those of the parameters count.
 func Read(p *problem.Problem, point []float64) (*Laws, error) {
+	if len(p.Terms[0].Equations) == 0 {
+		return nil, problem.Mistakes{p.MistakeAt(p.Unknowns[0].Position, "the classical methods need equations", useSolve)}
+	}
 	began := time.Now()
 	l := &Laws{algebra: algebra{expr.NewGraph(), map[*expr.Node]polynomial{}}, problem: p, point: point}
 	for _, step := range []func() error{l.readAxes, l.readEquations, l.readConditions, l.findRecovery, l.findWaves} {

@@ -44,7 +44,7 @@ func (pl *Plan) Sources() (sources []int) {
 
 // addData gives the formulation a term for each set of data, and one more for the penalty on the sources.
 func (f *formulator) addData() {
-	const rowsPerWeight, fewestRows = 3, 2048
+	const rowsPerWeight, fewestRows, mostFactor = 3, 2048, 3
 	add := func(formulas []*expr.Node, points int) {
 		term := DataTerm{Points: points}
 		for i, formula := range formulas {
@@ -54,7 +54,8 @@ func (f *formulator) addData() {
 		}
 		f.Data = append(f.Data, term)
 	}
-	rows, sets := max(rowsPerWeight*f.Directions, fewestRows), len(f.Problem.Data)
+	// The more axes there are, the wider is a box of a given share of the rows.
+	rows, sets := max(rowsPerWeight*f.Directions*min(max(len(f.Axes)-1, 1), mostFactor), fewestRows), len(f.Problem.Data)
 	for _, set := range f.Problem.Data {
 		var formulas []*expr.Node
 		for _, s := range set.Series {

@@ -101,7 +101,7 @@ func (r *reader) readData() {
 		return
 	}
 	candidates := r.parseCandidates()
-	r.soundData = entries == nil || r.soundDomain && r.soundUnknowns && r.sound(func() {
+	r.soundData = entries == nil || r.soundDomain && !slices.ContainsFunc(r.Axes, func(a Axis) bool { return r.scope.Find(a.Name) == nil }) && r.soundUnknowns && r.sound(func() {
 		for _, it := range entries {
 			r.readDataset(it, candidates)
 		}

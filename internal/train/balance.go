@@ -31,6 +31,8 @@ type Fitting struct {
 	Misfits       []Misfit
 	// Freedoms counts the directions that each series determines. Precisions holds the weight of one of its values in the loss.
 	Freedoms, Precisions []float64
+	// Stalls counts those at which the fit was already within its noise.
+	Stalls int
 	// Points holds those of each of the formulation's terms of data.
 	Points [][]float64
 }
@@ -41,6 +43,7 @@ type fitter struct {
 	spreads []plan.Spread     // of each series
 	series  []*problem.Series // of all sets
 	sources []int
+	values  float64 // counts those that are fitted
 	roles   []plan.WeightRole
 	// roots are shared by all systems with a decay.
 	roots     []float64
@@ -57,7 +60,8 @@ type fitter struct {
 
 const (
 	firstPull, leastPull = 1, 1e-8
-	firstDecay           = 0.1
+	// The first decay must be slight beside the first misfit, or it would switch the network off for good.
+	firstDecay, firstDecayOfOneValue = 0.1, 2e-4
 )
 
 func (t *trainer) hasData() bool { return len(t.plan.Problem.Data) > 0 }
@@ -77,12 +81,12 @@ func (t *trainer) compileData() {
 		o := t.newObserved(i, len(d.series))
 		d.sets, d.spreads = append(d.sets, o), append(d.spreads, o.spreads...)
 		for s := range o.Series {
-			d.series = append(d.series, &o.Series[s])
+			d.series, d.values = append(d.series, &o.Series[s]), d.values+float64(o.spreads[s].Count)
 		}
 	}
 	if n := len(d.series); t.Fitting.Pull == 0 {
 		t.Fitting = Fitting{
-			Pull: firstPull, Decay: firstDecay, Penalties: make([]float64, len(d.sources)), SourceSquares: make([]float64, len(d.sources)),
+			Pull: firstPull, Decay: min(firstDecay, firstDecayOfOneValue*d.values*d.values), Penalties: make([]float64, len(d.sources)), SourceSquares: make([]float64, len(d.sources)),
 			Points:  make([][]float64, len(f.Data)),
 			Misfits: make([]Misfit, n), Freedoms: make([]float64, n), Precisions: make([]float64, n),
 		}
@@ -173,24 +177,30 @@ func (t *trainer) noiseSquare(series int) (square float64, isGiven bool) {
 func (t *trainer) weighData() {
 	const finest, widestRatio = 0.1, 1e6
 	d, fit, p := t.fitter, &t.Fitting, t.plan.Problem
-	// A penalty from the file refers to misfits in the file's units.
-	unscaled := p.Train.EqualWeights || t.hasOwnPenalty()
+	variance := func(series int) float64 {
+		size := d.spreads[series].Size
+		if square, _ := t.noiseSquare(series); square < math.Inf(1) {
+			return max(square, math.Pow(finest*t.plan.Tolerance*size, 2))
+		}
+		return size * size
+	}
 	roughest := 0.0
 	for i, spread := range d.spreads {
-		square, _ := t.noiseSquare(i)
-		if fit.Precisions[i] = square / (spread.Size * spread.Size); !(square < math.Inf(1)) || !t.plan.Balances() && d.series[i].Noise == 0 {
-			fit.Precisions[i] = 1
-		}
-		roughest = max(roughest, fit.Precisions[i])
+		roughest = max(roughest, variance(i)/(spread.Size*spread.Size))
 	}
-	var total, values, chiSquare float64
+	var total, chiSquare float64
 	for i, spread := range d.spreads {
-		count, size := float64(spread.Count), spread.Size*spread.Size
-		variance := size * max(fit.Precisions[i], roughest/widestRatio, math.Pow(finest*t.plan.Tolerance, 2))
-		if fit.Precisions[i] = 1 / variance; unscaled && (d.series[i].Noise == 0 || p.Train.EqualWeights) {
+		count, size, estimated := float64(spread.Count), spread.Size*spread.Size, d.series[i].Noise == 0
+		switch {
+		case p.Train.EqualWeights || estimated && t.hasOwnPenalty(): // which refers to misfits in the file's units
 			fit.Precisions[i] = 1 / max(count, 1)
+		case estimated && !t.plan.Balances():
+			fit.Precisions[i] = 1 / size
+		default:
+			fit.Precisions[i] = 1 / max(variance(i), size*roughest/widestRatio)
 		}
-		total, values, chiSquare = total+count*size*fit.Precisions[i]/float64(len(d.spreads)), values+count, chiSquare+count*variance*fit.Precisions[i]
+		total += count * size * fit.Precisions[i] / float64(len(d.spreads))
+		chiSquare += count * variance(i) * fit.Precisions[i]
 	}
 	scale := fit.Pull / total
 	if p.Train.EqualWeights {
@@ -199,7 +209,7 @@ func (t *trainer) weighData() {
 	for i := range fit.Precisions {
 		fit.Precisions[i] *= scale
 	}
-	fit.Price = scale * chiSquare / values
+	fit.Price = scale * chiSquare / d.values
 }
 
 // hasOwnPenalty reports whether the file gives one, which leaves a misfit by design.

@@ -157,18 +157,15 @@ func (t *trainer) countFreedom(newton *optimize.GaussNewton, careful bool) {
 // under which a network still fits noise, since it picks its directions among many. Few values cannot bear more.
 func (t *trainer) adaptDecay() {
 	const mostChange, leastChange, leastDecay, mostDecay = 4, 1.4, 1e-6, 1e3
-	const valuesPerCost, leastCost, mostCost = 10, 0.3, 6
+	const valuesPerCost, spareDirections, mostCost = 10, 0.05, 6
 	d, fit := t.fitter, &t.Fitting
-	var square, values float64
+	square := 0.0
 	for i, role := range d.roles {
 		if role == plan.InNetwork {
 			square += t.Weights[i] * t.Weights[i]
 		}
 	}
-	for _, spread := range d.spreads {
-		values += float64(spread.Count)
-	}
-	cost := leastCost + min(max(values/valuesPerCost, 1), mostCost)*max(0, t.freedom()-float64(len(d.numbers.list)))
+	cost := min(d.values/valuesPerCost, mostCost) * (spareDirections + max(0, t.freedom()-float64(len(d.numbers.list))))
 	if loss, systematic := t.dataLoss(); t.hasOwnPenalty() && loss > 0 {
 		cost *= math.Pow(1-systematic/loss, 2) // only noise calls for a decay
 	}

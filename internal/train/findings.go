@@ -78,7 +78,7 @@ func (t *trainer) find(newton *optimize.GaussNewton) *Findings {
 
 // isWithinNoise reports whether the noise leaves each unknown more open than training does, so that a larger network would gain nothing.
 func (t *trainer) isWithinNoise() bool {
-	if !t.plan.Balances() || t.Walk.Position < 1 || !(t.Estimate.worst() < hopeless) || t.unsettledSource() >= 0 {
+	if !t.plan.Balances() || !t.isOpen() || t.Walk.Position < 1 || !(t.Estimate.worst() < hopeless) || t.unsettledSource() >= 0 {
 		return false
 	}
 	if t.judge(); t.fitter.findings == nil {
@@ -112,7 +112,9 @@ func (t *trainer) report(outcome *Outcome) {
 	}
 	if d.findings != nil && outcome.Estimate != nil {
 		found = d.findings
-		t.warnOfOpen(found, warn)
+		if found.Distance < hopeless {
+			t.warnOfOpen(found, warn)
+		}
 	}
 	t.drawData()
 	for _, o := range d.sets {

@@ -100,8 +100,8 @@ func (o *observed) shared(series, run int, square float64) float64 {
 
 // condense returns the points of the term, in the memory of the old ones. Precisions gives the weight of a value of each series.
 func (o *observed) condense(points []float64, misfits []Misfit, precisions []float64) []float64 {
-	// Boxes are smaller where the misfit is large, and fill about 0.7 of their limit.
-	const focus, filled = 2, 0.7
+	// Boxes are smaller where the misfit is large, and fill about 0.7 of their limit. Boxes of very few rows save too little to be worth their blur.
+	const focus, filled, fewestRows = 2, 0.7, 3
 	o.importance = resized(o.importance, o.Fitted+1)
 	for row := range o.Fitted {
 		square := 0.0
@@ -113,7 +113,7 @@ func (o *observed) condense(points []float64, misfits []Misfit, precisions []flo
 		o.importance[row+1] = o.importance[row] + 1 + focus*math.Sqrt(square/float64(len(o.Series)))
 	}
 	limit := o.importance[o.Fitted] / (filled * float64(o.DataTerm.Points))
-	if o.Fitted <= o.DataTerm.Points {
+	if o.Fitted <= fewestRows*o.DataTerm.Points {
 		limit = 0
 	}
 	points = points[:0]

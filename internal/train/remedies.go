@@ -30,7 +30,9 @@ func (t *trainer) overcomeStall() ending {
 	case t.addViscosity():
 	case t.rescale():
 	case t.isWithinNoise():
-		return withinNoise
+		if t.Fitting.Stalls++; t.Fitting.Stalls > mostFutile {
+			return withinNoise
+		}
 	case lost && !t.isSeries() && (t.shorten(0.25) || t.shorten(0.5)):
 	case t.refineRules(stalledCoarseShare):
 	case t.Walk.Position < 1 && !lost:
