@@ -10,6 +10,9 @@ import (
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
+// maxNestedIntegrals bounds the nodes of a point, which each level multiplies.
+const maxNestedIntegrals = 4
+
 // nonlocal is what a reader keeps for the terms that look at other points.
 type nonlocal struct {
 	integrator *quadrature.Integrator
@@ -46,15 +49,20 @@ func (r *reader) lowerNonlocal(n *syntax.Node) scope.Value {
 	if !r.scope.Afford(n, r.g.Len()/100) {
 		return scope.Value{}
 	}
+	lower := r.lowerIntegral
 	switch {
 	case r.scope.IsMoved(n):
-		return r.lowerMoved(n)
+		lower = r.lowerMoved
 	case n.Text == "caputo":
-		return r.lowerCaputo(n)
+		lower = r.lowerCaputo
 	case n.Text == "fraclap":
-		return r.lowerFraclap(n)
+		lower = r.lowerFraclap
 	}
-	return r.lowerIntegral(n)
+	v := lower(n)
+	if slices.ContainsFunc(expr.Leaves(expr.Mean, v.Parts...), func(mean *expr.Node) bool { return mean.Value > maxNestedIntegrals }) {
+		return r.refuse(n, fmt.Sprintf("integrals are nested more than %d deep", maxNestedIntegrals), "make an inner one an unknown of its own")
+	}
+	return v
 }
 
 func (r *reader) refuse(at *syntax.Node, cause, remedy string) scope.Value {
