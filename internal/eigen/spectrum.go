@@ -71,17 +71,24 @@ func (s *spectrum) leavesRealAxis(p pair) bool {
 	return math.Abs(imag(p.value)) > noise*(real(p.value)-s.shift)
 }
 
-// lowest moves the shift until it lies just below the lowest eigenvalue.
+// lowest moves the shift until it lies just below the lowest eigenvalue. Where the basis fits the modes only
+// roughly, as across a jump in a coefficient, one near the shift does not show, so the shift keeps its distance.
 func (c *collocation) lowest(shift float64, wanted int) (*spectrum, error) {
-	const mostMoves, mostMisfit, buffer = 8, 0.5, 12
-	for range mostMoves {
+	const mostMoves, mostMisfit, buffer = 9, 0.5, 12
+	const rough, clearance = 0.02, 4
+	for move := range mostMoves {
 		all := c.nearest(shift, wanted+spare+buffer)
 		s := &spectrum{collocation: c, pairs: slices.DeleteFunc(slices.Clone(all), func(p pair) bool { return !(p.misfit < mostMisfit) })}
 		if s.dropFarBelow(shift, wanted+spare); len(s.pairs) < wanted {
 			return nil, errTooFew
 		}
 		s.pairs = s.pairs[:min(len(s.pairs), wanted+spare+1)]
-		spacing := s.spacing(shift)
+		blur := clearance * s.pairs[0].misfit * math.Abs(s.value(0)-shift)
+		if move == 0 && s.pairs[0].misfit > rough {
+			shift = min(shift, s.value(0)) - blur
+			continue
+		}
+		spacing := max(s.spacing(shift), blur)
 		if s.shift = s.value(0) - spacing; math.Abs(s.shift-shift) > 0.9*spacing {
 			shift = s.shift
 			continue

@@ -74,6 +74,23 @@ func TestSurveySkipsNoModeOfRandomRectangles(t *testing.T) {
 	}
 }
 
+func TestSurveyFindsTheGroundStateOfSquareWells(t *testing.T) {
+	for _, depth := range []float64{10, 40, 400} {
+		s, err := surveyed(fmt.Sprintf("domain: {x: [-6, 6]}\nequations: ['-u_xx + if(abs(x) < 1, 0, %v)*u = lam*u']\nconditions: {boundary: u = 0}", depth), 1)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// The wave number solves k = sqrt(depth)*cos(k), and the next mode's energy is over three times as high.
+		k := 1.0
+		for range 50 {
+			k = math.Acos(k / math.Sqrt(depth))
+		}
+		if lo, hi := s.bounds(0); k*k < lo || k*k > hi || hi > 3*k*k {
+			t.Errorf("at depth %g, %s, and the lowest is %g", depth, s.Note(), k*k)
+		}
+	}
+}
+
 func TestSurveyLooksBelowWhatCoarseBasesFound(t *testing.T) {
 	if os.Getenv("GRIDLESS_SLOW") != "1" {
 		t.Skip("set GRIDLESS_SLOW=1 to survey with the largest basis")
