@@ -76,6 +76,20 @@ define: {e: "sum(sin(2*x)) + x1*x2"}
 equations: [lap(u) + sum(grad(u)^2)/10 = lap(e) + sum(grad(e)^2)/10]
 conditions: {boundary: u = e + 10*min(x*(1 - x))}
 reference: {u: e}`, galerkin, 3e-2, false},
+		"a variance that reaches zero": {`
+domain: {S: {range: [0, inf], around: 100}, v: {range: [0, inf], around: 0.010201}, t: [0, 1]}
+unknowns: [u]
+equations: [u_t + v*S^2*u_SS/2 - 0.7*0.61*v*S*u_Sv + 0.61^2*v*u_vv/2 + 0.0319*S*u_S + 6.21*(0.019 - v)*u_v = 0.0319*u]
+conditions: {t = 1: "u = max(S - 100, 0)"}
+reference: [{u: 6.8061, at: {S: 100, v: 0.010201, t: 0}}] # Heston's formula
+train: {goal: "u(S=100, v=0.010201, t=0)"}`, backward, 4e-3, true},
+		"a steep front, on which the first rate diverges": {`
+domain: {x: {range: [-inf, inf], dim: 50, around: 0}, t: [0, 0.2]}
+unknowns: [u]
+equations: [u_t + (u - 0.52)*50*sum(grad(u)) + 1250*lap(u) = 0]
+conditions: {t = 0.2: u = 1/(1 + exp(-0.2 - sum(x)/50))}
+reference: [{u: 0.5, at: {x: 0, t: 0}}]
+train: {goal: "u(x=0, t=0)"}`, backward, 1e-2, true},
 		"a free boundary by Deep Galerkin": {strings.Replace(americanPut, "{goal", "{method: galerkin, goal", 1), galerkin, 5e-3, true},
 		"a region by backward SDEs":        {unlike + "train: {method: bsde}", backward, 3e-3, true},
 	} {

@@ -102,6 +102,9 @@ func (e *Equation) checkEnds() error {
 				place := fmt.Sprintf("%s = %g", e.Axes[k].Name, point[k])
 				return e.Refuse("the diffusion reaches "+place+", which has no condition", "add one under conditions, such as "+place+": "+e.problem.Unknowns[0].Name+" = 0")
 			}
+			if !e.Variances[k].Is(0) && !slices.Contains(e.Fading, k) {
+				e.Fading = append(e.Fading, k)
+			}
 		}
 	}
 	return nil

@@ -31,6 +31,8 @@ type Equation struct {
 	// Walls are the sides that paths can reach. Unreached names those with a condition that no path does.
 	Walls     []Wall
 	Unreached []string
+	// Fading lists the axes with an end that has no condition, and toward which their diffusion dies away, as that of a variance does.
+	Fading []int
 	// Obstacle, unless nil, is a floor for the unknown if Sense is 1, and a ceiling if it is -1.
 	Obstacle *expr.Node
 	Sense    float64

@@ -111,9 +111,9 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 // or of an error that more paths cannot lower.
 func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles int) {
 	const pilotTiles, deviations, samplingShare = 32, 3, 0.4
-	// Extrapolating leaves much less than the change that halving the step made, but paths that end on a wall converge slowly.
+	// Extrapolating leaves much less than the change that halving the step made, but paths that meet an end converge slowly.
 	steppingShare := 0.5
-	if t.galerkin {
+	if t.galerkin || len(t.Fading) > 0 {
 		steppingShare = 1
 	}
 	sample := func(first, count int, errors *[3]float64) (all reading) {

@@ -63,10 +63,10 @@ func (pl *Plan) compile() {
 	if pl.Driver == nil {
 		forward = compile.Forward
 	}
-	results := pl.newStep().results()
+	results := pl.newStep().truncatedResults()
 	pl.motion = pl.runner(forward(pl.ansatz, results))
 	if !pl.IsLinear() {
-		results[remainder] = pl.remainder()
+		results[remainder] = pl.truncated(pl.remainder())[0]
 		pl.careful = pl.runner(forward(pl.ansatz, results))
 	}
 	pl.fit = pl.runner(compile.Differentiable(pl.ansatz, []*expr.Node{pl.Graph.Sub(pl.Unknown(), pl.wallValue())}))

@@ -20,7 +20,9 @@ type State struct {
 	Weights    []float64
 	Optimizer  optimize.SOAP
 	Regression Regression
-	Loss       float64
+	// FirstLoss is that of the first weights, and Setbacks counts the rounds that went astray.
+	Loss, FirstLoss float64
+	Setbacks        int
 	// RoundStep counts the steps of the present round, and Idle the rounds since the estimate last fell.
 	Step, Round, RoundStep, Idle int
 	Strides                      int
@@ -74,7 +76,7 @@ func (t *trainer) hasConverged(v *Verdict) bool { return v.exists() && v.relativ
 
 // run trains and judges until it has to stop, and says why.
 func (t *trainer) run() (stop string) {
-	const patience = 3
+	const patience, mostSetbacks = 3, 5
 	budget := t.Problem.Train.Steps
 	if budget == 0 {
 		budget = math.MaxInt
@@ -85,10 +87,14 @@ func (t *trainer) run() (stop string) {
 			return "interrupted"
 		case t.Best.exists() && t.Best.relative() < t.target():
 			return ""
+		case t.Setbacks > mostSetbacks:
+			return "training diverged at every rate; check that the solution stays finite over this range of time"
 		case t.Idle >= patience:
 			return "training has stalled; try a wider network, or a larger tolerance"
 		case t.elapsed() >= t.seconds:
 			return fmt.Sprintf("the budget of %g seconds is spent; try a longer one", t.seconds)
+		case t.RoundStep > 0 && !(t.Loss < explosion*max(1, t.FirstLoss)):
+			t.retreat()
 		case t.RoundStep >= t.roundSteps():
 			t.endRound()
 		case t.Step >= budget:
@@ -113,6 +119,10 @@ func (t *trainer) endRound() {
 	if t.halted() {
 		return
 	}
+	if v.exists() && v.relative() > astray && t.Loss > t.FirstLoss {
+		t.retreat()
+		return
+	}
 	if t.Idle++; v.exists() && (!t.Best.exists() || v.relative() < t.Best.relative()) {
 		if !t.Best.exists() || v.relative() < gain*t.Best.relative() {
 			t.Idle = 0
@@ -125,6 +135,18 @@ func (t *trainer) endRound() {
 	}
 	t.Round, t.RoundStep = t.Round+1, 0
 	t.report(true)
+}
+
+// A round has gone astray once its loss explodes, or if it ends with a large error and a higher loss than training began with.
+const explosion, astray = 1e3, 0.1
+
+// retreat begins the round again from the best weights, with a lower rate and shorter time steps.
+func (t *trainer) retreat() {
+	if t.Weights = slices.Clone(t.Best.Weights); t.Weights == nil {
+		t.Weights = t.initialWeights(t.stream(weightStream))
+	}
+	t.Optimizer, t.Regression = t.newOptimizer(), Regression{}
+	t.Setbacks, t.RoundStep, t.Strides = t.Setbacks+1, 0, min(2*t.Strides, mostStrides)
 }
 
 func (t *trainer) keep() {
@@ -149,7 +171,9 @@ func (t *trainer) conclude(v *Verdict, stop string) *Outcome {
 		if t.hasConverged(v) {
 			o.Status, reason = train.Converged, []string{strings.Replace(reason[1], "above", "below", 1)}
 		}
-		reason = append(reason, t.coverage())
+		if reason = append(reason, t.coverage()); v.Scale == t.size {
+			reason = append(reason, fmt.Sprintf("that is about zero or constant, so the error is relative to the expected size %.3g", t.size))
+		}
 		if t.isAnchored() {
 			reason, o.anchor = append(reason, t.describeOrigin(v)), &v.Origin
 		}

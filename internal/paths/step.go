@@ -210,48 +210,6 @@ func (s *step) mayStop() *expr.Node {
 	return g.Call("max", g.Less(g.Const(0), s.sum(func(k int) *expr.Node { return g.Square(slopes[k]) })), g.Less(g.Scale(s.Sense, push), g.Const(0)))
 }
 
-// move returns an axis after a step.
-func (pl *Plan) move(k int, drift, shock, length *expr.Node) *expr.Node {
-	g := pl.Graph
-	if k == pl.Time {
-		return g.Add(g.Axis(k), g.Scale(pl.Direction, length))
-	}
-	change := g.Add(g.Mul(drift, length), g.Mul(shock, g.Call("sqrt", length)))
-	if pl.IsLogarithmic(k) {
-		return g.Add(g.Const(pl.Origins[k]), g.Mul(pl.Stretch(k), g.Call("exp", change)))
-	}
-	return g.Add(g.Axis(k), change)
-}
-
-// confine puts a point that has left the domain along an axis back on its end.
-func (pl *Plan) confine(k int, x *expr.Node) *expr.Node {
-	lo, hi := pl.Axes[k].Limits()
-	if !math.IsInf(lo, 0) && lo != pl.Origins[k] {
-		x = pl.Graph.Call("max", x, pl.Graph.Const(lo))
-	}
-	if !math.IsInf(hi, 0) && hi != pl.Origins[k] {
-		x = pl.Graph.Call("min", x, pl.Graph.Const(hi))
-	}
-	return x
-}
-
-// freeStep moves time and the unbounded axes as the equation would for the guess at rest. A point bounces off an end.
-func (pl *Plan) freeStep() []*expr.Node {
-	g := pl.Graph
-	drifts, shocks := pl.AtRest(pl.Drifts...), pl.Shocks(pl.noiseIn(firstNoise), pl.AtGuess)
-	next := make([]*expr.Node, len(pl.Axes))
-	for k, a := range pl.Axes {
-		moved := pl.move(k, drifts[k], shocks[k], g.Axis(pl.strideInput()))
-		switch next[k] = pl.confine(k, moved); {
-		case a.IsUnbounded() && next[k] != moved:
-			next[k] = g.Sub(g.Scale(2, next[k]), moved)
-		case !a.IsUnbounded() && k != pl.Time:
-			next[k] = g.Axis(k)
-		}
-	}
-	return next
-}
-
 // remainder is the second-order term of the equation, for an error of the sizes that the program is given.
 func (pl *Plan) remainder() *expr.Node {
 	g, left := pl.Graph, pl.Residual

@@ -21,6 +21,7 @@ const (
 	firstSteps, longerRounds = 400, 3
 	firstTiles, widerRounds  = 4, 4
 	firstRate, rateDecay     = 0.03, 0.7
+	setbackDecay             = 0.25
 )
 
 // trainer is one run.
@@ -70,13 +71,18 @@ func newTrainer(ctx context.Context, pl *Plan, options train.Options, from *Stat
 		t.State, t.earlier = *from, from.Seconds
 		return t
 	}
-	const widestRotated = 128                             // a wider side would make a step's cost grow with the cube of the dimension
-	brief := optimize.Forgetting{Mean: 0.1, Square: 0.01} // the targets move with the network
-	t.State = State{Weights: pl.initialWeights(t.stream(weightStream)), Strides: pl.strides, Optimizer: optimize.SOAP{Widest: widestRotated, Forgetting: brief}}
-	for _, b := range pl.ansatz.Blocks() {
-		t.Optimizer.Blocks = append(t.Optimizer.Blocks, optimize.Block{Offset: b.Offset, Rows: b.Rows, Columns: b.Columns})
-	}
+	t.State = State{Weights: pl.initialWeights(t.stream(weightStream)), Strides: pl.strides, Optimizer: pl.newOptimizer()}
 	return t
+}
+
+// newOptimizer forgets quickly, since the targets move with the network.
+func (pl *Plan) newOptimizer() optimize.SOAP {
+	const widestRotated = 128 // a wider side would make a step's cost grow with the cube of the dimension
+	soap := optimize.SOAP{Widest: widestRotated, Forgetting: optimize.Forgetting{Mean: 0.1, Square: 0.01}}
+	for _, b := range pl.ansatz.Blocks() {
+		soap.Blocks = append(soap.Blocks, optimize.Block{Offset: b.Offset, Rows: b.Rows, Columns: b.Columns})
+	}
+	return soap
 }
 
 func (t *trainer) stream(which int) sample.Key { return sample.Key(t.Problem.Train.Seed).Child(which) }
@@ -102,7 +108,7 @@ func (t *trainer) roundSteps() int {
 func (t *trainer) rate() float64 {
 	const warming = 20
 	share := (float64(t.RoundStep) + 0.5) / float64(t.roundSteps())
-	return firstRate * math.Pow(rateDecay, float64(t.Round)) * min(warming*share, 1) * max(0, 1-share)
+	return firstRate * math.Pow(rateDecay, float64(t.Round)) * math.Pow(setbackDecay, float64(t.Setbacks)) * min(warming*share, 1) * max(0, 1-share)
 }
 
 // share hands the weights and the controls to the walkers.
@@ -179,6 +185,9 @@ func (t *trainer) descend() {
 		t.Optimizer.Step(t.engine, t.Weights, t.gradient, t.rate())
 	}
 	t.Step, t.RoundStep, t.Loss = t.Step+1, t.RoundStep+1, loss/sound
+	if t.RoundStep == 1 && t.Round == 0 {
+		t.FirstLoss = t.Loss
+	}
 	t.report(t.RoundStep%(t.roundSteps()/historyPerRound) == 1)
 }
 

@@ -66,13 +66,13 @@ func (pl *Plan) buildTrial() error {
 	for _, feature := range pl.Problem.Network.Features {
 		leading = append(leading, pl.Own(feature))
 	}
-	trailing := append(pl.axisInputs(), prepare(terms, termsPerAxis*len(pl.Space))...)
+	trailing := append(pl.axisInputs(), pl.truncated(prepare(terms, termsPerAxis*len(pl.Space))...)...)
 	for _, front := range s.fronts {
 		if len(s.fronts) <= mostFronts {
 			leading = append(leading, g.Call("tanh", g.Scale(0.5, front)))
 		}
 	}
-	return pl.addNetwork(leading, trailing, g.Add(base, g.Scale(pl.size, g.Mul(gate, g.Field(0, "")))))
+	return pl.addNetwork(pl.truncated(leading...), trailing, g.Add(pl.truncated(base)[0], g.Scale(pl.size, g.Mul(gate, g.Field(0, "")))))
 }
 
 // givenFormulas lists what the problem says of the solution: its data, obstacle and walls, and the equation's source and rate.
