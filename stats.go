@@ -66,7 +66,8 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 	if s.Samples, err = v.samples(o.Samples, f.columns.Work()); err != nil {
 		return nil, err
 	}
-	design, incomplete := stats.NewDesign(v.inputs, s.Samples, o.Seed), 0
+	design, incomplete, remote := stats.NewDesign(v.inputs, s.Samples, o.Seed), 0, 0
+	_, central := m.Slice(0)
 	for i := range v.points.Len() {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
@@ -80,13 +81,16 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 			Min: s.extreme(least), Max: s.extreme(greatest), Undefined: undefined,
 		}
 		for k, axis := range v.fixed {
-			p.At[s.fixed[k]] = point[axis]
+			p.At[s.fixed[k]], central[axis] = point[axis], point[axis]
+		}
+		if m.IsRemote(central...) {
+			remote++
 		}
 		if s.Points = append(s.Points, p); undefined > 0 {
 			incomplete++
 		}
 	}
-	if incomplete > 0 {
+	if s.Warnings = append(s.Warnings, remoteWarnings(remote, len(s.Points))...); incomplete > 0 {
 		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d points have no figures: for some samples they lie outside the domain, or %s is not finite", incomplete, len(s.Points), expression))
 	}
 	return s, nil

@@ -37,7 +37,8 @@ type Plot struct {
 	// frames is the axis that an animation runs along.
 	frames int
 	// path holds the choices of a plot along a table's points.
-	path []gridless.Choice
+	path     []gridless.Choice
+	warnings []string
 }
 
 // PlotFormats returns the extensions of the files that a plot can be.
@@ -71,6 +72,9 @@ func NewPlot(m *gridless.Model, name string, o PlotOptions) (*Plot, error) {
 	}
 	if err := p.view.hold(choices); err != nil {
 		return nil, err
+	}
+	if p.warnings = p.view.columns.Warnings(); m.IsRemote(p.view.point...) {
+		p.warnings = append(p.warnings, "--at lies far outside the region that was solved, so the picture is a guess")
 	}
 	if o.Points.Table != nil {
 		return p, p.followPath(choices)
@@ -133,8 +137,8 @@ func (p *Plot) arrange(choices []gridless.Choice, hasGrid bool) error {
 // Save writes the picture to a file. If that fails, an earlier file stays whole.
 func (p *Plot) Save(path string) error { return runfolder.Replace(path, p.Write) }
 
-// Warnings are those of Columns.Warnings.
-func (p *Plot) Warnings() []string { return p.view.columns.Warnings() }
+// Warnings says why the picture may be less accurate than the solution.
+func (p *Plot) Warnings() []string { return p.warnings }
 
 func mistake(format string, args ...any) error {
 	return gridless.AsMistake(fmt.Errorf(format, args...))

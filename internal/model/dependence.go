@@ -31,6 +31,9 @@ func (f *Func) Model() *Model { return f.model }
 
 // Unconfined returns the function without the domain's shape if it ignores all of the shape's axes, and else as it is.
 func (f *Func) Unconfined() *Func {
+	if !slices.ContainsFunc(f.model.Names.Axes, func(a problem.Axis) bool { return a.Shape != "" }) {
+		return f
+	}
 	var box []problem.Axis
 	ignored := f.Ignored()
 	for i, a := range f.model.Names.Axes {
