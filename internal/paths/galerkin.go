@@ -82,7 +82,7 @@ func (w *walker) collocate(key sample.Key, gradient []float32) (loss float64) {
 		w.motion.Run(w.weights)
 	}
 	w.runInterior(w.motion, key.Child(directions))
-	count, scale := w.estimates(), w.memory/w.size
+	count, scale := w.estimates(), w.lifetime()/w.size
 	for lane := range lanes {
 		first, second := scale*w.interior.Output(0)[lane], scale*w.interior.Output(count - 1)[lane]
 		if w.Obstacle != nil {

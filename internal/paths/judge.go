@@ -97,8 +97,9 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 		changes.add(change)
 		values.add(r.value - readings[0].value + found)
 	}
-	const constantShare = 1e-6
-	if v.Error, v.Scale = rootBound(errors), math.Sqrt(values.doubt()*values.count); v.Scale < max(constantShare*t.size, 2*v.Error) {
+	// What varies by no more than its own error, and by little, is constant.
+	const roundingShare, smallShare = 1e-6, 1e-3
+	if v.Error, v.Scale = rootBound(errors), math.Sqrt(values.doubt()*values.count); v.Scale < max(roundingShare*t.size, min(2*v.Error, smallShare*t.size)) {
 		v.Scale = t.size
 	}
 	share, _ := t.slopeShare(&all)

@@ -173,6 +173,16 @@ func (pl *Plan) chooseTimes() error {
 	return nil
 }
 
+// lifetime returns about how long a path from a random point lasts. Among many sides, such a point lies near one.
+func (pl *Plan) lifetime() float64 {
+	const fewSides = 8
+	sides := 0
+	for _, wall := range pl.Walls {
+		sides += len(wall.Sides)
+	}
+	return pl.memory * fewSides / float64(max(sides, fewSides))
+}
+
 // movesEvenly reports whether the free motion has constant coefficients, so that one step of any length is exact.
 func (pl *Plan) movesEvenly() bool {
 	varies := func(n *expr.Node) bool { return n.Kind != expr.Const }

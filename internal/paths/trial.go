@@ -95,7 +95,7 @@ func (pl *Plan) measure(guesses, residuals []float64) {
 		pl.offset, spread = stat.PopMeanStdDev(guesses, nil)
 	}
 	if len(residuals) > 0 {
-		growth = pl.memory * rootMeanSquare(residuals)
+		growth = pl.lifetime() * rootMeanSquare(residuals)
 	}
 	pl.size = cmp.Or(math.Hypot(spread, growth), math.Abs(pl.offset), 1)
 }
