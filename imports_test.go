@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"internal/problem", "internal/compile"},
 	{"internal/engine", "internal/cusource"},
 	{"internal/engine/cpu", "internal/engine/cuda", "internal/engine/ranks", "internal/optimize", "internal/sample"},
+	{"internal/engine/ranks/rankstest"},
 	{"internal/diffusion", "internal/eigen"},
 	{"internal/model", "internal/plan", "internal/classic"},
 	{"internal/train", "internal/runfolder", "internal/portable", "internal/stats"},
