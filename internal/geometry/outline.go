@@ -80,6 +80,10 @@ type curve struct {
 	from, to float64
 	// sag bounds the distance of the curve from its chords.
 	sag float64
+	// mixer gives the position from the parameters and from parts, which hold none of them.
+	// Those are tabulated at each half chord, since a curve that varies is set for every point.
+	mixer, parts *expr.Tape
+	table        [][]float64
 }
 
 func newCurve(position []*expr.Node, chords int, point []float64) *curve {
@@ -88,7 +92,15 @@ func newCurve(position []*expr.Node, chords int, point []float64) *curve {
 	for k := range position {
 		roots = append(roots, g.Partials(roots[k], []*expr.Node{g.Input(0)})[0])
 	}
-	return &curve{mesh: newRing(chords), point: point, tape: expr.NewTape(roots...)}
+	var parts []*expr.Node
+	mixed := g.Rewrite(roots[:len(position)], func(n *expr.Node) *expr.Node {
+		if n.Uses(expr.Axis) || !n.Uses(expr.Input) {
+			return nil
+		}
+		parts = append(parts, n)
+		return g.Input(len(parts) - 1)
+	})
+	return &curve{mesh: newRing(chords), point: point, tape: expr.NewTape(roots...), mixer: expr.NewTape(mixed...), parts: expr.NewTape(parts...)}
 }
 
 // trace returns the position and its derivative after a number of chords.
@@ -104,17 +116,65 @@ func (c *curve) trace(chords float64) (at, velocity Vec) {
 }
 
 func (c *curve) set(n []float64) {
-	c.from, c.to, c.sag = n[0], n[1], 0
-	for i := range c.facets {
-		at, _ := c.trace(float64(i))
-		c.setVertex(i, at)
+	if c.table == nil || c.from != n[0] || c.to != n[1] {
+		c.from, c.to = n[0], n[1]
+		c.tabulate()
 	}
 	for i := range c.facets {
-		middle, _ := c.trace(float64(i) + 0.5)
+		c.setVertex(i, c.tabulated(2*i))
+	}
+	widest := 0.0
+	for i := range c.facets {
 		ends := &c.facets[i].corners
-		c.sag = max(c.sag, ends[0].plus(ends[1]).along(middle, -2).norm())
+		bulge := ends[0].plus(ends[1]).along(c.tabulated(2*i+1), -2)
+		widest = max(widest, bulge.dot(bulge))
 	}
+	c.sag = math.Sqrt(widest)
 	c.fit()
+}
+
+func (c *curve) tabulate() {
+	if c.table == nil {
+		c.table = make([][]float64, 2*len(c.facets))
+	}
+	step := (c.to - c.from) / float64(len(c.table))
+	for i := range c.table {
+		c.table[i] = append(c.table[i][:0], c.parts.Eval(func(*expr.Node) float64 { return c.from + step*float64(i) })...)
+	}
+}
+
+// tabulated returns the position after a number of half chords.
+func (c *curve) tabulated(halves int) Vec {
+	v := c.mixer.Eval(func(n *expr.Node) float64 {
+		if n.Kind == expr.Input {
+			return c.table[halves][n.Index]
+		}
+		return c.point[n.Index]
+	})
+	return Vec{v[0], v[1]}
+}
+
+// abreast returns the point of a chord's arc that lies square to the chord from p, which is at a share of its length.
+func (c *curve) abreast(i int, p, chord Vec, share float64) (at Vec) {
+	const mostSteps, level = 60, 1e-13
+	lo, hi := 0.0, 1.0
+	for range mostSteps {
+		var velocity Vec
+		at, velocity = c.trace(float64(i) + share)
+		ahead := at.minus(p).dot(chord)
+		if math.Abs(ahead) <= level*chord.norm()*(chord.norm()+p.norm()) {
+			break
+		} else if ahead < 0 {
+			lo = share
+		} else {
+			hi = share
+		}
+		// Newton's step, or bisection where that leaves the bracket.
+		if share -= ahead / velocity.dot(chord); !(lo < share && share < hi) {
+			share = (lo + hi) / 2
+		}
+	}
+	return at
 }
 
 func (c *curve) bounds() Extent {
@@ -151,11 +211,7 @@ func (c *curve) locate(center, half Vec) side {
 		chord := c.facets[i].corners[1].minus(start)
 		share := center.minus(start).dot(chord) / chord.dot(chord)
 		if touched = touched || center.minus(start).norm() < reach; share >= 0 && share < 1 {
-			abreast := bisect(0, 1, func(u float64) bool {
-				at, _ := c.trace(float64(i) + u)
-				return at.minus(center).dot(chord) < 0
-			})
-			at, _ := c.trace(float64(i) + abreast)
+			at := c.abreast(i, center, chord, share)
 			// The side changes for a point between the chord and its arc.
 			out := chord.turned().unit()
 			height, arc := center.minus(start).dot(out), at.minus(start).dot(out)

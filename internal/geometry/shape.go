@@ -127,6 +127,8 @@ func passing(g *expr.Graph, test *expr.Node, within *Shape) (*Shape, error) {
 	switch calls := func(name string) bool { return test.Func == expr.Lookup(name) }; {
 	case calls("<") || calls("<="):
 		return Intersection(within, &Shape{kind: kindLevel, dim: within.dim, numbers: []*expr.Node{g.Sub(test.Args[1], test.Args[0])}})
+	case calls("if") && test.Args[1].Is(1) && test.Args[2].Is(0):
+		return passing(g, test.Args[0], within)
 	case test.Kind == expr.Mul || calls("if") && test.Args[2].Is(0):
 		return both(test.Args[1], Intersection)
 	case calls("max"):

@@ -106,8 +106,7 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 		name := r.Axes[axes[i]].Name
 		return r.refuse(n, "an integral over the unbounded axis "+name+" is not supported yet", "give it limits, as in integral(u, "+name+", -5, 5)")
 	}
-	region := r.regionOfIntegrand(v.Parts)
-	total := func(body *expr.Node) *expr.Node {
+	total := func(body, region *expr.Node) *expr.Node {
 		var parts []*expr.Node
 		if body = r.g.If(region, body, r.g.Const(0)); namesInterface(on) && region.Is(1) {
 			body = r.justBehind(places[0], body)
@@ -118,10 +117,14 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 		return r.g.Sum(parts...)
 	}
 	return r.folded(n, v, func(body *expr.Node) *expr.Node {
-		if n.Text == "average" {
-			return r.g.Div(total(body), total(r.g.Const(1)))
+		region, one := r.whereDefined(body), r.g.Const(1)
+		if !region.Is(1) && r.isSliver(total(one, region), total(one, one)) {
+			r.refuse(n, "the unknowns of "+syntax.Brief(n.Source)+" exist together nowhere in its place", "integrate each unknown on its own, within its own part")
 		}
-		return total(body)
+		if n.Text == "average" {
+			return r.g.Div(total(body, region), total(one, region))
+		}
+		return total(body, region)
 	})
 }
 

@@ -40,9 +40,10 @@ func (r *reader) findJump(formula *expr.Node, axes []*expr.Node, a area) *jump {
 		const searches = 48
 		for c := range r.crossings(n, a, searches) {
 			value := func(offset float64) float64 { return c.at(offset).eval(p)[0] }
-			gap := func(width float64) float64 { return math.Abs(value(width) - value(-width)) }
-			// A jump stays as the gap closes, and is more than rounding.
-			if step := gap(resolution); step > gap(1e-6)/2 && step > 1e-12*(math.Abs(value(-1))+math.Abs(value(1))) {
+			change := func(from, to float64) float64 { return math.Abs(value(to) - value(from)) }
+			// A jump exceeds what changes beside it, and is more than rounding.
+			beside := change(-1e-6, -resolution) + change(resolution, 1e-6)
+			if step := change(-resolution, resolution); step > beside/2 && step > 1e-12*(math.Abs(value(-1))+math.Abs(value(1))) {
 				return &jump{n, c.rounded()}
 			}
 		}

@@ -57,12 +57,16 @@ func (r *reader) zonesOf(st statement) (zones []*zone) {
 	if st.zone != nil {
 		zones = append(zones, st.zone)
 	}
-	for _, leaf := range expr.Leaves(expr.Field, st.Residual) {
-		if z := r.zoneOf[leaf.Index]; z != nil && !slices.Contains(zones, z) && !st.Residual.IsNonlocal() {
+	for _, state := range expr.States(st.Residual) {
+		if z := r.zoneOf[state.Index]; z != nil && !slices.Contains(zones, z) && !r.isMovedInSpace(state) {
 			zones = append(zones, z)
 		}
 	}
 	return zones
+}
+
+func (r *reader) isMovedInSpace(state *expr.Node) bool {
+	return state.Kind == expr.Moved && slices.ContainsFunc(r.spaceAxes(), func(axis int) bool { return state.Site()[axis] != nil })
 }
 
 // regionOf returns the test for where a statement applies, which is 1 if that is everywhere.

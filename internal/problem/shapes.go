@@ -224,22 +224,7 @@ func (r *reader) where(args []*syntax.Node) (*geometry.Shape, error) {
 	if tests == nil || within == nil {
 		return nil, nil
 	}
-	return geometry.Where(r.asProduct(r.g.Product(tests...)), within)
-}
-
-// asProduct writes the and of tests as their product, and the or as their maximum.
-func (r *reader) asProduct(test *expr.Node) *expr.Node {
-	switch a := test.Args; {
-	case scope.Calls(test, "if") && a[2].Is(0) && a[1].Is(1):
-		return r.asProduct(a[0])
-	case scope.Calls(test, "if") && a[2].Is(0):
-		return r.g.Mul(r.asProduct(a[0]), r.asProduct(a[1]))
-	case scope.Calls(test, "if") && a[1].Is(1):
-		return r.g.Call("max", r.asProduct(a[0]), r.asProduct(a[2]))
-	case scope.Calls(test, "=") || test.Kind == expr.Mul:
-		return r.g.Like(test, r.asProduct(a[0]), r.asProduct(a[1]))
-	}
-	return test
+	return geometry.Where(r.g.Product(tests...), within)
 }
 
 // shapeFile reads a file's shape, or the region of it that a second argument names.

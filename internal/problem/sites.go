@@ -27,8 +27,11 @@ func (r *reader) settleTerms() {
 		for i := range t.statements {
 			if st := &t.statements[i]; r.soundDomain && st.Residual.Uses(expr.Moved) && !failed[st.tree] {
 				failed[st.tree] = !r.sound(func() {
-					a := r.area(t.Place)
-					if st.Residual = r.settled(st.tree, st.Residual, a, true); r.history != nil && len(r.mistakes) == 0 {
+					a, region := r.area(t.Place), r.regionOf(*st)
+					if st.Residual = r.settled(st.tree, r.g.If(region, st.Residual, r.g.Const(0)), a, true); !region.Is(1) && scope.Calls(st.Residual, "if") {
+						st.Residual = st.Residual.Args[1]
+					}
+					if r.history != nil && len(r.mistakes) == 0 {
 						r.checkFinite(st.Residual, a, st.tree, st.trace)
 					}
 				})
@@ -144,22 +147,32 @@ func (r *reader) leaves(moved *expr.Node, s *spot, value func(*expr.Node) float6
 			remedy = fmt.Sprintf("give its history under conditions, as in %s < %s: %s = 1", a.Name, format(a.Lo), r.Unknowns[moved.Index].Name)
 		}
 	}
-	if body := BodyOf(r.Axes); body != nil && where == "" {
-		point := s.point()
-		for axis, at := range moved.Site() {
-			if point[axis] = value(at); r.Axes[axis].Periodic {
-				point[axis] = r.wrapped(r.g.Const(point[axis]), r.Axes[axis]).Value
-			}
-		}
-		if !InShape(r.Axes, point) && slices.ContainsFunc(body.Frame().Space, r.Unknowns[moved.Index].Varies) {
-			var coordinates []string
-			for _, axis := range body.Frame().Space {
-				coordinates = append(coordinates, r.Axes[axis].Name+" = "+format(point[axis]))
-			}
-			return scope.List(coordinates), "the domain is " + r.describeDomain()
-		}
+	if where == "" && (BodyOf(r.Axes) != nil || r.zoneTrees[moved.Index] != nil) {
+		return r.leavesShape(moved, s.point(), value)
 	}
 	return where, remedy
+}
+
+// leavesShape says where a site lies, if that is outside the domain's shape or its unknown's own part.
+func (r *reader) leavesShape(moved *expr.Node, point []float64, value func(*expr.Node) float64) (where, remedy string) {
+	for axis, at := range moved.Site() {
+		if point[axis] = value(at); r.Axes[axis].Periodic {
+			point[axis] = r.wrapped(r.g.Const(point[axis]), r.Axes[axis]).Value
+		}
+	}
+	axes := r.spaceAxes()
+	if body := BodyOf(r.Axes); !InShape(r.Axes, point) && slices.ContainsFunc(body.Frame().Space, r.Unknowns[moved.Index].Varies) {
+		axes, remedy = body.Frame().Space, "the domain is "+r.describeDomain()
+	} else if z := r.zone(r.zoneTrees[moved.Index]); z != nil && r.isMovedInSpace(moved) && !holder(z.inside)(point) {
+		remedy = "that unknown exists only in " + z.name
+	} else {
+		return "", ""
+	}
+	var coordinates []string
+	for _, axis := range axes {
+		coordinates = append(coordinates, r.Axes[axis].Name+" = "+format(point[axis]))
+	}
+	return scope.List(coordinates), remedy
 }
 
 // takenNodes returns the parts of a formula that lie in no branch that its test rules out.

@@ -4,20 +4,42 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
-// regionOfIntegrand returns the test for where all the unknowns of an integrand exist, which is 1 if that is everywhere.
-func (r *reader) regionOfIntegrand(parts []*expr.Node) *expr.Node {
-	var tests []*expr.Node
-	for _, part := range parts {
-		for _, state := range expr.States(part) {
-			if z := r.zone(r.zoneTrees[state.Index]); z != nil && state.Kind == expr.Field && !slices.Contains(tests, z.inside) {
+// whereDefined returns the test for where all the unknowns that a formula takes exist, which is 1 if that is everywhere.
+// Those in a branch count only where it is taken, and those at other places not at all.
+func (r *reader) whereDefined(formula *expr.Node) *expr.Node {
+	regions := map[*expr.Node]*expr.Node{}
+	isPlain := func(n *expr.Node) bool { return len(r.zoneTrees) == 0 || !n.Uses(expr.Field) || n.Kind == expr.Moved }
+	for _, n := range expr.Sorted([]*expr.Node{formula}, isPlain) {
+		var tests []*expr.Node
+		switch {
+		case isPlain(n):
+		case n.Kind == expr.Field:
+			if z := r.zone(r.zoneTrees[n.Index]); z != nil {
 				tests = append(tests, z.inside)
 			}
+		case scope.Calls(n, "if") && !n.Args[0].Uses(expr.Field, expr.Variable):
+			tests = append(tests, r.g.If(n.Args[0], regions[n.Args[1]], regions[n.Args[2]]))
+		default:
+			for _, arg := range n.Args {
+				if !slices.Contains(tests, regions[arg]) {
+					tests = append(tests, regions[arg])
+				}
+			}
 		}
+		regions[n] = r.g.Product(tests...)
 	}
-	return r.g.Product(tests...)
+	return regions[formula]
+}
+
+// isSliver reports whether a measure is known to be next to none of a whole, as is the overlap of parts that only touch.
+func (r *reader) isSliver(measure, whole *expr.Node) bool {
+	const share = 1e-7
+	measure, whole = r.quadrature().Fold(measure), r.quadrature().Fold(whole)
+	return measure.Is(0) || measure.Kind == expr.Const && whole.Kind == expr.Const && measure.Value < share*whole.Value
 }
 
 // namesInterface reports whether the place of an integral is between(a, b).
