@@ -24,11 +24,17 @@ func must[T any](value T, err error) T {
 func TestEveryExampleChecksAndSteps(t *testing.T) {
 	for _, e := range Examples() {
 		p := example(t, e.Name)
-		if d := must(p.Check(Options{})); len(d.Warnings) > 0 || d.Title != e.Title || len(d.References) != len(d.Unknowns) && e.Name != "mhd" && e.Name != "cylinder" {
+		if d := must(p.Check(Options{})); len(d.Warnings) > 0 || d.Title != e.Title {
 			t.Errorf("%s: %v\n%v", e.Name, d.Warnings, d)
 		}
-		if r := must(Solve(t.Context(), p, Options{Steps: 3})); r.Status != Unconverged || r.Steps != 3 {
+		r := must(Solve(t.Context(), p, Options{Steps: 3}))
+		if r.Status != Unconverged || r.Steps != 3 {
 			t.Errorf("%s: %s after %d steps: %s", e.Name, r.Status, r.Steps, r.Reason)
+		}
+		for _, name := range r.Model.Unknowns() {
+			if _, scored := r.Reference[name]; !scored && e.Name != "mhd" && e.Name != "cylinder" {
+				t.Errorf("%s has no reference for %s", e.Name, name)
+			}
 		}
 	}
 }
