@@ -46,6 +46,7 @@ type Plan struct {
 	linings            map[int]*lining
 	contrasts          map[*problem.Equation]float64
 	holes              []hole
+	junctions          []junction
 	tinyFaces          [][]float64
 	narrowestFront     float64
 	shockSpeed, easing float64
@@ -163,6 +164,7 @@ func (pl *Plan) studyDifficulties(s *survey) {
 	}
 	pl.easing = s.easing(scales)
 	pl.holes, pl.tinyFaces = s.studySmallFaces()
+	pl.junctions = s.findJunctions()
 	if !jumps {
 		pl.Horizon = s.findHorizon()
 	}
