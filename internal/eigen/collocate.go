@@ -179,11 +179,24 @@ func (c *collocation) firstShift() float64 {
 	return least - kinetic/mass
 }
 
-// degreeFor returns the degree that resolves the shortest local wave of a mode with the given eigenvalue. A
-// smaller basis takes a narrow well for a wall, and misses the modes within it.
-func (c *collocation) degreeFor(value float64) (degree float64) {
+// resolves reports whether the basis follows the shortest local wave that a finer collocation finds for an eigenvalue,
+// and has several points where that wave is. One that does not takes a narrow well for a wall, and misses the modes within it.
+func (c *collocation) resolves(value float64, finer *collocation) bool {
+	const longWave, fewestPoints = 4, 5
+	needed, points := slices.Max(finer.localDegrees(value)), 0
+	for _, degree := range c.localDegrees(value) {
+		if degree > needed/2 {
+			points++
+		}
+	}
+	return needed <= longWave || needed <= float64(c.basis.degree) && points >= fewestPoints
+}
+
+// localDegrees returns, for each line, the degree that resolves the wave that a mode with the given eigenvalue has there.
+func (c *collocation) localDegrees(value float64) []float64 {
 	const margin = 1.3
-	for _, l := range c.lines {
+	degrees := make([]float64, max(1, len(c.lines)))
+	for i, l := range c.lines {
 		for top, leaf := range l.leaves {
 			order, plain := leaf.Order.Len(), slices.Index(l.leaves, c.g.Field(leaf.Index, ""))
 			if order == 0 || order%2 == 1 || plain < 0 || l.b[plain] == 0 || slices.ContainsFunc(l.leaves, func(other *expr.Node) bool { return other.Order.Len() > order }) {
@@ -199,8 +212,8 @@ func (c *collocation) degreeFor(value float64) (degree float64) {
 			if axis.Periodic {
 				reach = (axis.Hi - axis.Lo) / math.Pi
 			}
-			degree = max(degree, margin*reach*math.Pow(symbol, 1/float64(order)))
+			degrees[i] = max(degrees[i], margin*reach*math.Pow(symbol, 1/float64(order)))
 		}
 	}
-	return degree
+	return degrees
 }

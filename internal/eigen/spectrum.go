@@ -53,7 +53,7 @@ func (pc *pencil) survey(wanted int) (s *spectrum, err error) {
 		} else if err != nil {
 			continue
 		}
-		resolved := finest.degreeFor(s.value(s.needed()-1)) <= float64(degree)
+		resolved := c.resolves(s.value(s.needed()-1), finest)
 		if shift, s.settled = s.shift, resolved && s.agreesWith(coarser); s.settled {
 			break
 		} else if !resolved { // the next basis may find modes far below these

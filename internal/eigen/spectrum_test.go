@@ -91,6 +91,20 @@ func TestSurveyFindsTheGroundStateOfSquareWells(t *testing.T) {
 	}
 }
 
+func TestSurveyDoubtsAWellBetweenItsPoints(t *testing.T) {
+	p, err := problem.Read("test", []byte("domain: {x: [-5, 5]}\nunknowns: [u]\neigen: {value: lam}\nequations: ['-u_xx - if(abs(x - 0.7) < 0.01, 200, 0)*u = lam*u']\nconditions: {boundary: u = 0}"), ".", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	pc, err := newPencil(p, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if pc.collocate(192).resolves(0.1, pc.collocate(768)) {
+		t.Error("a basis with hardly a point in the well passes for one that resolves it")
+	}
+}
+
 func TestSurveyLooksBelowWhatCoarseBasesFound(t *testing.T) {
 	if os.Getenv("GRIDLESS_SLOW") != "1" {
 		t.Skip("set GRIDLESS_SLOW=1 to survey with the largest basis")

@@ -189,7 +189,9 @@ func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
 			}
 		}
 	}
-	return size
+	// A source in a small material acts by its total, and not by its height.
+	const concentration = 8
+	return size / max(1, e.sparsity/concentration)
 }
 
 func isPinned(place problem.Place, axis int) bool {

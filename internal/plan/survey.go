@@ -30,6 +30,8 @@ type surveyed struct {
 	leaves, partials []*expr.Node
 	// points, unless it is nil, takes the place of its term's: it holds in some materials only, and residual is as it is there.
 	points [][]float64
+	// sparsity, unless it is 0, is how many times larger than those materials its place is.
+	sparsity float64
 }
 
 const surveyKey sample.Key = 1
@@ -49,19 +51,26 @@ func newSurvey(p *problem.Problem) *survey {
 	for _, e := range s.equations {
 		if place := p.Terms[e.term].Place; e.source.Region != nil {
 			place.Test = s.g.Mul(s.own(e.source.Region), s.own(cmp.Or(place.Test, s.g.Const(1))))
-			e.points = s.spread(place)
+			var density float64
+			e.points, density = s.spreadCounting(place)
+			e.sparsity = float64(len(s.points[e.term])) / float64(s.count) / density
 		}
 	}
 	return s
 }
 
 func (s *survey) spread(place problem.Place) [][]float64 {
-	region := sample.NewRegion(s.Axes, place, s.slots)
-	points := region.Spread(surveyKey, s.count)
-	for more := 8 * s.count; len(points) == 0 && more <= 1<<15; more *= 8 {
-		points = region.Spread(surveyKey, more)
-	}
+	points, _ := s.spreadCounting(place)
 	return points
+}
+
+// spreadCounting also returns the share of its tries that met the place, or of one try if none did.
+func (s *survey) spreadCounting(place problem.Place) (points [][]float64, share float64) {
+	region, tries := sample.NewRegion(s.Axes, place, s.slots), s.count
+	for points = region.Spread(surveyKey, tries); len(points) == 0 && 8*tries <= 1<<15; points = region.Spread(surveyKey, tries) {
+		tries *= 8
+	}
+	return points, float64(max(1, len(points))) / float64(tries)
 }
 
 func (s *survey) pointsOf(e *surveyed) [][]float64 {
@@ -73,7 +82,7 @@ func (s *survey) pointsOf(e *surveyed) [][]float64 {
 
 // part surveys a residual that is all or part of an equation.
 func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
-	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points}, s.frozen(s.likened(residual))
+	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points, sparsity: of.sparsity}, s.frozen(s.likened(residual))
 	e.leaves = expr.States(frozen)
 	e.partials = s.g.Partials(frozen, e.leaves)
 	if residual.Uses(expr.Mean) {
