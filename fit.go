@@ -7,7 +7,7 @@ type Fitted struct {
 	// Name is its key in Result.Fit.
 	Name  string  `json:"-"`
 	Value float64 `json:"value"`
-	// Stderr is the standard error that the noise in the data causes. It is nil without data, or if they cannot fix the number.
+	// Stderr is the standard error that the noise in the data causes. It is nil without data, if they cannot fix the number, or if it lies at a bound.
 	Stderr *float64 `json:"stderr"`
 	// Correlation holds that of its error with the error of each other number that has a Stderr.
 	Correlation map[string]float64 `json:"correlation,omitempty"`
@@ -33,6 +33,8 @@ func (r *Result) addFit(outcome *train.Outcome) error {
 			continue
 		} else if r.EstimatedError != nil && outcome.Eigenvalues != nil {
 			fitted.Error = new(outcome.Eigenvalues[i])
+		} else if r.EstimatedError != nil && outcome.Findings != nil && outcome.Findings.NumberErrors != nil {
+			fitted.Error = new(outcome.Findings.NumberErrors[i])
 		} else if r.EstimatedError != nil {
 			fitted.Error = new(outcome.Distances[n.Field])
 		}

@@ -16,7 +16,9 @@ type Verdict struct {
 	Stepping float64
 	// Jittery is set if the noise within the steps, which shorter ones lower, is most of the variance of the defects.
 	Jittery bool
-	Origin  Anchor
+	// Breach is the part of Error by which the equation's solution passes the unknown's bounds, at which the model is cut off.
+	Breach float64
+	Origin Anchor
 }
 
 // Anchor is the Monte Carlo value of the unknown at the origin.
@@ -74,7 +76,7 @@ func (t *trainer) read(count int, fill func(w *walker, r *reading, index int)) [
 
 // judgeRegion estimates the L2 error from the mean defect at random points. The noise of each mean is taken out of its square.
 func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
-	const fewest, most = 128, 1024
+	const fewest, most, breachDeviations = 128, 1024, 3
 	points := min(max(tiles, fewest), most)
 	readings := t.read(points, func(w *walker, r *reading, i int) {
 		w.scatter(key.Child(i), evenly, evenly)
@@ -83,7 +85,7 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 			w.probe(r, point, key.Child(i).Child(-1-tile), t.Strides, nil)
 		}
 	})
-	var errors, changes, values moments
+	var errors, changes, values, breaches moments
 	var all reading
 	for _, r := range readings {
 		found, square, change := r.defect.mean(), r.defect.meanSquared(), r.change.meanSquared()
@@ -93,10 +95,13 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 			found *= t.Sense
 		}
 		all.join(&r)
-		errors.add(square)
+		breach := t.breach(r.value+found, breachDeviations*math.Sqrt(r.defect.doubt()))
+		breaches.add(breach * breach)
+		errors.add(square + breach*breach)
 		changes.add(change)
 		values.add(r.value - readings[0].value + found)
 	}
+	v.Breach = math.Sqrt(breaches.mean())
 	// What varies by no more than its own error, and by little, is constant.
 	const roundingShare, smallShare = 1e-6, 1e-3
 	if v.Error, v.Scale = rootBound(errors), math.Sqrt(values.doubt()*values.count); v.Scale < max(roundingShare*t.size, min(2*v.Error, smallShare*t.size)) {
@@ -106,6 +111,12 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 	v.Jittery = share < jitteryShare
 	// Training takes the coarser step, whose error is the change and what is left after it.
 	v.Stepping = (1 + t.richardson) * math.Sqrt(max(0, changes.mean()-2*math.Sqrt(changes.doubt())))
+}
+
+// breach returns by how much a value passes the unknown's bounds, beyond some doubt.
+func (pl *Plan) breach(value, doubt float64) float64 {
+	u := pl.Problem.Unknowns[0]
+	return max(0, u.Min-value-doubt, value-u.Max-doubt)
 }
 
 // judgeOrigin corrects the value at the origin by the mean defect. It adds paths until their noise is a small part of the tolerance,
@@ -143,7 +154,8 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 		a.Network = policy + min(1, share+doubt)*all.remainder.mean()
 		sure := max(0, a.Stepping-steppingShare*math.Sqrt(all.change.doubt()))
 		if t.goal != nil {
-			v.Error, v.Scale, v.Stepping, v.Jittery = a.error(), t.yardstick(a.Value), sure, share < jitteryShare
+			v.Breach = t.breach(a.Value, a.error())
+			v.Error, v.Scale, v.Stepping, v.Jittery = a.error()+v.Breach, t.yardstick(a.Value), sure, share < jitteryShare
 		}
 		aim := t.target() * min(v.Scale, t.yardstick(a.Value))
 		lasting := policy + max(0, share-doubt)*all.remainder.mean() + sure

@@ -180,7 +180,9 @@ func (t *trainer) conclude(v *Verdict, stop string) *Outcome {
 		if t.goal != nil {
 			o.Goal = max(v.relative(), math.SmallestNonzeroFloat64)
 		}
-		if !t.hasConverged(v) && t.goal == nil && t.isUnbounded() {
+		if v.Breach > t.tolerance*v.Scale {
+			reason = append(reason, "the solution passes the bounds of "+p.Unknowns[0].Name+"; remove them, or state an obstacle as a condition at domain")
+		} else if !t.hasConverged(v) && t.goal == nil && t.isUnbounded() {
 			reason = append(reason, "if one value is all that matters, name it as train.goal")
 		}
 	} else {

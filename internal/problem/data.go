@@ -145,6 +145,7 @@ func (r *reader) readDataset(it *item, candidates []*syntax.Node) {
 		set.Series[i].Values = columns[i].of(d.rows)
 	}
 	r.readNoises(d, noises, set.Series)
+	r.dropEmptySeries(d, &set)
 	r.keepColumns(d, candidates, &set)
 	r.listUnused(d, &set)
 	r.Data = append(r.Data, set)
@@ -205,7 +206,8 @@ func (r *reader) renamings(it *item) (entries []entry) {
 func (r *reader) hasRenamedColumns(d *dataFile) bool {
 	return r.sound(func() {
 		for _, e := range r.renamings(d.get("columns")) {
-			if number := slices.Index(d.table.Bound, e.value.text); number < 0 || d.table.Header[number] != e.key.text && fmt.Sprint(number+1) != e.key.text {
+			number := slices.Index(d.table.Bound, e.value.text)
+			if number < 0 || !slices.Contains([]string{d.table.Header[number], table.WithoutUnit(d.table.Header[number]), fmt.Sprint(number + 1)}, e.key.text) {
 				r.fail(e.key.at, fmt.Sprintf("%s has no column %s", d.file.text, syntax.Brief(e.key.text)), listColumns(d.table))
 			}
 		}

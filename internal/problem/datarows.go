@@ -53,6 +53,17 @@ func (r *reader) chooseRows(d *dataFile, where *syntax.Node, values []cells, cen
 	return len(d.rows) > 0
 }
 
+// dropEmptySeries removes the quantities that have no value in any row that is kept.
+func (r *reader) dropEmptySeries(d *dataFile, set *Dataset) {
+	set.Series = slices.DeleteFunc(set.Series, func(s Series) bool {
+		empty := !slices.ContainsFunc(s.Values, func(value float64) bool { return !math.IsNaN(value) })
+		if empty {
+			r.warn(d.file.at, fmt.Sprintf("the rows that are used of %s have no value of %s", d.file.text, syntax.Brief(s.Name)), "it counts as not measured")
+		}
+		return empty
+	})
+}
+
 // arrangeRows puts the rows in the order of a Dataset, and gives it their points.
 func (r *reader) arrangeRows(d *dataFile, holdout *syntax.Node, set *Dataset) bool {
 	point, locate := r.locator(d.table, d.pins)

@@ -35,7 +35,7 @@ func (r *reader) readRows(it *item, request table.Request, pins map[int]float64)
 	}
 	for _, c := range r.names().Constants {
 		if hasKey(selectors, c.Name) {
-			request.Wanted = append(request.Wanted, c.Name)
+			request.Wanted, request.Cased = append(request.Wanted, c.Name), append(request.Cased, c.Name)
 		}
 	}
 	t := r.readColumns(it, request)
@@ -50,6 +50,9 @@ func (r *reader) readRows(it *item, request table.Request, pins map[int]float64)
 			r.fail(it.at, fmt.Sprintf("%s has no column %s; %s", it.text, a.Name, listColumns(t)), fmt.Sprintf("add the column, or write {file: %s, at: {%s: %s}}", it.text, a.Name, example))
 			return nil, nil
 		}
+	}
+	if i := slices.Index(t.Bound, "t"); i >= 0 && table.WithoutUnit(t.Header[i]) == "T" && !slices.Contains(slices.Collect(maps.Values(request.Rename)), "t") {
+		r.warn(it.at, "the column T of "+it.text+" is read as t", "if it is something else, such as a temperature, give the right column the name t")
 	}
 	const mostNumbers = 4 * table.MaxRows
 	rows := r.selectRows(it, t, selectors)
@@ -69,6 +72,10 @@ func (r *reader) selectRows(it *item, t *table.Table, selectors map[string]float
 		column, wanted := t.Columns[name], selectors[name]
 		if column == nil {
 			continue
+		}
+		before := len(rows)
+		if rows = slices.DeleteFunc(rows, func(row int) bool { return math.IsNaN(column[row]) }); 0 < len(rows) && len(rows) < before {
+			r.warn(it.at, fmt.Sprintf("dropped %d of the %d rows of %s, for having no %s", before-len(rows), t.Rows, it.text, name), "that column selects rows, so fill it in for each")
 		}
 		differs := func(row int) bool { return !isAbout(column[row], wanted) }
 		if rows = slices.DeleteFunc(rows, differs); len(rows) == 0 {

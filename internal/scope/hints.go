@@ -42,6 +42,8 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 	switch of := s.symbols[base]; {
 	case name == "i":
 		cause, remedy = "the imaginary unit i needs a complex unknown", "declare one, as in unknowns: {u: {complex: true}}"
+	case name == "inf":
+		remedy = "only the range of an axis can end at inf, and such an end takes no condition"
 	case name == "e":
 		remedy = "write exp(x) for e^x"
 	case strings.HasPrefix(name, "Δ"):

@@ -87,3 +87,15 @@ func BenchmarkTenMillionRows(b *testing.B) {
 		}
 	}
 }
+
+func TestMatrixWithNamedRows(t *testing.T) {
+	for text, want := range map[string]string{
+		",a,b\na,1,0.3\nb,0.3,1\n": "[[1 0.3] [0.3 1]]",
+		"a,1,0.3\nb,,1\n":          "row 2, column 2: the cell is empty",
+		"1,0.3\nb,1\n":             `row 2, column 1: "b" is not`,
+	} {
+		if got := fmt.Sprint(ReadMatrix("m.csv", strings.NewReader(text), 4)); !strings.Contains(got, want) {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}

@@ -26,6 +26,9 @@ func newMatcher(q Request) matcher {
 
 var unitSuffix = regexp.MustCompile(`\s+\(.*\)$|\s*\[.*\]$`)
 
+// WithoutUnit returns a cell of a header without a unit in brackets at its end.
+func WithoutUnit(cell string) string { return unitSuffix.ReplaceAllString(cell, "") }
+
 // bind returns the wanted name of each cell, or nothing for a cell that is not wanted. A name
 // goes to the cells that match it best: by renaming, exactly, without a unit, and then in any case.
 func (m matcher) bind(header []string) []string {
@@ -39,10 +42,11 @@ func (m matcher) bind(header []string) []string {
 	for _, match := range []func(i int, cell string) string{
 		func(_ int, cell string) string { return m.Rename[cell] },
 		func(i int, _ string) string { return m.Rename[strconv.Itoa(i+1)] },
+		func(_ int, cell string) string { return m.Rename[WithoutUnit(cell)] },
 		func(_ int, cell string) string { return exact(cell) },
-		func(_ int, cell string) string { return exact(unitSuffix.ReplaceAllString(cell, "")) },
+		func(_ int, cell string) string { return exact(WithoutUnit(cell)) },
 		func(_ int, cell string) string {
-			if like := m.folded[strings.ToLower(unitSuffix.ReplaceAllString(cell, ""))]; len(like) == 1 {
+			if like := m.folded[strings.ToLower(WithoutUnit(cell))]; len(like) == 1 && !slices.Contains(m.Cased, like[0]) {
 				return like[0]
 			}
 			return ""

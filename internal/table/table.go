@@ -52,6 +52,8 @@ type Request struct {
 	// Wanted names the columns, of which the file must have at least one. The others may hold anything.
 	// A header counts in another letter case, or with a unit in brackets, where that is unambiguous. Nil wants all that have a name.
 	Wanted []string
+	// Cased lists those of them that do not count in another letter case.
+	Cased []string
 	// Rename gives a wanted name to a column, by its header or its number from 1.
 	Rename map[string]string
 	// Words gives, for a wanted column that holds words, the number that stands for each.
@@ -159,7 +161,7 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 const tooManyRows = "the table has more than 50 million rows"
 
 // ReadMatrix returns the rows of a file that holds up to most numbers and no
-// empty cell. Lines of text above the numbers are skipped.
+// empty cell. Lines of text above the numbers are skipped, and so are the rows' names if the first has one.
 func ReadMatrix(name string, input io.Reader, most int) (rows [][]float64, err error) {
 	if extension(name) == ".npy" {
 		return readArrayRows(name, input, most)
@@ -172,22 +174,27 @@ func ReadMatrix(name string, input io.Reader, most int) (rows [][]float64, err e
 	return rows, err
 }
 
+func isName(cell string) bool { return cell != "" && !attemptedNumber.MatchString(cell) }
+
 func (f *file) readMatrix(most int) (rows [][]float64, err error) {
+	names := 0
 	err = f.eachRow(func(cells []string) error {
-		cells = trimEmpty(cells)
-		if len(rows) > 0 && len(cells) != len(rows[0]) {
-			return f.mistake(-1, fmt.Sprintf("the first row has %d cells, but this row has %d", len(rows[0]), len(cells)), "give each row as many")
+		if cells = trimEmpty(cells); rows == nil && len(cells) > 1 && isName(cells[0]) {
+			names = 1
 		}
-		if (len(rows)+1)*len(cells) > most {
+		if len(rows) > 0 && len(cells) != names+len(rows[0]) {
+			return f.mistake(-1, fmt.Sprintf("the first row has %d cells, but this row has %d", names+len(rows[0]), len(cells)), "give each row as many")
+		}
+		if (len(rows)+1)*(len(cells)-names) > most {
 			return f.mistake(-1, fmt.Sprintf("the file has more than %d numbers", most), "use a smaller matrix")
 		}
-		row := make([]float64, len(cells))
+		row := make([]float64, len(cells)-names)
 		for i := range row {
 			var err error
-			if row[i], err = f.number(cells, i); err != nil {
+			if row[i], err = f.number(cells, names+i); err != nil {
 				return err
 			} else if math.IsNaN(row[i]) {
-				return f.mistake(i, "the cell is empty", "write 0 if that is meant")
+				return f.mistake(names+i, "the cell is empty", "write 0 if that is meant")
 			}
 		}
 		rows = append(rows, row)

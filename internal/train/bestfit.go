@@ -52,7 +52,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 		tally.Error = max(tally.Error/max(explained, leastExplained), whole, floor*size*size, t.underfit()*square)
 		exempt := u.Source
 		if u.Fitted {
-			square, tally.Error, exempt = d.numbers.judge(k, square, tally.Error, t.plan.Tolerance)
+			square, tally, exempt = t.judgeNumbers(k, square, tally, max(explained, leastExplained), floor)
 		}
 		t.Estimate.add(tally, square, size, t.plan.Tolerance)
 		t.Estimate.Exempt = append(t.Estimate.Exempt, exempt)
@@ -66,7 +66,14 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 	}
 	if t.joinParts(&t.Estimate); !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
 		t.Estimate.reset()
-	} else if careful {
+		return
+	}
+	// The goal's error is scaled up from the equations' step alone, so it is not trusted to be below the unknowns'.
+	worst := t.Estimate.worst()
+	if t.judgeGoal(&t.Estimate, Piece{Snapshot: t.Snapshot}); t.Estimate.Goal > 0 {
+		t.Estimate.Goal = max(t.Estimate.Goal, worst)
+	}
+	if careful {
 		d.findings = t.find(newton)
 	}
 }

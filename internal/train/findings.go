@@ -21,8 +21,10 @@ type Findings struct {
 
 	// The rest is nil if the run has no estimate.
 
-	// Covariance is that of the model's fitted numbers, and NaN for one that the data do not fix.
+	// Covariance is that of the model's fitted numbers, and NaN for one that the data do not fix, or that lies at a bound.
 	Covariance *mat.Dense
+	// NumberErrors holds the distance of each from its best fit.
+	NumberErrors []float64
 	// Draws are changes of the weights that other noise could have caused, to first order.
 	// Scatter holds the root mean square of their effect on each unknown, and Sizes that of the unknown itself.
 	Draws          [][]float64
@@ -64,11 +66,12 @@ func (t *trainer) find(newton *optimize.GaussNewton) *Findings {
 		found.Scatter[k], found.Sizes = math.Sqrt(found.Scatter[k]), append(found.Sizes, math.Sqrt(tally.Variance+tally.Mean*tally.Mean))
 	}
 	if n := d.numbers; len(n.list) > 0 {
-		found.Covariance = mat.DenseCopyOf(&n.covariance)
-		for i, number := range n.list {
+		found.Covariance, found.NumberErrors = mat.DenseCopyOf(&n.covariance), slices.Clone(n.distances)
+		for i, distance := range n.distances {
 			// What is left of training's own error is one more cause of scatter.
-			variance := found.Covariance.At(i, i) + t.Estimate.Tallies[number.Field].Error
-			if found.Covariance.Set(i, i, variance); n.open[i] || !t.knowsNoise() {
+			variance := found.Covariance.At(i, i) + distance*distance
+			_, isHeld := t.nearBound(i)
+			if found.Covariance.Set(i, i, variance); n.open[i] || isHeld || !t.knowsNoise() {
 				found.Covariance.Set(i, i, math.NaN())
 			}
 		}
@@ -122,7 +125,7 @@ func (t *trainer) report(outcome *Outcome) {
 			i := o.first + s
 			m, given, size := t.Fitting.Misfits[i], o.Series[s].Noise, d.spreads[i].Size
 			square, isGiven := t.noiseSquare(i)
-			if !t.knowsNoise() {
+			if !t.knowsNoise() || d.spreads[i].Count == 0 {
 				square = math.NaN()
 			}
 			found.Series = append(found.Series, SeriesFinding{d.spreads[i].Count, math.Sqrt(m.Square), math.Sqrt(m.HeldOut), math.Sqrt(square), t.Fitting.Freedoms[i]})
@@ -158,6 +161,11 @@ func (t *trainer) warnOfOpen(found *Findings, warn func(format string, args ...a
 		warn("the data cannot separate %s, and fix only a combination of them; add data of another kind, or make one a constant", scope.List(open))
 	case found.Covariance != nil && !t.knowsNoise():
 		warn("there are too few values to estimate their noise, and so no standard errors; give the noise under data")
+	}
+	for i, number := range t.fitter.numbers.list {
+		if bound, isNear := t.nearBound(i); isNear {
+			warn("%s lies at its bound %g, and so has no standard error; widen the bound to see what the data ask for", number.Label, bound)
+		}
 	}
 	const loose = 0.3
 	for k, u := range t.plan.Problem.Unknowns {

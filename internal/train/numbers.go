@@ -17,9 +17,9 @@ import (
 type numbers struct {
 	list   []model.Number
 	system engine.System
-	// sizes holds the size of a large change in each.
-	values, sizes []float64
-	covariance    mat.Dense
+	// sizes holds the size of a large change in each, and distances how far each is from its best fit.
+	values, sizes, distances []float64
+	covariance               mat.Dense
 	// open marks those that can change by their size without the data or the equations showing it,
 	// and unclear those for which the network's own error is still too large to tell.
 	open, unclear []bool
@@ -45,6 +45,7 @@ func (t *trainer) newNumbers() *numbers {
 			n.system.Bind(i, points[i], len(f.Axes))
 		}
 		n.values, n.sizes, n.open, n.unclear = make([]float64, count), make([]float64, count), make([]bool, count), make([]bool, count)
+		n.distances = make([]float64, count)
 		n.pushes.ReuseAs(count, len(t.Weights))
 		n.gradients.ReuseAs(count, len(t.Weights))
 	}
@@ -128,19 +129,44 @@ func (t *trainer) findOpen(equationRows, dataEnd int) {
 	}
 }
 
-// judge amends the yardstick and the squared error of an unknown under fit, and reports whether the data leave it open.
-// A number that is zero within its noise is judged against that noise.
-func (n *numbers) judge(unknown int, yardstick, squaredError, tolerance float64) (_, _ float64, open bool) {
+// judgeNumbers returns the yardstick and the tally of an unknown under fit, and reports whether the data leave it open. Of its values
+// in several experiments, the least settled that they fix counts. One that is zero within its noise is judged against that noise.
+func (t *trainer) judgeNumbers(unknown int, yardstick float64, tally Tally, explained, floor float64) (_ float64, _ Tally, open bool) {
 	const deviations = 10
+	n, size, tolerance := t.fitter.numbers, t.Setting.Scales.Sizes[unknown], t.plan.Tolerance
+	worst := math.Inf(-1)
 	for i, number := range n.list {
-		if number.Field == unknown {
-			yardstick = max(yardstick, deviations*deviations*n.covariance.At(i, i))
-			if open = open || n.open[i]; n.unclear[i] {
-				squaredError = max(squaredError, yardstick*tolerance*tolerance)
-			}
+		if number.Field != unknown {
+			continue
+		}
+		square, gradient := max(n.values[i]*n.values[i], deviations*deviations*n.covariance.At(i, i)), n.gradients.RawRowView(i)
+		tug, whole := floats.Dot(gradient, t.estimator.correction), floats.Dot(gradient, t.fitter.step)
+		own := tally
+		if own.Error = max(tug*tug/explained, whole*whole, floor*size*size, t.underfit()*square); n.unclear[i] {
+			own.Error = max(own.Error, square*tolerance*tolerance)
+		}
+		n.distances[i] = math.Sqrt(own.Error)
+		var alone Estimate
+		alone.add(own, square, size, tolerance)
+		rank := alone.worst()
+		if n.open[i] {
+			rank = -1
+		}
+		if !(rank <= worst) {
+			worst, yardstick, tally, open = rank, square, own, n.open[i]
 		}
 	}
-	return yardstick, squaredError, open
+	return yardstick, tally, open
+}
+
+// nearBound returns a bound of the i-th number that is within its standard error. The bound then holds the number, and shrinks that error.
+func (t *trainer) nearBound(i int) (bound float64, isNear bool) {
+	n := t.fitter.numbers
+	u := t.plan.Problem.Unknowns[n.list[i].Field]
+	if bound = u.Min; u.Max-n.values[i] < n.values[i]-u.Min {
+		bound = u.Max
+	}
+	return bound, !n.open[i] && t.knowsNoise() && math.Abs(n.values[i]-bound) < math.Sqrt(n.covariance.At(i, i))
 }
 
 // openLabels names the numbers that the data leave open.
