@@ -161,7 +161,7 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 const tooManyRows = "the table has more than 50 million rows"
 
 // ReadMatrix returns the rows of a file that holds up to most numbers and no
-// empty cell. Lines of text above the numbers are skipped, and so are the rows' names if the first has one.
+// empty cell. Lines of text above the numbers are skipped, and so are the rows' names.
 func ReadMatrix(name string, input io.Reader, most int) (rows [][]float64, err error) {
 	if extension(name) == ".npy" {
 		return readArrayRows(name, input, most)
@@ -174,14 +174,22 @@ func ReadMatrix(name string, input io.Reader, most int) (rows [][]float64, err e
 	return rows, err
 }
 
-func isName(cell string) bool { return cell != "" && !attemptedNumber.MatchString(cell) }
+// hasNamedRows reports whether the first two rows begin with a name. One alone may be a slip.
+func (f *file) hasNamedRows() bool {
+	isNamed := func(line string) bool {
+		cells := split(line, f.separator)
+		return len(cells) > 1 && cells[0] != "" && !attemptedNumber.MatchString(cells[0])
+	}
+	return f.skip+1 < len(f.top) && isNamed(f.top[f.skip]) && isNamed(f.top[f.skip+1])
+}
 
 func (f *file) readMatrix(most int) (rows [][]float64, err error) {
 	names := 0
+	if f.hasNamedRows() {
+		names = 1
+	}
 	err = f.eachRow(func(cells []string) error {
-		if cells = trimEmpty(cells); rows == nil && len(cells) > 1 && isName(cells[0]) {
-			names = 1
-		}
+		cells = trimEmpty(cells)
 		if len(rows) > 0 && len(cells) != names+len(rows[0]) {
 			return f.mistake(-1, fmt.Sprintf("the first row has %d cells, but this row has %d", names+len(rows[0]), len(cells)), "give each row as many")
 		}
