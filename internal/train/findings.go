@@ -40,8 +40,6 @@ type SeriesFinding struct {
 	Count int
 	// HeldOut is NaN if no row is, and Noise if there are too few values to estimate it.
 	Misfit, HeldOut, Noise float64
-	// Freedom counts the directions of the solution that the series determines.
-	Freedom float64
 }
 
 // find draws from the uncertainty that the noise leaves, with normal equations that have been factored.
@@ -128,7 +126,7 @@ func (t *trainer) report(outcome *Outcome) {
 			if !t.knowsNoise() || d.spreads[i].Count == 0 {
 				square = math.NaN()
 			}
-			found.Series = append(found.Series, SeriesFinding{d.spreads[i].Count, math.Sqrt(m.Square), math.Sqrt(m.HeldOut), math.Sqrt(square), t.Fitting.Freedoms[i]})
+			found.Series = append(found.Series, SeriesFinding{d.spreads[i].Count, math.Sqrt(m.Square), math.Sqrt(m.HeldOut), math.Sqrt(square)})
 			const noticeable, remedy = 3, "the model may lack something, which gridless diagnose looks for"
 			switch least := math.Pow(noticeable*t.plan.Tolerance*size, 2); {
 			case outcome.Status != Converged || !(m.Square > least) || t.hasOwnPenalty():
