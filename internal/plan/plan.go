@@ -35,6 +35,8 @@ type Plan struct {
 	// only up to a constant, and Centered those of them whose mean is set to zero.
 	Warnings           []string
 	Floating, Centered []int
+	// Varying lists the unknowns that cannot be constant.
+	Varying []int
 
 	// held is set by Holding.
 	held bool

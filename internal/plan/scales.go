@@ -189,7 +189,7 @@ func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
 			}
 		}
 	}
-	// A source in a small material acts by its total, and not by its height.
+	// A source in a small material, or a flux through a small face, acts by its total, and not by its height.
 	const concentration = 8
 	return size / max(1, e.sparsity/concentration)
 }

@@ -30,7 +30,7 @@ type surveyed struct {
 	leaves, partials []*expr.Node
 	// points, unless it is nil, takes the place of its term's: it holds in some materials only, and residual is as it is there.
 	points [][]float64
-	// sparsity, unless it is 0, is how many times larger than those materials its place is.
+	// sparsity, unless it is 0, is how many times larger the domain is than those materials, or than the face of a flux.
 	sparsity float64
 }
 
@@ -54,6 +54,8 @@ func newSurvey(p *problem.Problem) *survey {
 			var density float64
 			e.points, density = s.spreadCounting(place)
 			e.sparsity = float64(len(s.points[e.term])) / float64(s.count) / density
+		} else if e.term > 0 && e.onlyDerivatives() {
+			e.sparsity = s.faceSparsity(e)
 		}
 	}
 	return s

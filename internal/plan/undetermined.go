@@ -27,6 +27,22 @@ func (s *survey) floating() []int {
 	return floating
 }
 
+// varying returns the unknowns that no constant can be: some equation holds only their derivatives, and is forced.
+func (s *survey) varying(sc Scales) (unknowns []int) {
+	const rounding = 1e-10
+	for _, e := range s.equations {
+		if len(e.leaves) == 0 || !e.onlyDerivatives() || e.residual.IsNonlocal() {
+			continue
+		}
+		k := e.leaves[0].Index
+		if all(e.leaves, func(leaf *expr.Node) bool { return leaf.Index == k }) && !slices.Contains(unknowns, k) &&
+			rms(s.values([]*expr.Node{e.residual}, s.pointsOf(e), sc.atOffsets)[0], 0) > rounding*s.residualSize(e, sc) {
+			unknowns = append(unknowns, k)
+		}
+	}
+	return unknowns
+}
+
 // zeroSolves reports whether unknowns that are zero throughout meet every equation and condition.
 func (s *survey) zeroSolves() bool {
 	isForced := func(residual *expr.Node) bool {
@@ -38,7 +54,7 @@ func (s *survey) zeroSolves() bool {
 
 // findUndetermined says what the problem leaves open.
 func (pl *Plan) findUndetermined(s *survey) {
-	pl.Floating = s.floating()
+	pl.Floating, pl.Varying = s.floating(), s.varying(pl.Start.Scales)
 	for _, k := range pl.Floating {
 		u := s.Unknowns[k]
 		warning := u.Name + " is fixed only up to a constant"

@@ -122,7 +122,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		if tally.Error = max(tally.Error, floor*size*size); smoothed != nil {
 			tally.Error += smoothed[k]
 		}
-		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally), t.March.sofar(other).merged(e.seen[other])), size, t.plan.Tolerance)
+		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally), t.March.sofar(other).merged(e.seen[other])), size, t.flatness(k))
 		if misplaced > 0 {
 			t.Estimate.Misplaced = max(t.Estimate.Misplaced, t.Estimate.Errors[k]*misplaced*size/math.Sqrt(tally.Error))
 		}

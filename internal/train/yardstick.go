@@ -1,6 +1,9 @@
 package train
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // yardstick returns the mean square that an unknown's error is relative to, from its tally and
 // that of its partner: of a field's variation, of both parts of a complex one, or of a number itself.
@@ -16,6 +19,15 @@ func (t *trainer) yardstick(unknown int, own, partner Tally) float64 {
 		return square(own) + square(partner)
 	}
 	return square(own)
+}
+
+// flatness returns the tolerance by which an unknown may pass for constant. One that is known to vary never
+// may, however far its size was overrated, except in a window or on a walk, where its forcing may be yet to come.
+func (t *trainer) flatness(unknown int) float64 {
+	if slices.Contains(t.plan.Varying, unknown) && !t.isMarching() && t.Walk.Position == 1 {
+		return 0
+	}
+	return t.plan.Tolerance
 }
 
 // joinParts gives both parts of each complex field the error of the whole field.
