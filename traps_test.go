@@ -3,6 +3,7 @@ package gridless
 import (
 	"math"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -111,6 +112,7 @@ func TestProblemsWithNoSolutionDoNotConverge(t *testing.T) {
 	for name, text := range map[string]string{
 		"a source with no way out":   "domain: {x: [0, 1]}\nequations: [u_xx = 1]\nconditions: {boundary: u_x = 0}",
 		"fluxes that nearly balance": "domain: {x: [0, 1]}\nequations: [u_xx = 1]\nconditions: {x = 0: u_x = 0, x = 1: u_x = 0.98}",
+		"a nonlinear flux, shut in":  "domain: {x: [0, 1]}\nequations: [dx(u_x + u_x^3) = 1]\nconditions: {boundary: u_x = 0}",
 		"heat flowing backward":      "domain: {x: [0, 1], t: [0, 0.1]}\nequations: [u_t = -u_xx]\nconditions: {t = 0: u = x*(1 - x), boundary: u = 0}",
 		"forcing at resonance":       "domain: {x: [0, 1]}\nequations: [u_xx + pi^2*u = sin(pi*x)]\nconditions: {boundary: u = 0}",
 		"Bratu beyond the fold":      "domain: {x: [0, 1]}\nequations: [u_xx + 4*exp(u) = 0]\nconditions: {boundary: u = 0}",
@@ -118,8 +120,11 @@ func TestProblemsWithNoSolutionDoNotConverge(t *testing.T) {
 		"a periodic mean that rises": "domain: {x: {range: [0, 1], periodic: true}}\nequations: [u_xx = 0.01 + sin(2*pi*x)]",
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := must(Solve(t.Context(), must(Parse("unknowns: [u]\n"+text)), Options{Steps: 60, Threads: 1}))
-			if r.Status != Unconverged {
+			r, err := Solve(t.Context(), must(Parse("unknowns: [u]\n"+text)), Options{Steps: 60, Threads: 1})
+			if err != nil && strings.Contains(err.Error(), "the problem has no solution") {
+				return // seen before training
+			}
+			if must(r, err).Status != Unconverged {
 				t.Errorf("%s after %d steps: %s", r.Status, r.Steps, r.Reason)
 			}
 		})
