@@ -155,6 +155,7 @@ func TestWrongModelKeepsItsEquationsAndSaysSo(t *testing.T) {
 }
 
 func TestSourceFromData(t *testing.T) {
+	needsSlow(t)
 	inFolderWith(t, "u.csv", sampled("t,u", func(p []float64) float64 { return math.Sin(3 * p[0]) }, 0, evenly(200, 0, 2)))
 	const text = "domain: {t: [0, 2]}\nunknowns: [u]\nsources: %s\nequations: [u_t + u = f]\nconditions: {t = 0: u = 0}\ndata: u.csv\nreference: {f: 3*cos(3*t) + sin(3*t)}"
 	free := fitTo(t, fmt.Sprintf(text, "[f]"))

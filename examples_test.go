@@ -3,6 +3,7 @@ package gridless
 import (
 	"math"
 	"os"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
@@ -41,7 +42,8 @@ func TestEveryExampleChecksAndSteps(t *testing.T) {
 
 func TestExamplesMeetTheirExpectedError(t *testing.T) {
 	for _, e := range Examples() {
-		if e.Name == "sod" || e.Name == "sod-gamma" || e.Name == "mhd" || e.Name == "cylinder" || e.Name == "conjugate-heat" && os.Getenv("GRIDLESS_SLOW") != "1" {
+		apart, quick := []string{"sod", "sod-gamma", "mhd", "cylinder"}, []string{"burgers", "decay", "heat", "poisson"}
+		if slices.Contains(apart, e.Name) || !slices.Contains(quick, e.Name) && os.Getenv("GRIDLESS_SLOW") != "1" {
 			continue
 		}
 		r := must(Solve(t.Context(), example(t, e.Name), Options{}))

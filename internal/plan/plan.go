@@ -77,7 +77,8 @@ const Thinning = 1.5
 
 // New plans a problem. Its error is a problem.Mistakes.
 func New(p *problem.Problem) (*Plan, error) {
-	pl := &Plan{Problem: p, Tolerance: cmp.Or(p.Train.Tolerance, defaultTolerance), Seconds: cmp.Or(p.Train.Seconds, defaultSeconds)}
+	pl := &Plan{Problem: p}
+	pl.Tolerance, pl.Seconds = Budgets(p)
 	if !pl.Automatic() {
 		pl.Seconds = cmp.Or(p.Train.Seconds, math.Inf(1))
 	}

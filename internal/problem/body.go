@@ -142,7 +142,7 @@ func (r *reader) takeShapedEntry(entries []entry) []entry {
 		case r.isShapedEntry(e):
 			r.fail(e.key.at, "the domain already has a shape on "+s.key.at.where(), "combine the two with +, - or *, or give these axes ranges")
 		case s.spans(e.key.text) && e.value.is(mapping):
-			o := r.options(e.value, section{"an axis of a shape", axisKeys.keys[:2], nil})
+			o := r.options(e.value, section{"an axis of a shape", axisKeys.keys[:2]})
 			if s.ranges[e.key.text] = o.get("range"); r.flag(o.get("periodic")) {
 				s.periodic = append(s.periodic, e.key)
 			}

@@ -20,7 +20,7 @@ var dataKeys = section{"data", []key{
 	{name: "noise", help: "The standard deviation of a value: a number or a formula of the columns, or a mapping from what was measured to one; estimated if left out"},
 	{name: "holdout", help: "The share of the rows, or a test for those, that only checks the fit"},
 	{name: "sheet", help: "The sheet of a workbook; default the first that holds a table"},
-}, nil}
+}}
 
 // Dataset is the rows of one entry of data.
 type Dataset struct {

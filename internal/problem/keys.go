@@ -12,14 +12,12 @@ import (
 type section struct {
 	name string
 	keys []key
-	// reserved are keys of the language that are not supported yet.
-	reserved []string
 }
 
 type key struct {
 	name, help string
-	// choices are the words that the key takes, and reserved those that are not supported yet.
-	choices, reserved []string
+	// choices are the words that the key takes.
+	choices []string
 }
 
 var (
@@ -44,32 +42,32 @@ var (
 		{name: "reference", help: "A known answer, which only scores the solution"},
 		{name: "network", help: "The network's shape"},
 		{name: "train", help: "Budgets and the training recipe"},
-	}, nil}
+	}}
 
 	axisKeys = section{"an axis", []key{
 		{name: "range", help: "`[low, high]`. Required"},
 		{name: "periodic", help: "`true` joins the two ends, in value and in every derivative"},
 		{name: "dim", help: "Makes a vector axis with this many components, each over the range"},
 		{name: "around", help: "For a range with an end at `inf`: the point from which the equation's diffusion spreads the solved region; see [Many dimensions](many-dimensions.md)"},
-	}, nil}
+	}}
 
 	shapedKeys = section{"axes with a shape", []key{
 		{name: "shape", help: "The shape, such as `plate - hole`. Required"},
 		{name: "periodic", help: "The axes along which its two ends are joined, such as `[x]`"},
-	}, nil}
+	}}
 
 	parameterKeys = section{"a parameter", []key{
 		{name: "range", help: "`[low, high]`. Required"},
 		{name: "log", help: "`true` spreads points evenly in the logarithm"},
 		{name: "dim", help: "Makes a vector of this many parameters, each over the range"},
 		{name: "values", help: "The only values that it takes, in place of a range: numbers, or new names such as `[A, B]` for several experiments"},
-	}, nil}
+	}}
 
 	constantKeys = section{"a constant", []key{
 		{name: "value", help: "The number"},
 		{name: "anneal_from", help: "Where the number starts; it walks to `value` during training"},
 		{name: "file", help: "A CSV file of numbers, in place of `value`; a single row or column is a vector"},
-	}, nil}
+	}}
 
 	unknownKeys = section{"an unknown", []key{
 		{name: "min", help: "A lower bound"},
@@ -79,19 +77,19 @@ var (
 		{name: "of", help: "The only axes along which it varies, such as `[x]`"},
 		{name: "complex", help: "`true` makes it complex, and `i` the imaginary unit"},
 		{name: "in", help: "The only part of the domain that it exists in: a shape, or a test such as `x < 0.4`"},
-	}, nil}
+	}}
 
 	fitKeys = section{"a fitted number", []key{
 		{name: "guess", help: "The value to start from; default 1, or a value within the bounds"},
 		{name: "min", help: "A lower bound, which it never reaches"},
 		{name: "max", help: "An upper bound, which it never reaches"},
 		{name: "of", help: "Parameters for whose values it differs, such as `[run]`"},
-	}, nil}
+	}}
 
 	eigenKeys = section{"eigen", []key{
 		{name: "value", help: "The name of the eigenvalue. Required"},
 		{name: "modes", help: "How many modes to find, lowest first; default 1, and at most 20"},
-	}, nil}
+	}}
 
 	networkKeys = section{"network", []key{
 		{name: "kind", help: "The architecture (default `mlp`)", choices: []string{"mlp", "gated", "residual"}},
@@ -102,12 +100,12 @@ var (
 		{name: "fourier", help: "Fourier features, chosen from the problem if left out. A mapping sets them, and a word rules them out", choices: []string{"off"}},
 		{name: "features", help: "Extra inputs as formulas of the axes, such as `[sin(t)]`"},
 		{name: "separate", help: "`true` gives each unknown its own network"},
-	}, nil}
+	}}
 
 	fourierKeys = section{"fourier", []key{
 		{name: "count", help: "How many sines; default 32"},
 		{name: "scale", help: "The largest wave number that a sine starts with, in radians per half length of an axis; or `[low, high]`, over which those of the sines are spread by equal ratios. Default `[1, 10]`"},
-	}, nil}
+	}}
 
 	trainKeys = section{"train", []key{
 		{name: "tolerance", help: "The estimated relative error at which to stop; default 1e-3"},
@@ -124,7 +122,7 @@ var (
 		{name: "conditions", help: "How conditions are imposed (default `auto`)", choices: []string{"auto", "exact", "learned", "penalty"}},
 		{name: "viscosity", help: "A vanishing viscosity for conservation laws that form shocks and have none (default `auto`)", choices: []string{"auto", "off"}},
 		{name: "stages", help: "A list of stages, which replaces the automatic recipe"},
-	}, nil}
+	}}
 
 	stageKeys = section{"a stage", []key{
 		{name: "optimizer", help: "The method (required)", choices: []string{"adam", "sgd", "soap", "lbfgs", "broyden", "gauss-newton"}},
@@ -132,12 +130,12 @@ var (
 		{name: "rate", help: "The learning rate of `adam`, `sgd` and `soap` (default 0.001)"},
 		{name: "decay", help: "Lowers the rate in steps"},
 		{name: "set", help: "Values of constants from this stage on, such as `{tau: 0.01}`"},
-	}, nil}
+	}}
 
 	decayKeys = section{"decay", []key{
 		{name: "every", help: "Steps between changes. Required"},
 		{name: "factor", help: "What each change multiplies the rate by. Required"},
-	}, nil}
+	}}
 )
 
 // options is a mapping that has been checked against its section.
@@ -175,9 +173,6 @@ func (s *source) options(it *item, of section) options {
 		switch {
 		case slices.Contains(names, name):
 			o.given[name] = e
-		case slices.Contains(of.reserved, name):
-			s.unsupported(e.key.at, "the key "+name, "state the problem without it")
-			o.given[name], o.doubtful = e, true
 		default:
 			near := s.unknown(e.key, "key", of.name, names)
 			if o.doubtful = true; near != "" && it.find(near) < 0 {
@@ -224,8 +219,6 @@ func (s *source) word(it *item, of section, name string) string {
 	case !s.expect(it, "one of "+choices, scalar):
 	case slices.Contains(k.choices, it.text):
 		return it.text
-	case slices.Contains(k.reserved, it.text):
-		s.unsupported(it.at, name+": "+it.text, "use "+choices)
 	default:
 		s.unknown(it, "value", name, k.choices)
 	}

@@ -16,7 +16,7 @@ func code(words []string) string { return "`" + strings.Join(words, "`, `") + "`
 
 // manualTables returns each generated table by the name in its marker.
 func manualTables() map[string]string {
-	tables := map[string]string{"functions": "| Function | Gives |\n|---|---|\n", "reserved": "| In | Not supported yet |\n|---|---|\n"}
+	tables := map[string]string{"functions": "| Function | Gives |\n|---|---|\n"}
 	for _, f := range scope.Functions() {
 		call, help, spelled := strings.Cut(f.Help, ": ")
 		if !spelled {
@@ -25,19 +25,14 @@ func manualTables() map[string]string {
 		tables["functions"] += fmt.Sprintf("| `%s` | %s |\n", call, strings.ReplaceAll(help, "*", `\*`))
 	}
 	for _, s := range []section{fileKeys, axisKeys, shapedKeys, parameterKeys, constantKeys, unknownKeys, fitKeys, eigenKeys, tableKeys, dataKeys, sourceKeys, networkKeys, fourierKeys, trainKeys, stageKeys, decayKeys} {
-		rows, reserved := "| Key | Holds |\n|---|---|\n", append([]string(nil), s.reserved...)
+		rows := "| Key | Holds |\n|---|---|\n"
 		for _, k := range s.keys {
 			if k.choices != nil {
 				k.help += ": " + code(k.choices)
 			}
 			rows += fmt.Sprintf("| `%s` | %s |\n", k.name, k.help)
-			for _, word := range k.reserved {
-				reserved = append(reserved, k.name+": "+word)
-			}
 		}
-		if tables["keys of "+s.name] = rows; reserved != nil {
-			tables["reserved"] += fmt.Sprintf("| %s | %s |\n", s.name, code(reserved))
-		}
+		tables["keys of "+s.name] = rows
 	}
 	return tables
 }

@@ -12,7 +12,7 @@ var sourceKeys = section{"a source", []key{
 	{name: "of", help: "The only axes along which it varies, such as `[x]`"},
 	{name: "min", help: "A lower bound"},
 	{name: "max", help: "An upper bound"},
-}, nil}
+}}
 
 // declareSources makes each source an unknown, on a network apart from the fields.
 func (r *reader) declareSources() []unknownEntry {

@@ -19,7 +19,7 @@ var tableKeys = section{"a table", []key{
 	{name: "of", help: "The columns of its arguments, in order; default the first columns, as many as tell the rows apart"},
 	{name: "interpolate", help: "What joins the rows (default `linear`)", choices: []string{"linear", "cubic"}},
 	{name: "sheet", help: "The sheet of a workbook; default the first that holds a table"},
-}, nil}
+}}
 
 // maxTableValues bounds the numbers in all tables, which a model file keeps.
 const maxTableValues = 2_000_000
