@@ -55,7 +55,6 @@ def simulate(weights: Any, key: Any) -> tuple[Any, Any, Any]:
     return xs[kept], ts[kept], targets[kept]
 
 
-@jax.jit
 def step(weights: Any, means: Any, squares: Any, key: Any) -> Any:
     key, own = jax.random.split(key)
     x, t, targets = simulate(weights, own)
@@ -69,10 +68,11 @@ def main() -> None:
     sizes = [2 * D + 4, WIDTH, WIDTH, WIDTH, 1]
     weights = [(jax.random.normal(jax.random.key(n), (n, m)) / n**0.5, jnp.zeros(m)) for n, m in pairwise(sizes)]
     zeros = jax.tree.map(jnp.zeros_like, weights)
-    state, steps = jax.block_until_ready(step(*step(weights, zeros, zeros, jax.random.key(0)))), 32
+    compiled = jax.jit(step)
+    state, steps = jax.block_until_ready(compiled(*compiled(weights, zeros, zeros, jax.random.key(0)))), 32
     began = time.perf_counter()
     for _ in range(steps):
-        state = step(*state)
+        state = compiled(*state)
     jax.block_until_ready(state)
     print(1e3 * (time.perf_counter() - began) / steps)
 

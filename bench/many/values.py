@@ -16,7 +16,7 @@ def allen_cahn(cells: int) -> float:
     r, h = np.linspace(0, 16, cells + 1, retstep=True)
 
     def rate(_: float, u: np.ndarray) -> np.ndarray:
-        change = u - u**3
+        change: np.ndarray = u - u**3
         change[0] += 2 * D * (u[1] - u[0]) / h**2
         change[1:-1] += np.diff(u, 2) / h**2 + (D - 1) / r[1:-1] * (u[2:] - u[:-2]) / (2 * h)
         return change

@@ -26,7 +26,6 @@ func TestNVRTCCompilesTheExamples(t *testing.T) {
 	if os.Getenv("GRIDLESS_NVRTC") == "" {
 		t.Skip("set GRIDLESS_NVRTC=1, with NVRTC on LD_LIBRARY_PATH")
 	}
-	compiler := must(nvidia.NewCompiler())
 	g := expr.NewGraph()
 	paths := must(filepath.Glob("../../examples/*.yaml"))
 	if len(paths) == 0 {
@@ -51,7 +50,8 @@ func TestNVRTCCompilesTheExamples(t *testing.T) {
 			}
 			for _, capability := range capabilities {
 				t.Run(fmt.Sprintf("%s float%d sm_%d", name, 8*precision, capability), func(t *testing.T) {
-					if code, err := compiler.Compile(source, capability); err != nil || string(code[:4]) != "\x7fELF" {
+					t.Parallel()
+					if code, err := must(nvidia.NewCompiler()).Compile(source, capability); err != nil || string(code[:4]) != "\x7fELF" {
 						t.Errorf("there is no machine code: %v", err)
 					}
 				})

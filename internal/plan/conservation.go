@@ -44,8 +44,8 @@ func (f *formulator) addLeak(term *Term, e *surveyed, residual *expr.Node) {
 // Relief returns the factor on the residuals at a point where the solution has a squared scaled slope.
 //
 // Mass that leaks within a front of width w adds 1/w times as much to the loss as it would elsewhere,
-// so no step could afford to move a thin front to its place. The factor's square is about w.
+// so no step could afford to move a thin front to its place. The factor's square, about w to the power 0.7, takes most of that away.
 func Relief(squaredSlope float64) float64 {
-	const gentle = 5
-	return 1 / math.Sqrt(math.Sqrt(1+squaredSlope/(gentle*gentle)))
+	const gentle, power = 5, 0.7
+	return math.Pow(1+squaredSlope/(gentle*gentle), -power/4)
 }

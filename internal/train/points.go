@@ -27,6 +27,7 @@ type termSampler struct {
 	region              *sample.Region
 	handover            *handover
 	asked               *sample.Density // nil unless the file gives one
+	fronts              *frontFinder    // nil unless they grow thin
 	cloud               sample.Cloud
 	candidates, density []float64
 	inside              []bool
@@ -136,7 +137,8 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 	s, key := t.sampler, t.nextDraw()
 	if s.scout == nil {
 		var programs []*compile.Program
-		for _, term := range s.terms {
+		for i, term := range s.terms {
+			s.terms[i].fronts = t.newFrontFinder(&s.terms[i])
 			programs = append(programs, compile.Forward(t.formulation.Ansatz, term.Signs))
 		}
 		s.scout = t.exact.NewSystem(len(t.Weights), programs...)
@@ -181,7 +183,11 @@ func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key) {
 	}
 	hits, stretch := 0, 0.0
 	for round := 0; hits == 0 || hits < wanted && round < mostRounds; round, count = round+1, 4*count {
-		cells.Draw(&s.cloud, s.region.Dimension(), count, key)
+		if s.fronts != nil {
+			s.fronts.draw(s, cells, count, key)
+		} else {
+			cells.Draw(&s.cloud, s.region.Dimension(), count, key)
+		}
 		n := len(s.cloud.Volumes)
 		s.candidates, s.density, s.inside = resized(s.candidates, n*s.stride), resized(s.density, n), resized(s.inside, n)
 		hits, stretch = 0, 0
@@ -215,8 +221,8 @@ func (s *termSampler) relieve(signs []float64) {
 func (s *termSampler) weigh(signs []float64) (loss float64) {
 	// Each sign counts by its root, which spreads points over a feature, and by itself, which resolves its core.
 	shares := [...][2]float64{{0.6, 0.3}, {0.4, 0.2}, {0.3, 0.3}}
-	if s.Relieved { // a thin front drifts wherever it has few points
-		shares[1] = [2]float64{2, 0.7}
+	if s.Relieved { // a thin front drifts wherever it has few points, and above all where it starts
+		shares[1], shares[2] = [2]float64{2, 0.7}, [2]float64{1.5, 1}
 	}
 	const outside = 1e-3
 	n, volume := len(s.inside), 0.0

@@ -1,0 +1,38 @@
+package sample
+
+import (
+	"math"
+	"slices"
+	"testing"
+)
+
+// The slope of a front integrates to its jump. Boxes alone would have no point within this one.
+func TestLinesIntegrateAThinSlantedFront(t *testing.T) {
+	const width = 1e-6
+	front := func(p []float64) float64 { return math.Tanh((p[0] - 0.2 - 0.6*p[1]) / width) }
+	var bent []bool
+	bends := func(probes []float64) []bool {
+		bent = bent[:0]
+		for p := range slices.Chunk(probes, 6) {
+			start, middle, end := front(p), front(p[2:]), front(p[4:])
+			bent = append(bent, math.Abs(middle-(start+end)/2) > 0.01 || math.Abs(end-start) > 0.3)
+		}
+		return bent
+	}
+	var lines Lines
+	var cells Cells
+	var cloud Cloud
+	for draw := range 4 {
+		lines.Draw(&cloud, &cells, 2, 400, []int{0}, Key(draw), bends)
+		var volume, jump float64
+		var density []float64
+		for i, v := range cloud.Volumes {
+			u := front(cloud.Unit(i))
+			volume, jump, density = volume+v, jump+v*(1-u*u)/width, append(density, 1+9*cloud.Unit(i)[1])
+		}
+		if math.Abs(volume-1) > 0.02 || math.Abs(jump-2) > 0.1 {
+			t.Errorf("draw %d has the volume %.3f, and finds a jump of %.3f", draw, volume, jump)
+		}
+		new(Refiner).Refine(&cells, &cloud, density, nil)
+	}
+}
