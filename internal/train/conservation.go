@@ -33,22 +33,16 @@ func (t *trainer) frontError() float64 {
 	}
 	t.bind(e.leaks)
 	values, slopes := t.differ(e.leaks, e.correction)
-	var masses, sharpness [moments]float64
+	var masses, uncorrected, sharpness [moments]float64
 	var carried float64
 	for i := range terms {
 		term, points := &terms[i], t.Points[i]
 		count := len(points) / term.stride
-		var most [moments]float64
+		var most, mostBefore [moments]float64
 		for range term.Leaks {
-			for moment, mass := range term.leakage(points, values, slopes, 1, t.formulation.Axes) {
-				most[moment] = max(most[moment], mass)
-			}
-			// Within a thin front the correction can balance the points' sum without moving anything, so part of the present leak counts too.
-			const uncorrected = 0.3
-			for moment, mass := range term.leakage(points, values, slopes, 0, t.formulation.Axes) {
-				if terms[0].Relieved {
-					most[moment] = max(most[moment], uncorrected*mass)
-				}
+			after, before := term.leakage(points, values, slopes, 1, t.formulation.Axes), term.leakage(points, values, slopes, 0, t.formulation.Axes)
+			for moment := range moments {
+				most[moment], mostBefore[moment] = max(most[moment], after[moment]), max(mostBefore[moment], before[moment])
 			}
 			values, slopes = values[count:], slopes[count:]
 		}
@@ -56,6 +50,7 @@ func (t *trainer) frontError() float64 {
 			sharpness, carried = term.sharpness(points, values[:count], t.formulation.Axes), term.carriedShare(points, values, t.formulation.Axes)
 		}
 		floats.Add(masses[:], most[:])
+		floats.Add(uncorrected[:], mostBefore[:])
 		rest := count * (1 + len(term.ConservedSlopes))
 		values, slopes = values[rest:], slopes[rest:]
 	}
@@ -63,6 +58,12 @@ func (t *trainer) frontError() float64 {
 	const largestJump = 2
 	square := 0.0
 	for moment, mass := range masses {
+		// The correction holds for shifts far within a front's width. Beyond them it can balance
+		// the points' sum without moving anything, so part of the present leak counts too.
+		const part, farWithin = 0.3, 0.03
+		if before := uncorrected[moment]; terms[0].Relieved {
+			mass = max(mass, part*before*min(1, before/carried*sharpness[moment]/farWithin))
+		}
 		mass /= carried
 		square += min(mass*mass*sharpness[moment], largestJump*mass) / moments
 	}

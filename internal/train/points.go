@@ -151,7 +151,7 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 	}
 	for i := range s.terms {
 		term := &s.terms[i]
-		term.propose(&t.Cells[i], count(term), key.Child(i))
+		term.propose(&t.Cells[i], count(term), key.Child(i), judging)
 		s.scout.Bind(i, term.candidates, term.stride)
 	}
 	s.signs = resized(s.signs, s.scout.Len())
@@ -172,7 +172,7 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 }
 
 // propose draws candidates for some points, and more until some lie in the place: of a shape, as many as the points.
-func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key) {
+func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key, judging bool) {
 	const mostRounds = 4
 	wanted := 1
 	if s.region.Dimension() > 0 {
@@ -183,7 +183,8 @@ func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key) {
 	}
 	hits, stretch := 0, 0.0
 	for round := 0; hits == 0 || hits < wanted && round < mostRounds; round, count = round+1, 4*count {
-		if s.fronts != nil {
+		// Beyond two axes, lines are too few to train on, but still show a front that has drifted.
+		if s.fronts != nil && (judging || s.region.Dimension() == 2) {
 			s.fronts.draw(s, cells, count, key)
 		} else {
 			cells.Draw(&s.cloud, s.region.Dimension(), count, key)
