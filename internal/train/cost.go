@@ -31,5 +31,8 @@ func (t *trainer) reserve() float64 {
 		}
 		steps += 1.5 * t.normalWork(plan.JudgingRows(t.formulation.Directions)) / work
 	}
+	if t.formulation.Terms[0].Relieved { // whose estimate also searches for fronts, on many more candidates
+		steps *= 2.5
+	}
 	return min(steps*t.pace+saving, t.plan.Seconds/3)
 }
