@@ -19,8 +19,8 @@ import (
 	"github.com/gridless-pde/gridless/report"
 )
 
-const heading = "# Gallery\n\nThe first unknown of each built-in example. `gridless example NAME > NAME.yaml` writes its problem file, and\n" +
-	"`go run ./examples/gallery` makes this page.\n"
+const heading = "# Gallery\n\nThe first unknown of each built-in example but `mhd`, which does not converge. `gridless example NAME > NAME.yaml` writes its problem file, and\n" +
+	"`go run ./examples/gallery NAME...` renews its picture here.\n"
 
 func main() {
 	if err := update(context.Background(), "examples", "docs", os.Args[1:]); err != nil {
