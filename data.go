@@ -1,10 +1,9 @@
 package gridless
 
 import (
-	"fmt"
 	"math"
-	"strings"
 
+	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
@@ -51,31 +50,6 @@ func (p *Problem) Data() (files []DataFile) {
 		files = append(files, file)
 	}
 	return files
-}
-
-func (f DataFile) describe() string {
-	parts := []string{fmt.Sprintf("%s: %s from %d of %d rows", f.File, brief(f.Quantities), f.Used, f.Rows)}
-	for i, count := range []int{f.HeldOut, f.Unchosen, f.Outside, f.Empty, f.UnitRows} {
-		if count > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", count, []string{"held out", "not chosen", "outside the domain", "without a value", "of units skipped"}[i]))
-		}
-	}
-	if len(f.UnusedColumns) > 0 {
-		parts = append(parts, "unused columns "+brief(f.UnusedColumns))
-	}
-	return strings.Map(printable, strings.Join(parts, "; "))
-}
-
-func (p *Problem) describeTables() (lines []string) {
-	for _, t := range p.inner.Names.Tables {
-		line := fmt.Sprintf("%s(%s) from %s, %s", t.Name, strings.Join(t.Arguments, ", "), t.File, map[bool]string{false: "linear", true: "cubic"}[t.Cubic])
-		for i, name := range t.Arguments {
-			lo, hi := t.Range(i)
-			line += fmt.Sprintf(", %d values of %s in [%.7g, %.7g]", len(t.Knots[i]), name, lo, hi)
-		}
-		lines = append(lines, strings.Map(printable, line))
-	}
-	return lines
 }
 
 // defined returns a figure for JSON, which has no NaN.
@@ -135,4 +109,45 @@ func (r *Result) addFindings(outcome *train.Outcome) {
 			r.Fit[name] = fitted
 		}
 	}
+}
+
+// Measurement is the rows of one quantity in one file under data.
+type Measurement struct {
+	File, Quantity string
+	// Points holds the coordinates for each of Values. The first Fitted of them were fitted, and the rest held out.
+	Points, Values []float64
+	Fitted         int
+	// Model evaluates the quantity on the solution.
+	Model *Columns
+}
+
+// Measurements returns the data in the order of Result.Data, each thinned evenly to about so many rows at most.
+func (r *Result) Measurements(mostRows int) (all []Measurement, err error) {
+	axes := len(r.Problem.inner.Axes)
+	for _, set := range r.Problem.inner.Data {
+		for _, s := range set.Series {
+			m := Measurement{File: set.File, Quantity: s.Name}
+			if m.Model, err = r.compile([]*expr.Node{s.Formula}, []string{s.Name}); err != nil {
+				return nil, err
+			}
+			present, seen := 0, 0
+			for _, value := range s.Values {
+				if !math.IsNaN(value) {
+					present++
+				}
+			}
+			for row, value := range s.Values {
+				if math.IsNaN(value) {
+					continue
+				}
+				if seen++; (seen-1)%(1+(present-1)/max(mostRows, 1)) == 0 {
+					if m.Points, m.Values = append(m.Points, set.Points[row*axes:][:axes]...), append(m.Values, value); row < set.Fitted {
+						m.Fitted++
+					}
+				}
+			}
+			all = append(all, m)
+		}
+	}
+	return all, nil
 }

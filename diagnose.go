@@ -60,7 +60,7 @@ func Diagnose(ctx context.Context, p *Problem, o Options) (*Diagnosis, error) {
 	}
 	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
 	if o.Progress != nil {
-		options.Progress = func(step train.Progress) { o.Progress(progressOf(step)) }
+		options.Progress = func(step train.Progress) { o.Progress(Progress(step)) }
 	}
 	outcome, err := train.Solve(ctx, planned.Plan, options)
 	if err := cmp.Or(err, ctx.Err()); err != nil {

@@ -16,6 +16,14 @@ import (
 // golden has the axes x in [-1, 1] and t in [0, 2], and the unknowns u and p.
 func golden() *Model { return must(Open("internal/model/testdata/format1.safetensors")) }
 
+// must is for steps that a test does not examine.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
 func TestSmallCallsAllocateNothing(t *testing.T) {
 	f := must(golden().Func("u_x*p"))
 	points, values := slices.Repeat([]float64{0.5, 0.5, 0, 1.5, 7, 7}, 1000), make([]float64, 3000)
@@ -132,7 +140,7 @@ func TestSelections(t *testing.T) {
 }
 
 func BenchmarkAt(b *testing.B) {
-	f := must(must(Solve(b.Context(), example(b, "burgers"), Options{})).Model.Func("u"))
+	f := must(must(Solve(b.Context(), must(Load("examples/burgers.yaml")), Options{})).Model.Func("u"))
 	for b.Loop() {
 		f.At(0.5, 0.1)
 	}

@@ -27,7 +27,7 @@ var layers = [][]string{
 	{"internal/diagnosis"},
 	{""},
 	{"report", "xlsx", "export", "bench/internal"},
-	{"cmd", "internal/release", "bench", "examples"},
+	{"cmd", "internal/release", "bench", "examples", "tests"},
 }
 
 // layerOf returns the row of the longest name that covers a package, or -1.

@@ -2,6 +2,7 @@ package gridless
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/gridless-pde/gridless/internal/paths"
@@ -104,18 +105,25 @@ func chooseMethod(p *problem.Problem, o Options) (method, error) {
 	return &collocation{Plan: planned}, nil
 }
 
-// IsRemote reports whether a point lies far from the region of the unbounded axes that was solved. The model has a value there, but no estimate covers it.
-func (m *Model) IsRemote(point ...float64) bool {
-	return m.Contains(point...) && m.inner.IsRemote(point)
+// warmStart returns what the run takes from Options.From, or nil.
+func warmStart(planned *plan.Plan, o Options) (*train.Warm, error) {
+	if o.From == nil {
+		return nil, nil
+	}
+	warm, err := train.NewWarm(planned, o.From.inner, o.Freeze)
+	if err != nil {
+		return nil, mistake("cannot start from that model: %w", err)
+	}
+	return warm, nil
 }
 
-// CountRemote returns for how many of the points IsRemote holds.
-func (m *Model) CountRemote(points *Points) (count int) {
-	var point []float64
-	for i := 0; m.inner.Names.Radius > 0 && i < points.Len(); i++ {
-		if point = points.Append(point[:0], i, i+1); m.IsRemote(point...) {
-			count++
-		}
+func decodeFor(planned *plan.Plan, freeze int, state []byte) (*train.Checkpoint, error) {
+	checkpoint, err := train.DecodeCheckpoint(state)
+	if err != nil {
+		return nil, err
 	}
-	return count
+	if frozen := checkpoint.State.Warm.Frozen; freeze != 0 && freeze != frozen {
+		return nil, fmt.Errorf("--freeze was %d and is now %d", frozen, freeze)
+	}
+	return checkpoint, checkpoint.Fit(planned)
 }

@@ -63,6 +63,18 @@ func (m *Model) Axes() []Axis { return slices.Clone(m.inner.Names.Axes) }
 // Unknowns returns the names of the fields.
 func (m *Model) Unknowns() []string { return slices.Clone(m.inner.Names.Unknowns) }
 
+// Fields returns the unknowns as the problem declares them. Unknowns has re(h) and im(h) in place of a complex field h.
+func (m *Model) Fields() (names []string) {
+	for _, name := range m.inner.Names.Unknowns {
+		if field, other := problem.ComplexField(name); other > 0 {
+			names = append(names, field)
+		} else if other == 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Contains reports whether a point lies in the domain, or within a millionth of its extent.
 func (m *Model) Contains(point ...float64) bool {
 	return len(point) == len(m.inner.Names.Axes) && m.inner.Contains(point)

@@ -116,3 +116,13 @@ func (m *Model) DefaultPoints() *Points {
 	}
 	return p
 }
+
+// Omitted names the axes that Columns.Points has left out. Their coordinates only fill their place; see Columns.Without.
+func (p *Points) Omitted() (axes []string) {
+	for i, a := range p.axes {
+		if p.along[i].idle {
+			axes = append(axes, a.Name)
+		}
+	}
+	return axes
+}

@@ -62,3 +62,6 @@ func (p *Problem) Annealed() []string {
 	}
 	return names
 }
+
+// Schema returns a JSON Schema of the problem file, with which editors complete keys and mark slips.
+func Schema() []byte { return problem.Schema() }

@@ -1,15 +1,18 @@
 package gridless
 
 import (
+	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"math"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/gridless-pde/gridless/internal/model"
-	"github.com/gridless-pde/gridless/internal/runfolder"
+	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
 
@@ -105,38 +108,39 @@ func (r *Result) writeSolution(w io.Writer) error {
 	return err
 }
 
-// save writes the model first, so that nothing else can lose it, and result.json last, as the mark of a whole run.
-func (r *Result) save(folder *lockedFolder, o Options) error {
-	if err := folder.Begin(r.Model.Save, folder.kept.Predecessor); err != nil {
-		return err
-	}
-	if err := errors.Join(folder.unkept, folder.Write(runfolder.History, r.WriteHistory), folder.Write(runfolder.Solution, r.writeSolution)); err != nil {
-		return fmt.Errorf("the model is saved, but: %w", err)
-	}
-	add := func(name, what string, draw func(io.Writer, *Result) error) {
-		if draw == nil {
-			return
-		}
-		if err := folder.Write(name, func(w io.Writer) error { return r.draw(w, draw) }); err != nil {
-			r.Warnings = append(r.Warnings, "there is no "+what+": "+err.Error())
-		}
-	}
-	add(runfolder.Plot, "plot", o.Plot)
-	add(runfolder.Report, "report", o.Report)
-	if err := folder.Write(runfolder.Result, r.WriteJSON); err != nil {
-		return fmt.Errorf("the model is saved, but: %w", err)
-	}
-	return nil
-}
-
-// draw turns a panic, which is how plotting libraries refuse odd data, into an error.
-func (r *Result) draw(w io.Writer, plot func(io.Writer, *Result) error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v", cause)
-		}
-	}()
-	return plot(w, r)
-}
-
 func notFinite(value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) }
+
+func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
+	r = &Result{
+		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: float64(elapsed.Microseconds()) / 1e6,
+		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
+		Problem: p, Model: &Model{outcome.Model}, errorMap: outcome.ErrorMap, GoalError: outcome.Goal,
+	}
+	for _, warning := range outcome.Warnings {
+		if !slices.Contains(r.Warnings, warning) {
+			r.Warnings = append(r.Warnings, warning)
+		}
+	}
+	if len(outcome.Estimate) > 0 && !slices.ContainsFunc(outcome.Estimate, notFinite) {
+		r.EstimatedError = map[string]float64{}
+		for i, u := range p.inner.Unknowns {
+			if !u.Auxiliary {
+				r.EstimatedError[u.Name] = outcome.Estimate[i]
+			}
+			if field, _ := problem.ComplexField(u.Name); field != "" {
+				r.EstimatedError[field] = outcome.Estimate[i]
+			}
+		}
+	}
+	for _, step := range outcome.History {
+		r.History = append(r.History, Progress(step))
+	}
+	// The verdict's estimate comes after the last step was recorded.
+	if len(r.History) > 0 && len(r.EstimatedError) > 0 {
+		r.History[len(r.History)-1].Estimate = slices.Max(slices.Collect(maps.Values(r.EstimatedError)))
+	}
+	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
+	err = cmp.Or(err, r.addOutputs(outcome), r.addFit(outcome))
+	r.addFindings(outcome)
+	return r, err
+}

@@ -3,11 +3,8 @@ package gridless
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"time"
 
-	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
 
@@ -49,7 +46,7 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 		return nil, err
 	}
 	if o.Progress != nil {
-		options.Progress = func(step train.Progress) { o.Progress(progressOf(step)) }
+		options.Progress = func(step train.Progress) { o.Progress(Progress(step)) }
 	}
 	result, failure, err := m.solve(ctx, p, options, func() time.Duration { return time.Since(o.Start) + earlier })
 	if result == nil {
@@ -65,43 +62,4 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 		result.Status, result.Reason = Failed, err.Error()
 	}
 	return result, cmp.Or(err, failure)
-}
-
-func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
-	r = &Result{
-		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: float64(elapsed.Microseconds()) / 1e6,
-		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
-		Problem: p, Model: &Model{outcome.Model}, errorMap: outcome.ErrorMap, GoalError: outcome.Goal,
-	}
-	for _, warning := range outcome.Warnings {
-		if !slices.Contains(r.Warnings, warning) {
-			r.Warnings = append(r.Warnings, warning)
-		}
-	}
-	if len(outcome.Estimate) > 0 && !slices.ContainsFunc(outcome.Estimate, notFinite) {
-		r.EstimatedError = map[string]float64{}
-		for i, u := range p.inner.Unknowns {
-			if !u.Auxiliary {
-				r.EstimatedError[u.Name] = outcome.Estimate[i]
-			}
-			if field, _ := problem.ComplexField(u.Name); field != "" {
-				r.EstimatedError[field] = outcome.Estimate[i]
-			}
-		}
-	}
-	for _, step := range outcome.History {
-		r.History = append(r.History, progressOf(step))
-	}
-	// The verdict's estimate comes after the last step was recorded.
-	if len(r.History) > 0 && len(r.EstimatedError) > 0 {
-		r.History[len(r.History)-1].Estimate = slices.Max(slices.Collect(maps.Values(r.EstimatedError)))
-	}
-	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
-	err = cmp.Or(err, r.addOutputs(outcome), r.addFit(outcome))
-	r.addFindings(outcome)
-	return r, err
-}
-
-func progressOf(p train.Progress) Progress {
-	return Progress{p.Step, p.Seconds, p.Optimizer, p.Weights, p.Loss, p.Estimate, p.Annealed, p.Done}
 }
