@@ -11,7 +11,7 @@ const module = "github.com/gridless-pde/gridless"
 
 // layers lists the packages from the bottom up. Each may import those of earlier rows only, and a name covers the folders below it.
 var layers = [][]string{
-	{"internal/dynlib"},
+	{"internal/dynlib", "internal/num"},
 	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia", "internal/mpi", "internal/svcca"},
 	{"internal/expr", "internal/kernel"},
 	{"internal/quadrature"},
@@ -64,6 +64,14 @@ func TestImportsPointOneWay(t *testing.T) {
 			if strings.HasSuffix(importer, "cmd/gridless") && strings.HasPrefix(imported, module+"/internal") {
 				t.Errorf("the command imports %s, which other programs cannot", imported)
 			}
+		}
+	}
+}
+
+func TestEveryPackageIsDescribedInItsDocFile(t *testing.T) {
+	for line := range strings.Lines(goList("-f", `{{.ImportPath}}|{{.Doc}}|{{join .GoFiles "|"}}`, "./...")) {
+		if fields := strings.Split(strings.TrimSpace(line), "|"); fields[1] == "" || !slices.Contains(fields[2:], "doc.go") {
+			t.Errorf("%s needs a doc.go that says what it is for", fields[0])
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // blockNumbers bounds what is in memory at once.
@@ -137,7 +138,7 @@ func (t *table) evaluate(use func(first int, values []float64) error) (err error
 	var raw []byte
 	return t.eachBlock(width, func(first int, points []float64) error {
 		rows := len(points) / len(t.axes)
-		values = slices.Grow(values[:0], rows*width)[:rows*width]
+		values = num.Resized(values, rows*width)
 		if err := t.columns.Eval(values, points); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -134,7 +135,7 @@ func (l *Laws) drawSamples() {
 			bounds := l.problem.Unknowns[j]
 			value = min(max(value*(1-0.2*random.Float64()), bounds.Min), bounds.Max)
 			sample[l.w[j]], sample[l.slopes[j]] = value, value*random.Float64()/length
-			if !notFinite(value) {
+			if num.Finite(value) {
 				l.size[j] = max(l.size[j], math.Abs(value))
 			}
 		}
@@ -146,7 +147,7 @@ func (l *Laws) drawSamples() {
 func sampled(samples []sample, formulas ...*expr.Node) (rows [][]float64) {
 	tape := expr.NewTape(formulas...)
 	for _, sample := range samples {
-		if row := tape.Eval(func(leaf *expr.Node) float64 { return sample[leaf] }); !slices.ContainsFunc(row, notFinite) {
+		if row := tape.Eval(func(leaf *expr.Node) float64 { return sample[leaf] }); !slices.ContainsFunc(row, num.NotFinite) {
 			rows = append(rows, slices.Clone(row))
 		}
 	}
@@ -158,5 +159,3 @@ func (l *Laws) alike(a, b *expr.Node) bool {
 	rows := sampled(l.samples, a, b)
 	return len(rows) > 0 && !slices.ContainsFunc(rows, func(v []float64) bool { return math.Abs(v[0]-v[1]) > 1e-9*math.Abs(v[0]) })
 }
-
-func notFinite(value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) }

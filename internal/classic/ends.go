@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // role is what the conditions at an end say of an unknown.
@@ -114,7 +115,7 @@ func (e *end) solve(t float64) error {
 				continue
 			}
 			change := v[2] / (v[0] + gain*v[1])
-			if e.values[c.unknown] -= change; !(math.Abs(change) <= settled*(math.Abs(e.values[c.unknown])+e.size[c.unknown])) || notFinite(change) {
+			if e.values[c.unknown] -= change; !(math.Abs(change) <= settled*(math.Abs(e.values[c.unknown])+e.size[c.unknown])) || !num.Finite(change) {
 				unsettled = i
 			}
 		}

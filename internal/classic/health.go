@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // limits returns the bounds of an unknown, widened by rounding, and finite.
@@ -40,7 +42,7 @@ func (m *mesh) check(t float64) error {
 func (m *mesh) fault(j int, value float64) string {
 	bounds := m.problem.Unknowns[j]
 	switch {
-	case notFinite(value):
+	case !num.Finite(value):
 		return bounds.Name + " is not finite"
 	case value < bounds.Min:
 		return fmt.Sprintf("%s is %.3g, below its bound of %g", bounds.Name, value, bounds.Min)
@@ -62,7 +64,7 @@ func (m *mesh) unrealWaves(t float64) error {
 	if err := m.check(t); err != nil {
 		return err
 	}
-	face := slices.IndexFunc(m.sheet.Values(m.rate, m.Cells+1), notFinite)
+	face := slices.IndexFunc(m.sheet.Values(m.rate, m.Cells+1), num.NotFinite)
 	return m.describe(t, min(face, m.Cells-1), "the wave speeds are not finite and real, as with a negative pressure, a vacuum or an infinite coefficient")
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/team"
 )
 
@@ -128,7 +129,7 @@ func (r *march) run(ctx context.Context) error {
 // nextTime returns the end of the step from t, given the inverse of the longest stable one.
 func (r *march) nextTime(t, rate float64) (float64, error) {
 	span, taken := r.time.Hi-r.time.Lo, r.solution.Taken
-	if notFinite(rate) {
+	if !num.Finite(rate) {
 		return 0, r.unrealWaves(t)
 	}
 	if r.Steps > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Solution is a finished run. It does not change, and is safe for concurrent use.
@@ -66,7 +67,7 @@ func (s *Solution) Eval(formulas []*expr.Node, values, points []float64) {
 			at := func(snapshot int) float64 { return s.value(s.snapshots[snapshot][leaf.Index], leaf.Order.Len(), x) }
 			if t == l.time.Lo && leaf.Kind == expr.Field && leaf.Order == "" {
 				// A formula such as sin(x)/x can fail at single points.
-				if value := initial.Eval(func(*expr.Node) float64 { return x })[leaf.Index]; !notFinite(value) {
+				if value := initial.Eval(func(*expr.Node) float64 { return x })[leaf.Index]; num.Finite(value) {
 					return value
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // GroupPoints is the number of points in a group. A tile is one or more groups.
@@ -47,7 +48,7 @@ func newArena(p *compile.Program, precision Precision, sharedBytes, groups int) 
 
 // tiles returns how many it takes for some groups.
 func (a *arena) tiles(numberBytes, sharedBytes, groups int) int {
-	return ceilDiv(groups, sharedBytes/max(1, a.near*numberBytes))
+	return num.CeilDiv(groups, sharedBytes/max(1, a.near*numberBytes))
 }
 
 // withNearFactors gives products, and sums if asked, short-lived copies of the factors that wait for the reverse

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // quadRegisters is the room in a thread for one group of a tensor's patch.
@@ -41,8 +42,8 @@ func (p *programPrinter) layer(s *stage) {
 	const resultRegisters = 80
 	l := &layerPrinter{programPrinter: p, stage: s, patchGroups: 1, names: map[compile.Tensor]string{}}
 	if p.isHeavy(s) {
-		rounds := max(p.Threads/warpThreads/ceilDiv(s.rows, 16), ceilDiv(p.groups, max(1, resultRegisters/(s.results()*p.quadRegisters()))))
-		l.patchGroups = ceilDiv(p.groups, rounds)
+		rounds := max(p.Threads/warpThreads/num.CeilDiv(s.rows, 16), num.CeilDiv(p.groups, max(1, resultRegisters/(s.results()*p.quadRegisters()))))
+		l.patchGroups = num.CeilDiv(p.groups, rounds)
 	}
 	var products []*compile.Product
 	var formulas []*compile.Formula
@@ -104,7 +105,7 @@ func (l *layerPrinter) products(products []*compile.Product) {
 	for _, m := range matrices {
 		// A step takes long enough to hide the next one's load if it has this many products.
 		const hiding, mostAhead = 32, 4
-		ahead := min(ceilDiv(m.Columns, 8), mostAhead, ceilDiv(hiding, len(channels[m])*l.patchGroups))
+		ahead := min(num.CeilDiv(m.Columns, 8), mostAhead, num.CeilDiv(hiding, len(channels[m])*l.patchGroups))
 		l.line("product<%d, %d>(patch, packed + %s, {%s});", m.Columns, ahead, l.parameter(l.packMatrix(m)), strings.Join(channels[m], ", "))
 	}
 	for _, product := range products {
@@ -164,7 +165,7 @@ func (p *programPrinter) sums(s *stage) {
 		sum, c := step.(*compile.Sum), &call{}
 		w := sum.Weights
 		// A large patch uses each factor many times, but leaves fewer to deal.
-		patches := func(down, across int) int { return ceilDiv(w.Rows, 16*down) * ceilDiv(w.Columns, 8*across) }
+		patches := func(down, across int) int { return num.CeilDiv(w.Rows, 16*down) * num.CeilDiv(w.Columns, 8*across) }
 		down, across := 1, 1
 		for _, size := range [...][2]int{{1, 2}, {1, 4}, {2, 4}, {4, 4}} {
 			const sumRegisters = 64
@@ -172,8 +173,8 @@ func (p *programPrinter) sums(s *stage) {
 				down, across = size[0], size[1]
 			}
 		}
-		share := Share{Weights: w, At: p.layout.Partial, Pitch: 2 * ceilDiv(w.Columns, 2)}
-		p.layout.Shares, p.layout.Partial = append(p.layout.Shares, share), share.At+warpThreads*ceilDiv(w.Rows*share.Pitch, warpThreads)
+		share := Share{Weights: w, At: p.layout.Partial, Pitch: 2 * num.CeilDiv(w.Columns, 2)}
+		p.layout.Shares, p.layout.Partial = append(p.layout.Shares, share), share.At+warpThreads*num.CeilDiv(w.Rows*share.Pitch, warpThreads)
 		args := strings.Join([]string{c.parameter(share.At), c.parameter(w.Offset), c.parameter(w.RowStride), c.parameter(dealt % warps)}, ", ")
 		var channels []string
 		for i := range sum.Left {

@@ -142,5 +142,3 @@ func (p *programPrinter) finish(c *call, parameters, args string) {
 	name := p.function(fmt.Sprintf("(%s%s) {\n%s}", parameters, &signature, c.String()))
 	p.body.line("%s(%s%s);", name, args, &values)
 }
-
-func ceilDiv(a, b int) int { return (a + b - 1) / b }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 //go:embed *.cu
@@ -96,7 +97,9 @@ type Layout struct {
 }
 
 // TileGroups returns the size of the equal tiles for a task of some groups.
-func (l *Layout) TileGroups(groups int) int { return ceilDiv(groups, ceilDiv(groups, l.MostGroups)) }
+func (l *Layout) TileGroups(groups int) int {
+	return num.CeilDiv(groups, num.CeilDiv(groups, l.MostGroups))
+}
 
 // Share says that the slope of weight (i, j) gets the number At + i*Pitch + j of each task's part.
 type Share struct {
@@ -173,8 +176,8 @@ func (s *sweepPrinter) function(definition string) string {
 
 // packMatrix returns where a matrix lies among the packed weights, as left factors of 16 by 8.
 func (s *sweepPrinter) packMatrix(m compile.Matrix) int {
-	steps := ceilDiv(m.Columns, 8)
-	return s.pack(m, m, ceilDiv(m.Rows, 16)*steps*128, func(i int) (row, column int) {
+	steps := num.CeilDiv(m.Columns, 8)
+	return s.pack(m, m, num.CeilDiv(m.Rows, 16)*steps*128, func(i int) (row, column int) {
 		factor, lane, share := i/128, i/4%warpThreads, i%4
 		return factor/steps*16 + lane/4 + share%2*8, factor%steps*8 + lane%4 + share/2*4
 	})
@@ -182,7 +185,7 @@ func (s *sweepPrinter) packMatrix(m compile.Matrix) int {
 
 func (s *sweepPrinter) packBias(offset, rows int) int {
 	bias := compile.Matrix{Offset: offset, Rows: rows, Columns: 1, RowStride: 1}
-	return s.pack(compile.Matrix{Offset: offset, Rows: rows}, bias, 16*ceilDiv(rows, 16), func(i int) (row, column int) { return i, 0 })
+	return s.pack(compile.Matrix{Offset: offset, Rows: rows}, bias, 16*num.CeilDiv(rows, 16), func(i int) (row, column int) { return i, 0 })
 }
 
 func (s *sweepPrinter) pack(key, m compile.Matrix, size int, element func(i int) (row, column int)) int {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
@@ -197,7 +198,7 @@ func (x *examiner) sizeOfTerms(residual *expr.Node) *expr.Node {
 func (x *examiner) describe(residual *expr.Node, v *Verdict) error {
 	const tail = 0.05
 	values, err := x.values(x.model, []*expr.Node{residual})
-	if v.RMS, v.Mean = rms(values), stat.Mean(values, nil); err != nil || !(v.RMS < math.Inf(1)) {
+	if v.RMS, v.Mean = rms(values), stat.Mean(values, nil); err != nil || !num.Finite(v.RMS) {
 		return errors.New("is not finite on the fit to the data; give the unknowns bounds, such as u > 0")
 	}
 	v.Within = map[string][2]float64{}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -67,7 +68,7 @@ func (pc *pencil) collocate(degree int) *collocation {
 				for k, column := range columns {
 					values[k] = column[i]
 				}
-				if floats.Norm(values, 1) < math.Inf(1) {
+				if num.Finite(floats.Norm(values, 1)) {
 					c.lines = append(c.lines, line{point, r.leaves, values[:len(r.a)], values[len(r.a):], weight / math.Sqrt(float64(len(points)))})
 				}
 			}
@@ -204,7 +205,7 @@ func (c *collocation) localDegrees(value float64) []float64 {
 			}
 			along := leaf.Order.Axes()[0]
 			axis, symbol := c.axes[along], (value*c.sign*l.b[plain]-l.a[plain])/(l.a[top]*float64(1-order%4))
-			if leaf.Order.Count(along) < order || !(symbol > 0 && symbol < math.Inf(1)) {
+			if leaf.Order.Count(along) < order || !(symbol > 0 && num.Finite(symbol)) {
 				continue
 			}
 			// Chebyshev polynomials swing faster toward the ends.

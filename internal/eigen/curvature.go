@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -61,7 +62,7 @@ func FindDescent(p *problem.Problem, evaluate Evaluator) (d *Descent, known bool
 		}
 	}
 	var eigen mat.EigenSym
-	if !(math.Abs(mat.Sum(curvature)) < math.Inf(1)) || !eigen.Factorize(curvature, true) {
+	if !num.Finite(mat.Sum(curvature)) || !eigen.Factorize(curvature, true) {
 		return nil, false
 	}
 	if eigen.Values(nil)[0] >= -noise*sizes[min(2, len(sizes)-1)] {

@@ -2,7 +2,6 @@ package eigen
 
 import (
 	"cmp"
-	"math"
 	"math/cmplx"
 	"slices"
 
@@ -11,6 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // pair is a rough eigenvalue, with the coefficients of its mode.
@@ -87,7 +88,7 @@ func orthonormalize(columns *mat.Dense) {
 // decompose returns the eigenvalues of a matrix with real vectors, or none if that fails. A conjugate pair gets the two parts of its vector.
 func decompose(m *mat.Dense) (values []complex128, vectors [][]float64) {
 	var eigen mat.Eigen
-	if !(math.Abs(mat.Sum(m)) < math.Inf(1)) || !eigen.Factorize(m, mat.EigenRight) {
+	if !num.Finite(mat.Sum(m)) || !eigen.Factorize(m, mat.EigenRight) {
 		return nil, nil
 	}
 	var all mat.CDense

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -20,7 +21,7 @@ func (m *Model) Contains(point []float64) bool {
 	for i := range m.Names.Axes {
 		a, x := &m.Names.Axes[i], point[i]
 		lo, hi := a.Limits()
-		if lo <= x && x <= hi && finite(x) && a.Values == nil {
+		if lo <= x && x <= hi && num.Finite(x) && a.Values == nil {
 			continue
 		}
 		extent, gap := a.Hi-a.Lo, max(lo-x, x-hi)
@@ -61,4 +62,20 @@ func log10(x float64) float64 {
 		return whole
 	}
 	return power
+}
+
+// Middle returns that of an axis' range, or the point that an unbounded axis was solved around.
+func Middle(a problem.Axis) float64 {
+	if a.IsUnbounded() {
+		return a.Around
+	}
+	return Coordinate(a, 1, 2)
+}
+
+// IsRemote reports whether a point of the domain lies far from where the solution on its unbounded axes was trained and judged.
+// In many dimensions that is so for most of the box from Lo to Hi.
+func (m *Model) IsRemote(point []float64) bool {
+	const farthestAlongOne = 1.75
+	typical, most := problem.Remoteness(m.Names.Axes, point)
+	return typical > m.Names.Radius || most > farthestAlongOne
 }

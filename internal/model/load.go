@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -87,7 +87,7 @@ func checkNames(names problem.Names) error {
 		return errors.New("it has no axes or no unknowns")
 	}
 	for _, a := range names.Axes {
-		if !(a.Lo < a.Hi) || !finite(a.Hi-a.Lo) || a.Log && a.Lo <= 0 || a.Values != nil && !a.Values.IsSound() {
+		if !(a.Lo < a.Hi) || !num.Finite(a.Hi-a.Lo) || a.Log && a.Lo <= 0 || a.Values != nil && !a.Values.IsSound() {
 			return fmt.Errorf("the axis %.40q has the range [%g, %g]", a.Name, a.Lo, a.Hi)
 		}
 		if !slices.Contains([]problem.Role{problem.Space, problem.Time, problem.Parameter}, a.Role) {
@@ -207,7 +207,7 @@ func (l *loader) block(name string, shape ...int) (network.Block, error) {
 		return network.Block{}, fmt.Errorf("tensor %.80q is missing", name)
 	case !slices.Equal(t.shape, shape):
 		return network.Block{}, fmt.Errorf("tensor %.80q has the shape %v, not %v", name, t.shape, shape)
-	case slices.ContainsFunc(t.values, func(v float64) bool { return !finite(v) }):
+	case slices.ContainsFunc(t.values, num.NotFinite):
 		return network.Block{}, fmt.Errorf("tensor %.80q holds a number that is not finite", name)
 	}
 	delete(l.tensors, name)
@@ -237,5 +237,3 @@ func (l *loader) formulas(stored expr.Stored, counts map[expr.Kind]int) ([]*expr
 	}
 	return roots, nil
 }
-
-func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -28,7 +29,7 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 		finer.Eval(finerValues, points)
 		sizes, gaps, agrees := make([]float64, f.width), make([]float64, f.width), true
 		for i, value := range values {
-			if gap, column := math.Abs(finerValues[i]-value), i%f.width; finite(gap) {
+			if gap, column := math.Abs(finerValues[i]-value), i%f.width; num.Finite(gap) {
 				gaps[column], sizes[column] = max(gaps[column], gap), max(sizes[column], math.Abs(value))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -70,7 +71,7 @@ func Compare(found, known []float64) Score { return compareParts([2][]float64{fo
 // compareParts scores a field by the found and the known values of each of its parts.
 func compareParts(parts ...[2][]float64) Score {
 	defined := func(value float64) *float64 {
-		if !finite(value) {
+		if !num.Finite(value) {
 			return nil
 		}
 		return &value
@@ -132,7 +133,7 @@ func Tabulate(axes []problem.Axis, r problem.Reference, most int) (points, value
 				point[axis] = Coordinate(axes[axis], share, 1)
 			}
 		}
-		if value := tape.At(point, nil)[0]; finite(value) && problem.InShape(axes, point) {
+		if value := tape.At(point, nil)[0]; num.Finite(value) && problem.InShape(axes, point) {
 			points, values = append(points, point...), append(values, value)
 		}
 	}
@@ -152,4 +153,21 @@ func primeRoots(count int) []float64 {
 		}
 	}
 	return roots
+}
+
+// alignModes turns each mode of an eigenproblem's field to the sign of its reference, since either sign is right.
+func (m *Model) alignModes(unknown int, points, found, known []float64) {
+	if unknown >= len(m.Names.Unknowns) || !slices.ContainsFunc(m.Names.Fit, func(f problem.Fitted) bool { return f.Eigenvalue }) {
+		return
+	}
+	modeOf := func(i int) float64 { return points[(i+1)*len(m.Names.Axes)-1] }
+	agreement := map[float64]float64{}
+	for i := range found {
+		agreement[modeOf(i)] += found[i] * known[i]
+	}
+	for i := range found {
+		if agreement[modeOf(i)] < 0 {
+			found[i] = -found[i]
+		}
+	}
 }

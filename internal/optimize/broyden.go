@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Broyden is the state of the self-scaled Broyden method (Urbán, Stefanou and
@@ -81,7 +82,7 @@ func (b *Broyden) learn(search *Search, length float64, s, y []float64) {
 	tau, phi := selfScaling(length*(ys-floats.Dot(s, search.Gradient))/ys, yhy/ys, len(s))
 
 	n := len(s)
-	b.Left, b.Right = append(append(b.Left, s...), hy...), resized(b.Right, 2*n)
+	b.Left, b.Right = append(append(b.Left, s...), hy...), num.Resized(b.Right, 2*n)
 	combine := func(dst []float64, ofStep, ofImage float64) {
 		floats.AddScaled(floats.ScaleTo(dst, ofStep/b.Scale, s), ofImage/b.Scale, hy)
 	}

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // conjugate solves the damped normal equations by conjugate gradients. It takes
@@ -38,7 +39,7 @@ func (c *conjugate) solve(step, rows []float64, damping float64, iterations int,
 	}
 	clear(step)
 	floats.ScaleTo(c.residual, -1, c.gradient)
-	c.rows = resized(c.rows, len(rows))
+	c.rows = num.Resized(c.rows, len(rows))
 	wanted := (1 - leftover) * floats.Dot(rows, rows)
 	for enough := tolerance * tolerance * size; size > enough; {
 		c.system.Pushforward(c.weights, c.direction, c.rows)

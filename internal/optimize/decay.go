@@ -65,22 +65,3 @@ func addDecay(diagonal []float64, system engine.System, by *engine.Sketch) {
 		}
 	}
 }
-
-// System returns the one that is optimized.
-func (o *GaussNewton) System() engine.System { return o.system }
-
-// Rows returns those of the last Linearize.
-func (o *GaussNewton) Rows() []float64 { return o.rows }
-
-// Respond stores the step that the last Correction would have given for other rows.
-func (o *GaussNewton) Respond(step, rows []float64) { o.form.Solve(step, rows) }
-
-// Yield stores (JᵀJ + λI)⁻¹ force, with the matrix of the last Correction, whose form must be primal or sketched.
-func (o *GaussNewton) Yield(step, force []float64) {
-	o.form.(interface{ yield(step, force []float64) }).yield(step, force)
-}
-
-func (r *refined) yield(step, force []float64) {
-	copy(step, force)
-	r.precondition(step)
-}

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // dual uses (JᵀJ + λI)⁻¹Jᵀ = Jᵀ(JJᵀ + λI)⁻¹, and so factors a matrix of the size of the rows.
@@ -21,7 +22,7 @@ func NewDual(system engine.System) Form { return &dual{system: system} }
 // JJᵀ would not do: it shrinks as the same loss is spread over more rows.
 func (d *dual) Linearize(weights []float64) float64 {
 	rows := d.system.Len()
-	d.weights, d.shift, d.seeds = weights, resized(d.shift, rows), resized(d.seeds, rows)
+	d.weights, d.shift, d.seeds = weights, num.Resized(d.shift, rows), num.Resized(d.seeds, rows)
 	d.matrix = d.system.DualNormal(weights)
 	d.matrix.Diagonal(d.shift)
 	return floats.Sum(d.shift)

@@ -1,7 +1,6 @@
 package optimize
 
 import (
-	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
@@ -140,5 +139,3 @@ func (d *damped) Factor(damping float64) bool {
 	}
 	return d.matrix.Factor(d.shift)
 }
-
-func resized(vector []float64, n int) []float64 { return slices.Grow(vector[:0], n)[:n] }

@@ -2,11 +2,11 @@ package optimize
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // GaussNewton is the Levenberg-Marquardt method with geodesic acceleration
@@ -33,7 +33,7 @@ func NewGaussNewton(system engine.System, form Form, weights int) *GaussNewton {
 func (o *GaussNewton) Linearize(weights []float64) float64 {
 	n := o.system.Len()
 	for _, rows := range [...]*[]float64{&o.rows, &o.ahead, &o.behind} {
-		*rows = slices.Grow((*rows)[:0], n)[:n]
+		*rows = num.Resized((*rows), n)
 	}
 	o.loss = o.system.Residuals(weights, o.rows)
 	o.size = o.form.Linearize(weights)
@@ -45,7 +45,7 @@ func (o *GaussNewton) factor(damping float64) (used float64, ok bool) {
 	// No form resolves less than this share of the matrix's size, and less than this share of the loss holds no step back.
 	const ofSize, ofLoss = 1e-20, 1e-8
 	used = max(damping, ofSize*o.size, ofLoss*o.loss, math.SmallestNonzeroFloat32)
-	for ; used < math.MaxFloat32 && o.loss < math.Inf(1); used *= 10 {
+	for ; used < math.MaxFloat32 && num.Finite(o.loss); used *= 10 {
 		if o.form.Factor(used) {
 			return used, true
 		}
@@ -65,9 +65,6 @@ func (o *GaussNewton) Correction(step, weights []float64, damping float64) (expl
 	o.system.Pushforward(weights, step, o.ahead)
 	return -(2*floats.Dot(o.ahead, o.rows) + floats.Dot(o.ahead, o.ahead)) / o.loss, true
 }
-
-// Undo stores the step that would undo a change of the rows, under the damping of the last Correction.
-func (o *GaussNewton) Undo(step, change []float64) { o.form.Solve(step, change) }
 
 // Scatter, right after Correction, stores the step for what that leaves of the rows, each times a sign.
 // With random signs, this shows how much the correction depends on the points that were drawn.
@@ -131,4 +128,18 @@ func (o *GaussNewton) accelerate(weights []float64) {
 		o.ahead[i] = (o.ahead[i] + o.behind[i] - 2*row) / (probe * probe)
 	}
 	o.form.Solve(o.acceleration, o.ahead)
+}
+
+// System returns the one that is optimized.
+func (o *GaussNewton) System() engine.System { return o.system }
+
+// Rows returns those of the last Linearize.
+func (o *GaussNewton) Rows() []float64 { return o.rows }
+
+// Respond stores the step that the last Correction would have given for other rows, which is the one that undoes them.
+func (o *GaussNewton) Respond(step, rows []float64) { o.form.Solve(step, rows) }
+
+// Yield stores (JᵀJ + λI)⁻¹ force, with the matrix of the last Correction, whose form must be primal or sketched.
+func (o *GaussNewton) Yield(step, force []float64) {
+	o.form.(interface{ yield(step, force []float64) }).yield(step, force)
 }

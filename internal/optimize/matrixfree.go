@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // matrixFree solves by conjugate gradients, from products with J and Jᵀ alone.
@@ -30,7 +31,7 @@ func NewMatrixFree(system engine.System, weights int, key func() uint64) Form {
 // Linearize estimates the diagonal as the mean square of Jᵀz, for random signs z.
 func (m *matrixFree) Linearize(weights []float64) float64 {
 	const probes = 8
-	m.weights, m.rows = weights, resized(m.rows, m.system.Len())
+	m.weights, m.rows = weights, num.Resized(m.rows, m.system.Len())
 	m.random.reseed()
 	clear(m.diagonal)
 	for range probes {
@@ -51,7 +52,7 @@ func (m *matrixFree) Factor(damping float64) bool {
 		root := math.Sqrt(d + damping)
 		m.preconditioner[i] = 1 / (root * math.Sqrt(root))
 	}
-	return floats.Sum(m.preconditioner) < math.Inf(1)
+	return num.Finite(floats.Sum(m.preconditioner))
 }
 
 func (m *matrixFree) Solve(step, rows []float64) float64 {

@@ -4,6 +4,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Search is what a quasi-Newton method knows at the present weights and points.
@@ -37,7 +38,7 @@ type QuasiNewton struct {
 // after any change to the points, slots or weights. What earlier steps taught is kept.
 func (q QuasiNewton) Begin(weights []float64) float64 {
 	s := q.search
-	s.Gradient, s.Direction = resized(s.Gradient, len(weights)), resized(s.Direction, len(weights))
+	s.Gradient, s.Direction = num.Resized(s.Gradient, len(weights)), num.Resized(s.Direction, len(weights))
 	s.Loss = q.system.Gradient(weights, s.Gradient)
 	q.inverse.aim(s)
 	return s.Loss
@@ -56,7 +57,7 @@ func (q QuasiNewton) Step(weights []float64) (loss float64, moved bool) {
 func (q QuasiNewton) advance(weights []float64) bool {
 	s := q.search
 	for _, vector := range [...]*[]float64{&s.trial, &s.trialGradient, &s.step, &s.change} {
-		*vector = resized(*vector, len(weights))
+		*vector = num.Resized(*vector, len(weights))
 	}
 	found, ok := searchLine(probe{0, s.Loss / 2, floats.Dot(s.Gradient, s.Direction)}, func(length float64) probe {
 		loss := q.system.Gradient(floats.AddScaledTo(s.trial, weights, length, s.Direction), s.trialGradient)

@@ -44,3 +44,8 @@ func (r *refined) Solve(step, rows []float64) float64 {
 	const leftover = 0.05
 	return r.solve(step, rows, r.damping, r.iterations, leftover)
 }
+
+func (r *refined) yield(step, force []float64) {
+	copy(step, force)
+	r.precondition(step)
+}

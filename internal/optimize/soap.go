@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Block is a row-major matrix within the weights.
@@ -45,7 +46,7 @@ func (s *SOAP) Step(e engine.Engine, weights, gradient []float64, rate float64) 
 	for _, b := range s.Blocks[len(s.Sides):] {
 		s.Sides = append(s.Sides, [2]Side{s.newSide(b.Rows), s.newSide(b.Columns)})
 	}
-	s.engine, s.rotated, s.step = e, resized(s.rotated, len(weights)), resized(s.step, len(weights))
+	s.engine, s.rotated, s.step = e, num.Resized(s.rotated, len(weights)), num.Resized(s.step, len(weights))
 	copy(s.rotated, gradient)
 	for i, b := range s.Blocks {
 		sides := &s.Sides[i]
@@ -98,14 +99,14 @@ func (s *SOAP) observe(side *Side, g engine.Dense) {
 	if side.Basis == nil {
 		return
 	}
-	s.scratch = resized(s.scratch, g.Rows*g.Rows)
+	s.scratch = num.Resized(s.scratch, g.Rows*g.Rows)
 	s.engine.Multiply(s.scratch, g, g.Transposed())
 	floats.AddScaledTo(side.Covariance, s.scratch, 1-s.Forgetting.Square, side.Covariance)
 }
 
 // transform replaces x by left x right. A factor with no elements is the identity.
 func (s *SOAP) transform(x, left, right engine.Dense) {
-	s.scratch = resized(s.scratch, x.Rows*x.Columns)
+	s.scratch = num.Resized(s.scratch, x.Rows*x.Columns)
 	if left.Elements == nil {
 		copy(s.scratch, x.Elements)
 	} else {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
 
@@ -52,7 +53,7 @@ func (r *Regression) solve() [2]float64 {
 	const ridge = 1 + 1e-4 // in one dimension the two terms are the same
 	a, b, c := ridge*r[0], r[1], ridge*r[2]
 	controls := [2]float64{(c*r[3] - b*r[4]) / (a*c - b*b), (a*r[4] - b*r[3]) / (a*c - b*b)}
-	if notFinite(controls[0] + controls[1]) {
+	if !num.Finite(controls[0] + controls[1]) {
 		return [2]float64{}
 	}
 	return controls

@@ -3,6 +3,7 @@ package paths
 import (
 	"math"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
 
@@ -57,7 +58,7 @@ func (t *trainer) judge(key sample.Key, tiles int) (v Verdict) {
 	if t.isAnchored() {
 		t.judgeOrigin(&v, key.Child(origin), key.Child(stops), tiles)
 	}
-	if !t.halted() && !notFinite(v.relative()+v.Origin.error()) {
+	if !t.halted() && num.Finite(v.relative()+v.Origin.error()) {
 		v.Weights = append(v.Weights, t.Weights...)
 	}
 	return v
@@ -160,7 +161,7 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 		aim := t.target() * min(v.Scale, t.yardstick(a.Value))
 		lasting := policy + max(0, share-doubt)*all.remainder.mean() + sure
 		hopeless := lasting > aim && a.Sampling < lasting/2 || t.goal == nil && a.Sampling < samplingShare*v.Error/2
-		if a.Sampling < samplingShare*aim && a.error() < aim || a.error()-lasting < aim/10 || hopeless || tiles >= mostTiles || t.halted() || notFinite(a.error()) {
+		if a.Sampling < samplingShare*aim && a.error() < aim || a.error()-lasting < aim/10 || hopeless || tiles >= mostTiles || t.halted() || !num.Finite(a.error()) {
 			return
 		}
 		more := sample(2*tiles, tiles, &errors)

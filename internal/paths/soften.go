@@ -10,6 +10,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/diffusion"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
@@ -98,7 +99,7 @@ func (s *softener) round(n *expr.Node) *expr.Node {
 		share, otherwise := s.soften(n.Args[0]), s.soften(n.Args[2])
 		return g.Add(otherwise, g.Mul(share, g.Sub(s.soften(n.Args[1]), otherwise)))
 	}
-	if !(speed > 0) || notFinite(speed) {
+	if !(speed > 0) || !num.Finite(speed) {
 		return n
 	}
 	members, sense := []*expr.Node{n.Args[0], g.Neg(n.Args[0])}, 1.0

@@ -11,6 +11,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -39,7 +40,7 @@ func (pl *Plan) explore() error {
 		s.nudged = c.appendPoints(s.nudged)
 	}
 	pl.survey = s
-	if slices.ContainsFunc(slices.Concat(farthest, s.nudged), notFinite) {
+	if slices.ContainsFunc(slices.Concat(farthest, s.nudged), num.NotFinite) {
 		return pl.Refuse("the equation's drift or diffusion is not finite somewhere that its paths reach", "check its coefficients far from around, or "+diffusion.FiniteRemedy)
 	}
 	variances := pl.evaluate(s.points, pl.AtGuess(pl.Variances...)...)
@@ -124,8 +125,6 @@ func (pl *Plan) References() []problem.Reference {
 	}
 	return references
 }
-
-func notFinite(value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) }
 
 func rootMeanSquare(values []float64) float64 {
 	mean, deviation := stat.PopMeanStdDev(values, nil)

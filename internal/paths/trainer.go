@@ -10,6 +10,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/sample"
 	"github.com/gridless-pde/gridless/internal/team"
@@ -164,7 +165,7 @@ func (t *trainer) fitControls() {
 	const forgetting = 0.02
 	floats.Scale(1-forgetting, t.Regression[:])
 	for i := range t.tiles {
-		if sums := t.tiles[i].regression[:]; !notFinite(floats.Sum(sums)) {
+		if sums := t.tiles[i].regression[:]; num.Finite(floats.Sum(sums)) {
 			floats.Add(t.Regression[:], sums)
 		}
 	}
@@ -175,7 +176,7 @@ func (t *trainer) descend() {
 	clear(t.gradient)
 	loss, sound := 0.0, 0.0
 	for i := range t.tiles {
-		if work := &t.tiles[i]; !notFinite(work.loss + t.kernels.Dot(work.gradient, work.gradient)) {
+		if work := &t.tiles[i]; num.Finite(work.loss + t.kernels.Dot(work.gradient, work.gradient)) {
 			t.kernels.AddTo(t.gradient, work.gradient)
 			loss, sound = loss+work.loss, sound+1
 		}

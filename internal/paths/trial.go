@@ -11,6 +11,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/diffusion"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -39,7 +40,7 @@ func (pl *Plan) buildTrial() error {
 		return !pl.galerkin || pl.IsSmooth(formula) || pl.Time >= 0 && pl.IsSmooth(formula, diffusion.Switches...)
 	}
 	known := pl.evaluate(pl.survey.points, guess, pl.AtRest(pl.Residual)[0])
-	if slices.ContainsFunc(known[0], notFinite) && pl.Time >= 0 {
+	if slices.ContainsFunc(known[0], num.NotFinite) && pl.Time >= 0 {
 		return pl.Refuse("the data are not finite at some points that the diffusion reaches", "narrow the range of the axes to where they are")
 	}
 	pl.measure(known[0], known[1])
@@ -89,7 +90,7 @@ func (pl *Plan) givenFormulas() []*expr.Node {
 
 // measure sets the expected offset and size from the values of the guess, and those of the residual with no derivatives.
 func (pl *Plan) measure(guesses, residuals []float64) {
-	guesses, residuals = slices.DeleteFunc(guesses, notFinite), slices.DeleteFunc(residuals, notFinite)
+	guesses, residuals = slices.DeleteFunc(guesses, num.NotFinite), slices.DeleteFunc(residuals, num.NotFinite)
 	var spread, growth float64
 	if len(guesses) > 0 {
 		pl.offset, spread = stat.PopMeanStdDev(guesses, nil)
@@ -174,7 +175,7 @@ func (pl *Plan) addNetwork(leading, trailing []*expr.Node, unknown *expr.Node) e
 	var inputs []*expr.Node
 	for i, values := range pl.evaluate(pl.survey.points, candidates...) {
 		mean, deviation := stat.MeanStdDev(values, nil)
-		if _, rest := expr.Split(candidates[i]); deviation > 1e-12*math.Abs(mean) && !notFinite(deviation) && !seen[rest] {
+		if _, rest := expr.Split(candidates[i]); deviation > 1e-12*math.Abs(mean) && num.Finite(deviation) && !seen[rest] {
 			if seen[rest] = true; i < len(leading) {
 				pl.leading++
 			} else {

@@ -3,6 +3,8 @@ package sample
 import (
 	"math"
 	"slices"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Cloud is a set of points in the unit cube, each standing for some of its volume.
@@ -18,8 +20,8 @@ func (c *Cloud) Unit(i int) []float64 { return c.Units[i*c.Dimension:][:c.Dimens
 // Resize makes room for count points, each of equal volume.
 func (c *Cloud) Resize(dimension, count int) {
 	c.Dimension = dimension
-	c.Units = slices.Grow(c.Units[:0], count*dimension)[:count*dimension]
-	c.Volumes = slices.Grow(c.Volumes[:0], count)[:count]
+	c.Units = num.Resized(c.Units, count*dimension)
+	c.Volumes = num.Resized(c.Volumes, count)
 	for i, volume := 0, 1/float64(count); i < count; i++ {
 		c.Volumes[i] = volume
 	}

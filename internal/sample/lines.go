@@ -3,6 +3,8 @@ package sample
 import (
 	"cmp"
 	"slices"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Lines draws points on lines across the unit cube, which it halves wherever some fields bend. No boxes can
@@ -67,7 +69,7 @@ func (l *Lines) appendPoint(points []float64, s span, share float64, dimension i
 
 // lay places the lines, and opens a span for each box that one crosses.
 func (l *Lines) lay(cells *Cells, dimension, count int, along []int, key Key) {
-	l.bases = slices.Grow(l.bases[:0], count*dimension)[:count*dimension]
+	l.bases = num.Resized(l.bases, count*dimension)
 	key.Sobol(l.bases, dimension)
 	l.lines, l.open = l.lines[:0], l.open[:0]
 	box, passed, offset := -1, 0.0, key.Child(-2).Uniform(0)

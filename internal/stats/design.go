@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
 
@@ -98,7 +99,7 @@ func (d *Design) Describe(f Function, levels, thresholds []float64) (figures, er
 	errors = Figures{Quantiles: slices.Clone(levels), Exceed: slices.Clone(thresholds), First: make([]float64, size), Total: make([]float64, size)}
 	places := errors.each()
 	for _, values := range d.values {
-		undefined += float64(floats.Count(notFinite, values)) / float64(samples*len(d.values))
+		undefined += float64(floats.Count(num.NotFinite, values)) / float64(samples*len(d.values))
 	}
 	for i, figure := range figures.each() {
 		var scatter [Replicates]float64
@@ -111,8 +112,6 @@ func (d *Design) Describe(f Function, levels, thresholds []float64) (figures, er
 	}
 	return figures, errors, undefined
 }
-
-func notFinite(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }
 
 func (d *Design) evaluate(f Function) {
 	if f(d.values[0], d.first); d.second == nil {

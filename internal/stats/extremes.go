@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Extreme is a function's value, and the inputs that give it. They are NaN if no finite value was found.
@@ -57,13 +59,13 @@ func (s *search) evaluate(values, angles []float64) {
 func (s *search) best(sign float64, scanned, angles []float64) Extreme {
 	size := len(s.supports)
 	best := Extreme{math.NaN(), slices.Repeat([]float64{math.NaN()}, size)}
-	finite := slices.DeleteFunc(slices.Clone(scanned), notFinite)
+	finite := slices.DeleteFunc(slices.Clone(scanned), num.NotFinite)
 	if len(finite) == 0 {
 		return best
 	}
 	offset, scale := finite[0], sign*max(floats.Max(finite)-floats.Min(finite), math.SmallestNonzeroFloat64)
 	cost := func(value float64) float64 {
-		if notFinite(value) {
+		if !num.Finite(value) {
 			return math.Inf(1)
 		}
 		return (value - offset) / scale

@@ -2,6 +2,8 @@ package train
 
 import (
 	"math"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // advanceAutomatically takes a Gauss-Newton step of the default recipe. Each time that the points
@@ -57,7 +59,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 	switch worst := t.Estimate.worst(); {
 	case t.hasCollapsed(newtonPatience) && t.rollBack():
 		return running, true
-	case !(t.Loss < math.Inf(1)):
+	case !num.Finite(t.Loss):
 		return t.recover(), true
 	case t.thickenFronts(), worst < hopeless && t.refineRules(coarseShare):
 		return running, true
@@ -69,30 +71,8 @@ func (t *trainer) steer() (end ending, changed bool) {
 	case t.hasOutgrownSketch() && t.widenSketch():
 		return running, true
 	case t.Walk.Position == 1 && worst < t.target() && t.unsettledSource() < 0 && (!t.isMarching() || t.isWindowTrusted()):
-		if exponent := t.growth(); t.isBrokenOff() {
-			return interrupted, false
-		} else if math.IsInf(exponent, 1) {
-			return illPosed, false
-		} else if exponent > steepGrowth && t.shorten(visibleGrowth/exponent) {
-			return running, true
-		}
-		if t.isMarching() {
-			return t.finishWindow(), true
-		}
-		if t.judge(); t.isGoodEnough() && t.unsettledSource() < 0 {
-			if t.hasNarrowSketch() && t.widenSketch() {
-				return running, true
-			}
-			if t.leaveSaddle() {
-				return running, true
-			}
-			return metTolerance, true
-		} else if t.isBrokenOff() { // a lost estimate is no reason for a remedy
-			return interrupted, false
-		} else if t.keepIfBestJudged(); t.thin() {
-			return running, true
-		} else if t.Estimate.worst() > 2*worst && t.refineRules(deniedCoarseShare) {
-			return running, true
+		if end, denied := t.confirm(worst); !denied {
+			return end, true
 		}
 		changed = true
 	case worst < hopeless && t.rescale():
@@ -108,4 +88,32 @@ func (t *trainer) steer() (end ending, changed bool) {
 		return running, changed
 	}
 	return t.overcomeStall(), true
+}
+
+// confirm looks with care at a solution whose quick estimate has met its target. That ends the run or the window, or calls for a change.
+// Denied is set if the careful estimate is too large and nothing is to blame for it, so that training just goes on.
+func (t *trainer) confirm(quick float64) (end ending, denied bool) {
+	switch exponent := t.growth(); {
+	case t.isBrokenOff():
+		return interrupted, false
+	case math.IsInf(exponent, 1):
+		return illPosed, false
+	case exponent > steepGrowth && t.shorten(visibleGrowth/exponent):
+		return running, false
+	case t.isMarching():
+		return t.finishWindow(), false
+	}
+	t.judge()
+	switch {
+	case t.isGoodEnough() && t.unsettledSource() < 0:
+		if t.hasNarrowSketch() && t.widenSketch() || t.leaveSaddle() {
+			return running, false
+		}
+		return metTolerance, false
+	case t.isBrokenOff(): // a lost estimate is no reason for a remedy
+		return interrupted, false
+	}
+	t.keepIfBestJudged()
+	remedied := t.thin() || t.Estimate.worst() > 2*quick && t.refineRules(deniedCoarseShare)
+	return running, !remedied
 }

@@ -122,8 +122,7 @@ func (t *trainer) resumeFrom(c *Checkpoint) {
 	}
 	t.compile()
 	if t.Draws > 0 {
-		t.bind(t.system)
-		t.bindData(t.system)
+		t.bindAll(t.system)
 	}
 	// Another tolerance moves the end of a walk, such as that of a vanishing viscosity.
 	if t.plan.Automatic() && !slices.Equal(c.Final, t.final) {

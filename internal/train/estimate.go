@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 )
 
@@ -57,11 +58,27 @@ func (t *trainer) judge() {
 	t.drawAdaptively(true) // finds what a second draw can then resolve
 	loss := t.drawAdaptively(true)
 	t.drawData()
-	t.bind(e.system)
-	t.bindData(e.system)
+	t.bindAll(e.system)
 	t.measure(e.newton, e.newton.Linearize(t.Weights), loss, true)
 	t.setSlots()
 	t.redraw()
+}
+
+const (
+	// estimateDamping, as a share of the loss, is just enough to keep the estimator's step from fitting noise.
+	estimateDamping = 1e-4
+	// leastExplained stands for no share of the loss where it divides.
+	leastExplained = 1e-30
+)
+
+// blindSpots holds what is known of the errors that the estimator's step does not show. Its errors are relative to the solution's size.
+type blindSpots struct {
+	// floor and amplified are mean squares, and misplaced is the root of one.
+	floor, amplified, misplaced float64
+	// effect is what the unresolved part of a random change adds to the loss.
+	effect, loss float64
+	// smoothed is nil, or has the mean square error that an added viscosity causes in each unknown, in its own units.
+	smoothed []float64
 }
 
 // measure sets the estimate from normal equations on new points, which have the
@@ -71,20 +88,16 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		t.measureFit(newton, loss, candidatesLoss, careful)
 		return
 	}
-	const damping = 1e-4 // of the loss: just enough to keep the step from fitting noise
 	e := t.prepareEstimator()
 	t.Estimate.reset()
-	explained, ok := newton.Correction(e.correction, t.Weights, damping*loss)
+	explained, ok := newton.Correction(e.correction, t.Weights, estimateDamping*loss)
 	if !ok {
 		return
 	}
 	t.noteScatter(newton)
-	// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
-	const leastGain, leastExplained = 1e-3, 1e-30
-	floor, misplaced := leastGain*leastGain*loss*(1-explained), t.frontError()
-	amplified := 0.0
+	blind := blindSpots{loss: loss, misplaced: t.frontError(), floor: t.errorFloor(loss, explained, careful)}
 	if careful {
-		floor, amplified = max(floor, t.inconsistency()), t.amplifiedError(loss)
+		blind.amplified = t.amplifiedError(loss)
 	}
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
@@ -96,49 +109,76 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 		explained *= explained
 	}
 	floats.Scale(t.formulation.Understatement()/math.Sqrt(max(explained, leastExplained)), e.correction)
-
-	// The step is blind to a change that hardly touches the residual, such as one
-	// that the conditions leave free. A random change of the weights shows such modes.
-	const uncertainty = 0.3
-	for i := range e.random {
-		e.random[i] = uncertainty * t.key(probeStream).Child(t.Draws).Signed(i)
-	}
-	effect := newton.Unresolved(e.unresolved, t.Weights, e.random)
+	blind.effect = t.probeFreeModes(newton)
 	e.fields.Bind(0, t.Points[0], t.sampler.terms[0].stride)
 	e.hidden, e.seen = t.tally(e.hidden[:0], e.unresolved), t.tally(e.seen[:0], e.correction)
-
-	var smoothed []float64
 	if careful {
-		smoothed = t.smoothingErrors()
+		blind.smoothed = t.smoothingErrors()
 	}
-	for k, size := range t.Setting.Scales.Sizes {
-		tally, other, hidden := e.seen[k], t.plan.Problem.Partner(k), amplified*size*size
-		if !slices.Contains(t.plan.Floating, k) {
-			hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), effect, loss, t.Estimate.Explained)
-		}
-		if tally.Error += hidden; misplaced > 0 { // the step may move a front the same way as the mass that it leaves
-			tally.Error = math.Pow(math.Sqrt(tally.Error)+misplaced*size, 2)
-		}
-		if tally.Error = max(tally.Error, floor*size*size); smoothed != nil {
-			tally.Error += smoothed[k]
-		}
-		t.Estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally), t.March.sofar(other).merged(e.seen[other])), size, t.flatness(k))
-		if misplaced > 0 {
-			t.Estimate.Misplaced = max(t.Estimate.Misplaced, t.Estimate.Errors[k]*misplaced*size/math.Sqrt(tally.Error))
-		}
-		if smoothed != nil && smoothed[k] > 0 {
-			t.Estimate.Smoothing = max(t.Estimate.Smoothing, t.Estimate.Errors[k]*math.Sqrt(smoothed[k]/tally.Error))
-		}
-		t.Estimate.Insensitive = t.Estimate.Insensitive || t.Estimate.Errors[k] > t.plan.Tolerance && hidden > 0.9*tally.Error
+	for k := range t.Setting.Scales.Sizes {
+		t.estimateUnknown(k, &blind)
 	}
 	if t.plan.Modes != nil {
 		t.judgeModes()
 	}
-	if t.joinParts(&t.Estimate); !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
-		t.Estimate.reset()
-	} else if !t.isMarching() && (careful || t.Walk.Position == 1) {
+	if t.completeEstimate() && !t.isMarching() && (careful || t.Walk.Position == 1) {
 		t.judgeGoal(&t.Estimate, Piece{Snapshot: t.Snapshot})
 	}
+}
+
+// errorFloor returns the least mean square error, relative to the solution's size, that a loss may stand for.
+// Where no change of the weights helps, the step is nil, and the residual itself is the only measure.
+func (t *trainer) errorFloor(loss, explained float64, careful bool) float64 {
+	const leastGain = 1e-3
+	floor := leastGain * leastGain * loss * (1 - explained)
+	if careful {
+		return max(floor, t.inconsistency())
+	}
+	return floor
+}
+
+// probeFreeModes finds the part of a random change of the weights that the step would not undo, and returns its effect on the loss.
+// The step is blind to a change that hardly touches the residual, such as one that the conditions leave free.
+func (t *trainer) probeFreeModes(newton *optimize.GaussNewton) (effect float64) {
+	const uncertainty = 0.3
+	e, key := t.estimator, t.key(probeStream).Child(t.Draws)
+	for i := range e.random {
+		e.random[i] = uncertainty * key.Signed(i)
+	}
+	return newton.Unresolved(e.unresolved, t.Weights, e.random)
+}
+
+// estimateUnknown adds the next unknown to the estimate: what the step does to it, and what the step is blind to.
+func (t *trainer) estimateUnknown(k int, blind *blindSpots) {
+	const mostly = 0.9
+	e, estimate, size, other := t.estimator, &t.Estimate, t.Setting.Scales.Sizes[k], t.plan.Problem.Partner(k)
+	tally, hidden := e.seen[k], blind.amplified*size*size
+	if !slices.Contains(t.plan.Floating, k) {
+		hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), blind.effect, blind.loss, estimate.Explained)
+	}
+	if tally.Error += hidden; blind.misplaced > 0 { // the step may move a front the same way as the mass that it leaves
+		tally.Error = math.Pow(math.Sqrt(tally.Error)+blind.misplaced*size, 2)
+	}
+	if tally.Error = max(tally.Error, blind.floor*size*size); blind.smoothed != nil {
+		tally.Error += blind.smoothed[k]
+	}
+	estimate.add(tally, t.yardstick(k, t.March.sofar(k).merged(tally), t.March.sofar(other).merged(e.seen[other])), size, t.flatness(k))
+	if blind.misplaced > 0 {
+		estimate.Misplaced = max(estimate.Misplaced, estimate.Errors[k]*blind.misplaced*size/math.Sqrt(tally.Error))
+	}
+	if blind.smoothed != nil && blind.smoothed[k] > 0 {
+		estimate.Smoothing = max(estimate.Smoothing, estimate.Errors[k]*math.Sqrt(blind.smoothed[k]/tally.Error))
+	}
+	estimate.Insensitive = estimate.Insensitive || estimate.Errors[k] > t.plan.Tolerance && hidden > mostly*tally.Error
+}
+
+// completeEstimate reports whether the estimate means anything once all unknowns are in it, and otherwise drops it.
+func (t *trainer) completeEstimate() bool {
+	if t.joinParts(&t.Estimate); !num.Finite(t.Estimate.worst()) || t.isBrokenOff() {
+		t.Estimate.reset()
+		return false
+	}
+	return true
 }
 
 // probeShare returns how much counts of the random change that the step leaves,
@@ -153,39 +193,6 @@ func probeShare(square, effect, loss, explained float64) float64 {
 	share := min(1, max(unnoticed*loss/effect, square/(free*free)))
 	// The change lies at the edge of what the step resolves, so it also tells what error the residual beyond causes.
 	return share + max(0, 1-explained)*loss/effect
-}
-
-// tally appends a tally for each unknown, whose error is what a change of the weights does to it, to first order.
-func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
-	points, stride := t.Points[0], t.sampler.terms[0].stride
-	count := len(points) / stride
-	values, slopes := t.differ(t.estimator.fields, change)
-	attentions := values[len(t.formulation.Fields)*count:]
-	for weights := range slices.Chunk(attentions, count) {
-		for p := range weights {
-			root := points[p*stride+len(t.formulation.Axes)]
-			weights[p] *= root * root
-		}
-		floats.Scale(1/floats.Sum(weights), weights)
-	}
-	for k := range t.formulation.Fields {
-		weights := attentions[k*count%len(attentions):][:count]
-		values, slopes := values[k*count:], slopes[k*count:]
-		tally, origin, drift := Tally{Share: t.windowShare()}, values[slices.IndexFunc(weights, func(w float64) bool { return w != 0 })], 0.0
-		for p, weight := range weights {
-			value, slope := values[p]-origin, slopes[p]
-			tally.Mean += weight * value
-			tally.Variance += weight * value * value
-			tally.Error += weight * slope * slope
-			drift += weight * slope
-		}
-		if slices.Contains(t.plan.Floating, k) {
-			tally.Error = max(0, tally.Error-drift*drift)
-		}
-		tally.Mean, tally.Variance = origin+tally.Mean, max(0, tally.Variance-tally.Mean*tally.Mean)
-		tallies = append(tallies, tally)
-	}
-	return tallies
 }
 
 // inconsistency returns a mean square error, relative to the solution's size, from
@@ -220,7 +227,7 @@ func (t *trainer) inconsistency() float64 {
 // differ returns a system's rows, and what a change of the weights does to them, to first order.
 func (t *trainer) differ(system engine.System, change []float64) (values, slopes []float64) {
 	e := t.estimator
-	e.values, e.slopes = resized(e.values, system.Len()), resized(e.slopes, system.Len())
+	e.values, e.slopes = num.Resized(e.values, system.Len()), num.Resized(e.slopes, system.Len())
 	system.Residuals(t.Weights, e.values)
 	system.Pushforward(t.Weights, change, e.slopes)
 	return e.values, e.slopes

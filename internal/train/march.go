@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/plan"
 )
 
@@ -241,7 +242,7 @@ func (t *trainer) newHandover(term plan.Term) *handover {
 // fill gives each point, from its number first on, the value and the estimated error of each target.
 func (h *handover) fill(points []float64, stride, first int) {
 	h.system.Bind(0, points, stride)
-	h.values, h.valuesIfMoved = resized(h.values, h.system.Len()), resized(h.valuesIfMoved, h.system.Len())
+	h.values, h.valuesIfMoved = num.Resized(h.values, h.system.Len()), num.Resized(h.valuesIfMoved, h.system.Len())
 	h.system.Residuals(h.weights, h.values)
 	h.system.Residuals(h.moved, h.valuesIfMoved)
 	count := len(points) / stride

@@ -8,7 +8,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
@@ -42,9 +44,15 @@ func (t *trainer) model(pieces []Piece) *model.Model {
 func (t *trainer) mean(f *plan.Formulation, piece Piece, unknown int) float64 {
 	const coordinates = 1 << 17
 	points := sample.NewRegion(f.Axes, problem.Place{}, nil).Spread(t.key(meanStream), coordinates/len(f.Axes))
-	field := t.exact.NewSystem(len(piece.Weights), compile.Forward(f.Resolved(piece.Annealed, nil), f.Fields[unknown:unknown+1]))
-	field.Bind(0, slices.Concat(points...), len(f.Axes))
-	values := make([]float64, field.Len())
-	field.Residuals(piece.Weights, values)
+	values := t.valuesAt(f.Resolved(piece.Annealed, nil), piece.Weights, f.Fields[unknown:unknown+1], slices.Concat(points...), len(f.Axes))
 	return stat.Mean(slices.DeleteFunc(values, math.IsNaN), nil)
+}
+
+// valuesAt returns the values of each formula in turn at some points. It compiles them anew, and so is for what a run does seldom.
+func (t *trainer) valuesAt(ansatz *network.Ansatz, weights []float64, formulas []*expr.Node, points []float64, stride int) []float64 {
+	system := t.exact.NewSystem(len(weights), compile.Forward(ansatz, formulas))
+	system.Bind(0, points, stride)
+	values := make([]float64, system.Len())
+	system.Residuals(weights, values)
+	return values
 }

@@ -45,7 +45,7 @@ func (t *trainer) judgeModes() {
 	clear(e.Constant)
 	t.plan.Modes.Judge(e.Errors, func(unknown int) eigen.Measured {
 		tally := e.Tallies[unknown]
-		return eigen.Measured{Mean: tally.Mean, Square: tally.Variance + tally.Mean*tally.Mean, Error: tally.Error}
+		return eigen.Measured{Mean: tally.Mean, Square: tally.meanSquare(), Error: tally.Error}
 	}, t.plan.Tolerance)
 }
 
@@ -53,11 +53,7 @@ func (t *trainer) judgeModes() {
 func (t *trainer) restoreModes(o *Outcome) {
 	trained := o.Model.Pieces[0]
 	modes := t.plan.Modes.Resolve(func(first, end int, points []float64) []float64 {
-		system := t.exact.NewSystem(len(trained.Weights), compile.Forward(trained.Ansatz, t.formulation.Fields[first:end]))
-		system.Bind(0, points, len(t.formulation.Axes))
-		values := make([]float64, system.Len())
-		system.Residuals(trained.Weights, values)
-		return values
+		return t.valuesAt(trained.Ansatz, trained.Weights, t.formulation.Fields[first:end], points, len(t.formulation.Axes))
 	}, t.plan.Tolerance)
 	models := []*model.Model{o.Model}
 	if o.ErrorMap != nil {

@@ -1,7 +1,6 @@
 package train
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -9,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
-	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
 // outcomeOf returns the model of some pieces, with all that their estimate says of its error.
@@ -43,7 +42,7 @@ func (t *trainer) gauges() bool {
 // The step's effect on one number can vanish by chance, unlike its effect on a field.
 func (t *trainer) noteScatter(newton *optimize.GaussNewton) {
 	if e := t.estimator; t.gauges() {
-		e.scatter = resized(e.scatter, len(t.Weights))
+		e.scatter = num.Resized(e.scatter, len(t.Weights))
 		key := t.key(probeStream).Child(-t.Draws)
 		newton.Scatter(e.scatter, func(row int) float64 { return math.Copysign(1, key.Signed(row)) })
 	}
@@ -154,14 +153,4 @@ func (t *trainer) judgeGoal(estimate *Estimate, pieces ...Piece) {
 	if size > noise*noise*distance {
 		estimate.Goal = max(math.Sqrt(distance/size), math.SmallestNonzeroFloat64)
 	}
-}
-
-func (t *trainer) describeGoal(againstTolerance bool) string {
-	text, side := syntax.Brief(t.plan.Problem.Train.Goal.Text), "above"
-	if !againstTolerance {
-		return fmt.Sprintf("the estimated error of the goal %s is %.1e", text, t.Estimate.Goal)
-	} else if t.Estimate.Goal < t.plan.Tolerance {
-		side = "below"
-	}
-	return fmt.Sprintf("the estimated error %.1e of the goal %s is %s the tolerance %g", t.Estimate.Goal, text, side, t.plan.Tolerance)
 }

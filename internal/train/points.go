@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 	"github.com/gridless-pde/gridless/internal/team"
 )
@@ -54,23 +55,22 @@ func (t *trainer) newSampler() *sampler {
 	return s
 }
 
-// resized leaves room to spare, since adaptive draws vary a little in size.
-func resized[T any](slice []T, n int) []T {
-	if n > cap(slice) {
-		return make([]T, n, n+n/4)
-	}
-	return slice[:n]
-}
-
 func (t *trainer) nextDraw() sample.Key {
 	t.Draws++
 	return t.key(pointStream).Child(t.Draws)
 }
 
+// bind hands a system the points of the equations and conditions.
 func (t *trainer) bind(system engine.System) {
 	for i, points := range t.Points {
 		system.Bind(i, points, t.sampler.terms[i].stride)
 	}
+}
+
+// bindAll also hands it those of the data.
+func (t *trainer) bindAll(system engine.System) {
+	t.bind(system)
+	t.bindData(system)
 }
 
 // place maps a point of the unit cube as the region does, and gives it the normal that it must carry.
@@ -83,8 +83,8 @@ func (s *termSampler) place(point, unit []float64) bool {
 // drawEvenly returns uniform or Sobol points, in the memory of the old ones.
 func (s *termSampler) drawEvenly(points []float64, key sample.Key, sobol bool) []float64 {
 	dimension, total := s.region.Dimension(), 0.0
-	points = resized(points, s.Points*s.stride)
-	s.cloud.Units, s.cloud.Dimension = resized(s.cloud.Units, dimension*s.Points), dimension
+	points = num.Resized(points, s.Points*s.stride)
+	s.cloud.Units, s.cloud.Dimension = num.Resized(s.cloud.Units, dimension*s.Points), dimension
 	for round, count := 0, 0; count < s.Points; round++ {
 		if sobol {
 			key.Child(round).Sobol(s.cloud.Units, dimension)
@@ -118,7 +118,7 @@ func (s *termSampler) drawInBox(points []float64, key sample.Key, workers *team.
 			}
 		}
 	}
-	s.drawing, s.drawKey = resized(points, s.Points*s.stride), key
+	s.drawing, s.drawKey = num.Resized(points, s.Points*s.stride), key
 	workers.Run((s.Points+blockPoints-1)/blockPoints, s.drawBlock)
 	s.fillTargets(s.drawing)
 	return s.drawing
@@ -130,150 +130,62 @@ func (s *termSampler) fillTargets(points []float64) {
 	}
 }
 
-// drawAdaptively replaces the points by ones that gather where the residual is
-// large or the solution steep, and more of them for judging. It
-// returns the loss on all the candidates that it chose from.
-func (t *trainer) drawAdaptively(judging bool) float64 {
-	s, key := t.sampler, t.nextDraw()
-	if s.scout == nil {
-		var programs []*compile.Program
-		for i, term := range s.terms {
-			s.terms[i].fronts = t.newFrontFinder(&s.terms[i])
-			programs = append(programs, compile.Forward(t.formulation.Ansatz, term.Signs))
-		}
-		s.scout = t.exact.NewSystem(len(t.Weights), programs...)
-	}
-	count := func(term *termSampler) int {
-		if judging {
-			return term.JudgingPoints
-		}
-		return term.Points
-	}
-	for i := range s.terms {
-		term := &s.terms[i]
-		term.propose(&t.Cells[i], count(term), key.Child(i), judging)
-		s.scout.Bind(i, term.candidates, term.stride)
-	}
-	s.signs = resized(s.signs, s.scout.Len())
-	s.scout.Residuals(t.Weights, s.signs)
+func isAdaptive(term plan.Term) bool { return term.Sampling.IsAdaptive() }
+func isUniform(term plan.Term) bool  { return term.Sampling.Method == problem.Uniform }
 
-	loss, signs := 0.0, s.signs
-	for i := range s.terms {
-		term := &s.terms[i]
-		if term.Relieved {
-			term.relieve(signs)
-		}
-		loss += term.weigh(signs)
-		signs = signs[len(term.Signs)*len(term.inside):]
-		t.Points[i] = term.pick(t.Points[i], count(term), key.Child(i).Child(-1))
-		s.refiner.Refine(&t.Cells[i], &term.cloud, term.density, term.Foci)
+// redraw replaces each term's points as the problem asks. It returns the loss on the candidates if all terms are adaptive, or else NaN.
+func (t *trainer) redraw() float64 {
+	loss, terms := math.NaN(), t.formulation.Terms
+	if slices.ContainsFunc(terms, isAdaptive) {
+		loss = t.drawAdaptively(false)
 	}
+	if isGiven := func(term plan.Term) bool { return !isAdaptive(term) }; slices.ContainsFunc(terms, isGiven) {
+		loss = math.NaN()
+		t.drawAsGiven(isGiven)
+	}
+	t.drawData()
+	t.bindAll(t.system)
 	return loss
 }
 
-// propose draws candidates for some points, and more until some lie in the place: of a shape, as many as the points.
-func (s *termSampler) propose(cells *sample.Cells, count int, key sample.Key, judging bool) {
-	const mostRounds = 4
-	wanted := 1
-	if s.region.Dimension() > 0 {
-		if s.region.IsShaped() {
-			wanted = count
-		}
-		count *= plan.CandidatesPerPoint
-	}
-	hits, stretch := 0, 0.0
-	for round := 0; hits == 0 || hits < wanted && round < mostRounds; round, count = round+1, 4*count {
-		// Beyond two axes, lines are too few to train on, but still show a front that has drifted.
-		if s.fronts != nil && (judging || s.region.Dimension() == 2) {
-			s.fronts.draw(s, cells, count, key)
-		} else {
-			cells.Draw(&s.cloud, s.region.Dimension(), count, key)
-		}
-		n := len(s.cloud.Volumes)
-		s.candidates, s.density, s.inside = resized(s.candidates, n*s.stride), resized(s.density, n), resized(s.inside, n)
-		hits, stretch = 0, 0
-		for p := range s.inside {
-			if s.inside[p] = s.place(s.candidates[p*s.stride:], s.cloud.Unit(p)); s.inside[p] {
-				s.cloud.Volumes[p] *= s.region.Stretch
-				hits, stretch = hits+1, stretch+s.region.Stretch
-			}
-		}
-	}
-	// Volumes follow the true measure, and on average stay those in the cube.
-	for p, inside := range s.inside {
-		if inside {
-			s.cloud.Volumes[p] *= float64(hits) / stretch
-		}
-	}
-	s.fillTargets(s.candidates)
-}
-
-// relieve gives each candidate its relief, and applies that to its squared residual.
-func (s *termSampler) relieve(signs []float64) {
-	for p, squaredSlope := range signs[len(s.inside):][:len(s.inside)] {
-		relief := plan.Relief(squaredSlope)
-		s.candidates[p*s.stride+s.axes+1] = relief
-		signs[p] *= relief * relief
+// refresh replaces the points that are due after so many steps of a first-order method.
+func (t *trainer) refresh(steps int) {
+	if steps%firstOrderLifetime == 0 {
+		t.redraw()
+	} else if slices.ContainsFunc(t.formulation.Terms, isUniform) {
+		t.drawAsGiven(isUniform)
+		t.bind(t.system)
 	}
 }
 
-// weigh sets the candidates' density to a mixture of a uniform part and each of
-// the signs, and returns the mean of the first sign, which is the term's loss.
-func (s *termSampler) weigh(signs []float64) (loss float64) {
-	// Each sign counts by its root, which spreads points over a feature, and by itself, which resolves its core.
-	shares := [...][2]float64{{0.6, 0.3}, {0.4, 0.2}, {0.3, 0.3}}
-	if s.Relieved { // a thin front drifts wherever it has few points, and above all where it starts
-		shares[1], shares[2] = [2]float64{2, 0.7}, [2]float64{1.5, 1}
-	}
-	const outside = 1e-3
-	n, volume := len(s.inside), 0.0
-	for p, inside := range s.inside {
-		if s.density[p] = outside; inside {
-			s.density[p] = 1
-			volume += s.cloud.Volumes[p]
-		}
-	}
-	s.steepest = math.Sqrt(slices.Max(signs[n : 2*n]))
-	for k, share := range shares {
-		sign := signs[k*n:][:n]
-		var mean, meanRoot float64
-		for p, inside := range s.inside {
-			if inside {
-				mean += s.cloud.Volumes[p] * sign[p]
-				meanRoot += s.cloud.Volumes[p] * math.Sqrt(sign[p])
-			}
-		}
-		if k == 0 {
-			loss = mean / volume
-		}
-		if !(mean > 1e-200 && mean < math.MaxFloat64) {
-			continue
-		}
-		byRoot, bySelf := share[0]*volume/meanRoot, share[1]*volume/mean
-		for p, inside := range s.inside {
-			if inside {
-				s.density[p] += byRoot*math.Sqrt(sign[p]) + bySelf*sign[p]
-			}
-		}
-	}
-	return loss
+// isDrawDue reports whether the step after the given number needs new points, if they last for some steps.
+func (t *trainer) isDrawDue(steps, lifetime int) bool {
+	return steps%lifetime == 0 || slices.ContainsFunc(t.formulation.Terms, isUniform)
 }
 
-// pick returns about count of the candidates, in the memory of the old points.
-func (s *termSampler) pick(points []float64, count int, key sample.Key) []float64 {
-	points = resized(points, (count+1)*s.stride)[:0]
-	total := 0.0
-	for round := 0; total == 0; round++ {
-		s.cloud.Thin(s.density, count, key.Child(round), func(p int, volume float64) {
-			if s.inside[p] {
-				points = append(points, s.candidates[p*s.stride:][:s.stride]...)
-				points[len(points)-s.stride+s.axes] = volume
-				total += volume
-			}
-		})
+// drawAsGiven replaces the points of some terms whose sampling does not depend on the solution.
+func (t *trainer) drawAsGiven(chosen func(plan.Term) bool) {
+	key := t.nextDraw()
+	for i := range t.Points {
+		switch term := &t.sampler.terms[i]; {
+		case !chosen(term.Term):
+		case term.asked != nil:
+			t.Points[i] = term.drawFromDensity(t.Points[i], key.Child(i))
+		case isUniform(term.Term) && term.region.IsBox():
+			t.Points[i] = term.drawInBox(t.Points[i], key.Child(i), t.workers)
+		default:
+			t.Points[i] = term.drawEvenly(t.Points[i], key.Child(i), !isUniform(term.Term))
+		}
 	}
-	for at := s.axes; at < len(points); at += s.stride {
-		points[at] = math.Sqrt(points[at] / total)
+}
+
+// drawFromDensity falls back on Sobol points where the density is 0 throughout, as it can be in one window of time.
+func (s *termSampler) drawFromDensity(points []float64, key sample.Key) []float64 {
+	points = points[:0]
+	if !s.asked.Draw(key, s.Points, func(point []float64, weight float64) {
+		points = append(append(append(points, point...), math.Sqrt(weight)), s.region.Normal[:s.Normals]...)
+	}) {
+		return s.drawEvenly(points, key, true)
 	}
 	return points
 }

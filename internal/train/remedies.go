@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/plan"
 )
 
@@ -61,7 +62,7 @@ func (t *trainer) overcomeStall() ending {
 // recover goes back to the best weights after a loss that is not finite.
 func (t *trainer) recover() ending {
 	switch t.Trend.Futile++; {
-	case slices.Equal(t.Best.Annealed, t.Annealed) && t.Best.Loss < math.Inf(1) && t.Trend.Futile < newtonPatience:
+	case slices.Equal(t.Best.Annealed, t.Annealed) && num.Finite(t.Best.Loss) && t.Trend.Futile < newtonPatience:
 		t.restore(&t.Best)
 	case t.rollBack(), t.restart():
 	default:

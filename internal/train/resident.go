@@ -1,19 +1,19 @@
 package train
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // descendOn takes as many steps of Adam or SGD as need nothing from the host but
 // new uniform points. It leaves the state that single steps would.
 func (t *trainer) descendOn(system engine.Resident, optimizer string, rate float64) ending {
 	d := &t.descent
-	d.Losses, d.Best = resized(d.Losses, t.steadySteps()), resized(d.Best, len(t.Weights))
+	d.Losses, d.Best = num.Resized(d.Losses, t.steadySteps()), num.Resized(d.Best, len(t.Weights))
 	prepare := func(step int) {
 		if step > 0 {
 			t.refresh(t.Step + step - t.StageStart)
@@ -26,7 +26,7 @@ func (t *trainer) descendOn(system engine.Resident, optimizer string, rate float
 	}
 
 	losses, end := d.Losses, running
-	if broken := slices.IndexFunc(losses, func(loss float64) bool { return !(loss < math.Inf(1)) }); broken >= 0 {
+	if broken := slices.IndexFunc(losses, num.NotFinite); broken >= 0 {
 		losses, end = losses[:broken], diverged
 	}
 	if len(losses) > 0 {

@@ -6,17 +6,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/eigen"
 	"github.com/gridless-pde/gridless/internal/expr"
 )
 
 // evaluator gives formulas their values at the present solution.
 func (t *trainer) evaluator(formulas []*expr.Node, points [][]float64) [][]float64 {
-	system := t.exact.NewSystem(len(t.Weights), compile.Forward(t.formulation.Ansatz, formulas))
-	system.Bind(0, slices.Concat(points...), len(points[0]))
-	values := make([]float64, system.Len())
-	system.Residuals(t.Weights, values)
+	values := t.valuesAt(t.formulation.Ansatz, t.Weights, formulas, slices.Concat(points...), len(points[0]))
 	return slices.Collect(slices.Chunk(values, len(points)))
 }
 

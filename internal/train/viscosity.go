@@ -34,7 +34,7 @@ func (t *trainer) smoothingErrors() []float64 {
 	floats.Sub(fieldChanges, fields)
 
 	step := make([]float64, len(t.Weights))
-	e.newton.Undo(step, rowChanges)
+	e.newton.Respond(step, rowChanges)
 	e.fields.Pushforward(t.Weights, step, fields)
 	floats.Add(fieldChanges, fields)
 	points, stride := t.Points[0], t.sampler.terms[0].stride

@@ -1,10 +1,9 @@
 package cpu
 
 import (
-	"slices"
-
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // dualMatrix is JJᵀ in the order of a system's rows. The matrix behind it is
@@ -27,7 +26,7 @@ func (s *system[T]) DualNormal(weights []float64) engine.Matrix {
 	s.differentiate(d.rows)
 	d.matrix = d.gram.Product()
 	size := len(d.rows) * kernel.Lanes[T]()
-	d.padded = slices.Grow(d.padded[:0], size)[:size]
+	d.padded = num.Resized(d.padded, size)
 	return d
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // sharedSums are integrals that are the same at every point. A system of their own forms them and
@@ -86,7 +87,7 @@ func (s *sharedSums[T]) fold(by *sketch[T]) {
 	}
 	size := int(slices.Max(by.buckets)) + 1
 	for i, gradient := range s.gradients {
-		s.folded[i] = slices.Grow(s.folded[i][:0], size)[:size]
+		s.folded[i] = num.Resized(s.folded[i], size)
 		clear(s.folded[i])
 		for w, slope := range gradient {
 			s.folded[i][by.buckets[w]] += by.factors[w] * slope

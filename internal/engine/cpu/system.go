@@ -7,6 +7,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // Chunks are small enough to balance the workers, and few and large enough
@@ -98,7 +99,7 @@ func (s *system[T]) Bind(program int, points []float64, stride int) {
 		if size > mostDrawn {
 			size = 0
 		}
-		b.drawn = slices.Grow(b.drawn[:0], size)[:size]
+		b.drawn = num.Resized(b.drawn, size)
 		s.rows = 0
 		for _, b := range s.batches {
 			b.firstRow = s.rows

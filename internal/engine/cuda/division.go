@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/gridless-pde/gridless/internal/cusource"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 )
 
@@ -15,7 +16,7 @@ type division struct {
 	sharedBytes, far, partials int
 }
 
-func groupsOf(points int) int { return ceilDiv(points, cusource.GroupPoints) }
+func groupsOf(points int) int { return num.CeilDiv(points, cusource.GroupPoints) }
 
 // evenGroups returns for each batch the groups of a task, such that each multiprocessor gets one task and all have about equal work.
 func (s *system) evenGroups() []int {
@@ -27,7 +28,7 @@ func (s *system) evenGroups() []int {
 		tasks := 0
 		for i, b := range s.batches {
 			groups[i] = max(1, min(groupsOf(b.count), budget/(b.Work+tensorWork*len(b.Tensors))))
-			tasks += ceilDiv(groupsOf(b.count), groups[i])
+			tasks += num.CeilDiv(groupsOf(b.count), groups[i])
 		}
 		return tasks <= blocks
 	}

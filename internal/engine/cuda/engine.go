@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/cusource"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 )
 
@@ -63,12 +64,10 @@ func (e *Engine) orNaN(squares float64) float64 {
 	return squares
 }
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
-
 // aligned rounds the length of a matrix's columns up to what cuBLAS is fastest with.
-func aligned(length int) int { return 16 * ceilDiv(length, 16) }
+func aligned(length int) int { return 16 * num.CeilDiv(length, 16) }
 
 // launchOver gives each of some elements a thread.
 func launchOver[A any](k *nvidia.Kernel[A], count int) {
-	k.Launch(ceilDiv(count, cusource.VectorThreads), cusource.VectorThreads, 0)
+	k.Launch(num.CeilDiv(count, cusource.VectorThreads), cusource.VectorThreads, 0)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/cusource"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 )
 
@@ -18,7 +19,7 @@ type gradients struct {
 // reductionBytes is a float64 for each thread of a block that adds up slopes.
 const reductionBytes = 8 * cusource.VectorThreads
 
-func (g gradientJob) blocks() int { return ceilDiv(g.Weights*g.Team, cusource.VectorThreads) }
+func (g gradientJob) blocks() int { return num.CeilDiv(g.Weights*g.Team, cusource.VectorThreads) }
 
 func (s *system) Gradient(weights, gradient []float64) float64 {
 	s.check(checkGradient, weights)

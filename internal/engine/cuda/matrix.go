@@ -1,12 +1,11 @@
 package cuda
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/cusource"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 )
 
@@ -61,7 +60,7 @@ func (m *matrix) Factor(shift []float64) bool {
 	// cuSOLVER does not report every pivot that is not a number.
 	m.pivots = append(m.pivots[:0], shift...)
 	m.diagonalOf(&m.factor, m.pivots)
-	return floats.Sum(m.pivots) < math.Inf(1)
+	return num.Finite(floats.Sum(m.pivots))
 }
 
 // patientSolves take about as long as inverting the factor, after which a solve is two quick products.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/cusource"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 )
 
@@ -63,7 +64,7 @@ func (s *system) DualNormal(weights []float64) engine.Matrix {
 // eachPanel queues the rows of J, up to mostRows at a time, and lets use queue work on them.
 func (s *system) eachPanel(weights []float64, mostRows int, use func(nvidia.Matrix)) {
 	s.setWeights(weights)
-	busy := ceilDiv(groupsOf(min(mostRows, s.Len())), s.device.Multiprocessors) // larger tiles would leave some idle
+	busy := num.CeilDiv(groupsOf(min(mostRows, s.Len())), s.device.Multiprocessors) // larger tiles would leave some idle
 	due := make([]int, len(s.batches))
 	for i, b := range s.batches {
 		due[i] = max(1, min(busy, b.MostGroups))

@@ -2,13 +2,13 @@ package cuda
 
 import (
 	"errors"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/cusource"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 )
 
@@ -105,7 +105,7 @@ func (s *system) Residuals(weights, rows []float64) float64 {
 }
 
 func (s *system) sumOfSquares() float64 {
-	s.sums = slices.Grow(s.sums[:0], len(s.whole.tasks))[:len(s.whole.tasks)]
+	s.sums = num.Resized(s.sums, len(s.whole.tasks))
 	s.squares.Get(s.device, s.sums, 0)
 	return s.orNaN(floats.Sum(s.sums))
 }

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"hash/crc32"
-	"slices"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // World is the processes of a run. Its reductions work in place, and give every rank the same bits.
@@ -84,7 +84,7 @@ func (g *Group) Confer(late bool, weights []float64) (anyLate, cancelled bool) {
 
 // compose returns the next message, of so many zeros.
 func (g *Group) compose(size int) []float64 {
-	g.message = slices.Grow(g.message[:0], size+flags)[:size+flags]
+	g.message = num.Resized(g.message, size+flags)
 	clear(g.message)
 	return g.message[:size]
 }

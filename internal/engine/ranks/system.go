@@ -2,10 +2,10 @@ package ranks
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 type sharedEngine struct {
@@ -82,7 +82,7 @@ func (s *system) Len() (rows int) {
 
 // ownRows returns room for the rows of this rank's points.
 func (s *system) ownRows() []float64 {
-	s.partRows = slices.Grow(s.partRows[:0], s.part.Len())[:s.part.Len()]
+	s.partRows = num.Resized(s.partRows, s.part.Len())
 	return s.partRows
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // The linearized estimate follows an error that grows by up to about e to the
@@ -21,7 +22,7 @@ func (t *trainer) growth() float64 {
 	}
 	points, stride := t.Points[0], t.sampler.terms[0].stride
 	e.coefficients.Bind(0, points, stride)
-	e.values = resized(e.values, e.coefficients.Len())
+	e.values = num.Resized(e.values, e.coefficients.Len())
 	e.coefficients.Residuals(t.Weights, e.values)
 	means, count := make([]float64, len(f.Growth.Coefficients)), len(points)/stride
 	for row, value := range e.values {

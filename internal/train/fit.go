@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -179,7 +180,7 @@ func (t *trainer) weighData() {
 	d, fit, p := t.fitter, &t.Fitting, t.plan.Problem
 	variance := func(series int) float64 {
 		size := d.spreads[series].Size
-		if square, _ := t.noiseSquare(series); square < math.Inf(1) {
+		if square, _ := t.noiseSquare(series); num.Finite(square) {
 			return max(square, math.Pow(finest*t.plan.Tolerance*size, 2))
 		}
 		return size * size
@@ -232,7 +233,7 @@ func (t *trainer) weighSources() {
 	for i, k := range d.sources {
 		square := math.Pow(t.Setting.Scales.Sizes[k], 2)
 		if tallies := t.Estimate.Tallies; len(tallies) > 0 {
-			fit.SourceSquares[i] = tallies[k].Variance + tallies[k].Mean*tallies[k].Mean
+			fit.SourceSquares[i] = tallies[k].meanSquare()
 		}
 		square = max(cmp.Or(fit.SourceSquares[i], square), smallest*smallest*square)
 		fit.Penalties[i] = cmp.Or(t.plan.Problem.Unknowns[k].Penalty*t.seriesWeight(), fit.Price*share*t.freedom()/float64(len(d.sources))/square)

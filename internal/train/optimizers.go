@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 )
 
@@ -21,7 +22,7 @@ func (t *trainer) descend(optimizer string, rate float64) ending {
 		return t.descendOn(system, optimizer, rate)
 	}
 	loss := t.system.Gradient(t.Weights, t.gradient)
-	if t.consider(loss); !(loss < math.Inf(1)) {
+	if t.consider(loss); !num.Finite(loss) {
 		return diverged
 	}
 	switch optimizer {
@@ -60,7 +61,7 @@ func (t *trainer) search(optimizer string, changed bool) ending {
 			t.redraw()
 		}
 		if loss := t.beginSearch(optimizer, fresh || changed); fresh {
-			if t.consider(loss); !(loss < math.Inf(1)) {
+			if t.consider(loss); !num.Finite(loss) {
 				return diverged
 			}
 		}

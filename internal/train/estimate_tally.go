@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Tally is what is known of an unknown over a share of the domain.
@@ -12,6 +14,8 @@ type Tally struct {
 	// Error is the estimated mean square of its error.
 	Error float64
 }
+
+func (a Tally) meanSquare() float64 { return a.Variance + a.Mean*a.Mean }
 
 // merged returns the tally over both shares.
 func (a Tally) merged(b Tally) Tally {
@@ -59,6 +63,7 @@ func (e *Estimate) reset() {
 
 func (e Estimate) clone() Estimate {
 	e.Errors, e.Tallies, e.Constant = slices.Clone(e.Errors), slices.Clone(e.Tallies), slices.Clone(e.Constant)
+	e.Exempt = slices.Clone(e.Exempt)
 	return e
 }
 
@@ -85,4 +90,72 @@ func (e *Estimate) hasSlid() bool {
 		}
 	}
 	return false
+}
+
+// yardstick returns the mean square that an unknown's error is relative to, from its tally and
+// that of its partner: of a field's variation, of both parts of a complex one, or of a number itself.
+func (t *trainer) yardstick(unknown int, own, partner Tally) float64 {
+	p := t.plan.Problem
+	square := func(tally Tally) float64 {
+		if u := p.Unknowns[unknown]; u.Fitted || u.IsNumber() {
+			return tally.meanSquare()
+		}
+		return tally.Variance
+	}
+	if p.Partner(unknown) != unknown {
+		return square(own) + square(partner)
+	}
+	return square(own)
+}
+
+// flatness returns the tolerance by which an unknown may pass for constant. One that is known to vary never
+// may, however far its size was overrated, except in a window or on a walk, where its forcing may be yet to come.
+func (t *trainer) flatness(unknown int) float64 {
+	if slices.Contains(t.plan.Varying, unknown) && !t.isMarching() && t.Walk.Position == 1 {
+		return 0
+	}
+	return t.plan.Tolerance
+}
+
+// joinParts gives both parts of each complex field the error of the whole field.
+func (t *trainer) joinParts(e *Estimate) {
+	for k := range e.Errors {
+		if other := t.plan.Problem.Partner(k); other > k {
+			e.Errors[k] = math.Hypot(e.Errors[k], e.Errors[other])
+			e.Errors[other] = e.Errors[k]
+		}
+	}
+}
+
+// tally appends a tally for each unknown, whose error is what a change of the weights does to it, to first order.
+func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
+	points, stride := t.Points[0], t.sampler.terms[0].stride
+	count := len(points) / stride
+	values, slopes := t.differ(t.estimator.fields, change)
+	attentions := values[len(t.formulation.Fields)*count:]
+	for weights := range slices.Chunk(attentions, count) {
+		for p := range weights {
+			root := points[p*stride+len(t.formulation.Axes)]
+			weights[p] *= root * root
+		}
+		floats.Scale(1/floats.Sum(weights), weights)
+	}
+	for k := range t.formulation.Fields {
+		weights := attentions[k*count%len(attentions):][:count]
+		values, slopes := values[k*count:], slopes[k*count:]
+		tally, origin, drift := Tally{Share: t.windowShare()}, values[slices.IndexFunc(weights, func(w float64) bool { return w != 0 })], 0.0
+		for p, weight := range weights {
+			value, slope := values[p]-origin, slopes[p]
+			tally.Mean += weight * value
+			tally.Variance += weight * value * value
+			tally.Error += weight * slope * slope
+			drift += weight * slope
+		}
+		if slices.Contains(t.plan.Floating, k) {
+			tally.Error = max(0, tally.Error-drift*drift)
+		}
+		tally.Mean, tally.Variance = origin+tally.Mean, max(0, tally.Variance-tally.Mean*tally.Mean)
+		tallies = append(tallies, tally)
+	}
+	return tallies
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 )
 
@@ -109,7 +110,7 @@ func (t *trainer) findOpen(equationRows, dataEnd int) {
 	if err := changes.Solve(&n.compliance, n.effects.Slice(0, len(n.list), 0, dataEnd)); err != nil && changes.IsEmpty() {
 		return
 	}
-	if squares.SymOuterK(1, &changes); !(mat.Trace(&squares) < math.Inf(1)) || !eigen.Factorize(&squares, true) {
+	if squares.SymOuterK(1, &changes); !num.Finite(mat.Trace(&squares)) || !eigen.Factorize(&squares, true) {
 		return
 	}
 	var directions mat.Dense

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // The estimator takes integrals by finer rules than training does, so that the error of training's rules counts as error.
@@ -42,9 +43,8 @@ func (t *trainer) refineRules(share float64) bool {
 	if nodes > mostNodes {
 		return false
 	}
-	t.bind(e.system)
-	t.bindData(e.system)
-	e.values, e.slopes = resized(e.values, e.system.Len()), resized(e.slopes, e.system.Len())
+	t.bindAll(e.system)
+	e.values, e.slopes = num.Resized(e.values, e.system.Len()), num.Resized(e.slopes, e.system.Len())
 	loss := t.system.Residuals(t.Weights, e.values)
 	e.system.Residuals(t.Weights, e.slopes)
 	if gap := floats.Distance(e.values, e.slopes, 2); !(gap*gap > share*loss) {

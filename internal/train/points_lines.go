@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -47,12 +48,12 @@ func (f *frontFinder) findBends(term *termSampler, probes, weights, sizes []floa
 	const mostBend, mostChange = 0.01, 0.3
 	dimension := term.region.Dimension()
 	count := len(probes) / dimension
-	f.points, f.bent = resized(f.points, count*term.stride), resized(f.bent, count/3)
+	f.points, f.bent = num.Resized(f.points, count*term.stride), num.Resized(f.bent, count/3)
 	for p := range count {
 		term.place(f.points[p*term.stride:], probes[p*dimension:][:dimension])
 	}
 	f.fields.Bind(0, f.points, term.stride)
-	f.values = resized(f.values, f.fields.Len())
+	f.values = num.Resized(f.values, f.fields.Len())
 	f.fields.Residuals(weights, f.values)
 	clear(f.bent)
 	for k, size := range sizes {

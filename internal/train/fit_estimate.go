@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/plan"
 )
@@ -12,15 +13,14 @@ import (
 // measureFit is measure for a problem with data. Two steps give the distance to the best fit under the
 // equations: that for all rows, and that for the equations' rows alone, which undoes how the data bend them.
 func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss float64, careful bool) {
-	const damping, leastGain, leastExplained = 1e-4, 1e-3, 1e-30
 	d, e, rows, own := t.fitter, t.prepareEstimator(), newton.Rows(), t.equationRows()
 	t.Estimate.reset()
 	d.equations, d.findings = floats.Dot(rows[:own], rows[:own]), nil
-	share, ok := newton.Correction(d.step, t.Weights, damping*d.equations)
+	share, ok := newton.Correction(d.step, t.Weights, estimateDamping*d.equations)
 	if !ok {
 		return
 	}
-	d.gain, d.seeds = max(0, share*loss), resized(d.seeds, len(rows))
+	d.gain, d.seeds = max(0, share*loss), num.Resized(d.seeds, len(rows))
 	t.dropUndetermined(newton)
 	clear(d.seeds[copy(d.seeds, rows[:own]):])
 	newton.Respond(e.correction, d.seeds)
@@ -28,10 +28,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 	if _, change := t.differ(newton.System(), e.correction); d.equations > 0 {
 		explained = -(2*floats.Dot(change[:own], rows[:own]) + floats.Dot(change[:own], change[:own])) / d.equations
 	}
-	floor := leastGain * leastGain * d.equations * (1 - explained)
-	if careful {
-		floor = max(floor, t.inconsistency())
-	}
+	floor := t.errorFloor(d.equations, explained, careful)
 	if candidatesLoss > d.equations {
 		explained *= d.equations / candidatesLoss
 		d.equations = candidatesLoss
@@ -44,28 +41,13 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 		t.adaptDecay()
 	}
 
-	d.remaining, d.tug = 0, 0
-	for k, size := range t.Setting.Scales.Sizes {
-		u, tally, whole := t.plan.Problem.Unknowns[k], e.seen[k], e.hidden[k].Error
-		square := t.yardstick(k, tally, e.seen[t.plan.Problem.Partner(k)])
-		tug := tally.Error
-		tally.Error = max(tally.Error/max(explained, leastExplained), whole, floor*size*size, t.underfit()*square)
-		exempt := u.Source
-		if u.Fitted {
-			square, tally, exempt = t.judgeNumbers(k, square, tally, max(explained, leastExplained), floor)
-		}
-		t.Estimate.add(tally, square, size, t.plan.Tolerance)
-		t.Estimate.Exempt = append(t.Estimate.Exempt, exempt)
-		if relative := t.Estimate.Errors[k]; !u.Fitted && !u.Source && tally.Error > 0 {
-			d.remaining, d.tug = max(d.remaining, relative*math.Sqrt(whole/tally.Error)), max(d.tug, relative*math.Sqrt(tug/tally.Error))
-		}
-	}
-	floats.Scale(1/math.Sqrt(max(explained, leastExplained)), e.correction)
+	explained = max(explained, leastExplained)
+	t.estimateFitted(explained, floor)
+	floats.Scale(1/math.Sqrt(explained), e.correction)
 	if t.plan.IsPlainFit() {
 		copy(e.correction, d.step)
 	}
-	if t.joinParts(&t.Estimate); !(t.Estimate.worst() < math.Inf(1)) || t.isBrokenOff() {
-		t.Estimate.reset()
+	if !t.completeEstimate() {
 		return
 	}
 	// The goal's error is scaled up from the equations' step alone, so it is not trusted to be below the unknowns'.
@@ -75,6 +57,27 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 	}
 	if careful {
 		d.findings = t.find(newton)
+	}
+}
+
+// estimateFitted adds each unknown to the estimate, from the tallies of both steps.
+func (t *trainer) estimateFitted(explained, floor float64) {
+	d, e := t.fitter, t.estimator
+	d.remaining, d.tug = 0, 0
+	for k, size := range t.Setting.Scales.Sizes {
+		u, tally, whole := t.plan.Problem.Unknowns[k], e.seen[k], e.hidden[k].Error
+		square := t.yardstick(k, tally, e.seen[t.plan.Problem.Partner(k)])
+		tug := tally.Error
+		tally.Error = max(tally.Error/explained, whole, floor*size*size, t.underfit()*square)
+		exempt := u.Source
+		if u.Fitted {
+			square, tally, exempt = t.judgeNumbers(k, square, tally, explained, floor)
+		}
+		t.Estimate.add(tally, square, size, t.plan.Tolerance)
+		t.Estimate.Exempt = append(t.Estimate.Exempt, exempt)
+		if relative := t.Estimate.Errors[k]; !u.Fitted && !u.Source && tally.Error > 0 {
+			d.remaining, d.tug = max(d.remaining, relative*math.Sqrt(whole/tally.Error)), max(d.tug, relative*math.Sqrt(tug/tally.Error))
+		}
 	}
 }
 
@@ -142,7 +145,7 @@ func (t *trainer) countFreedom(newton *optimize.GaussNewton, careful bool) {
 			d.seeds[row] = math.Copysign(1, t.key(probeStream).Signed(row-own))
 		}
 		newton.Respond(e.unresolved, d.seeds)
-		e.slopes = resized(e.slopes, len(d.seeds))
+		e.slopes = num.Resized(e.slopes, len(d.seeds))
 		newton.System().Pushforward(t.Weights, e.unresolved, e.slopes)
 		row := own
 		for i, o := range d.sets {

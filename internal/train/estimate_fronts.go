@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -19,17 +20,12 @@ const moments = 8
 
 // frontError returns the root mean square error, relative to the solution's size, if that mass has all gone into moving fronts.
 func (t *trainer) frontError() float64 {
-	const slopeSign = 1
 	e, terms := t.estimator, t.sampler.terms
 	if len(terms[0].Leaks) == 0 {
 		return 0
 	}
 	if e.leaks == nil {
-		var programs []*compile.Program
-		for _, term := range terms {
-			programs = append(programs, compile.Forward(t.formulation.Ansatz, slices.Concat(term.Leaks, term.Signs[slopeSign:slopeSign+1], term.ConservedSlopes)))
-		}
-		e.leaks = t.exact.NewSystem(len(t.Weights), programs...)
+		e.leaks = t.compileLeaks()
 	}
 	t.bind(e.leaks)
 	values, slopes := t.differ(e.leaks, e.correction)
@@ -68,6 +64,16 @@ func (t *trainer) frontError() float64 {
 		square += min(mass*mass*sharpness[moment], largestJump*mass) / moments
 	}
 	return math.Sqrt(square)
+}
+
+// compileLeaks returns the system whose rows, for each term, are its leaks, the solution's squared slope, and that of each conserved quantity.
+func (t *trainer) compileLeaks() engine.System {
+	const slopeSign = 1
+	var programs []*compile.Program
+	for _, term := range t.sampler.terms {
+		programs = append(programs, compile.Forward(t.formulation.Ansatz, slices.Concat(term.Leaks, term.Signs[slopeSign:slopeSign+1], term.ConservedSlopes)))
+	}
+	return t.exact.NewSystem(len(t.Weights), programs...)
 }
 
 // carriedShare returns how large the best conserved quantity's jump is at the steepest fronts, beside that of the unknowns.

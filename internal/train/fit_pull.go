@@ -6,13 +6,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // progressLoss returns what stands for the loss in steering a fit: all of it that training could still remove.
 // Losses under other weights of the data do not compare, so the latest finite one is always the best.
 func (t *trainer) progressLoss(loss float64) float64 {
-	if !t.hasData() || !(loss < math.Inf(1)) {
+	if !t.hasData() || !num.Finite(loss) {
 		return loss
 	}
 	t.Best.Loss = math.Inf(1)

@@ -61,7 +61,7 @@ func (t *trainer) find(newton *optimize.GaussNewton) *Findings {
 		}
 	}
 	for k, tally := range t.Estimate.Tallies {
-		found.Scatter[k], found.Sizes = math.Sqrt(found.Scatter[k]), append(found.Sizes, math.Sqrt(tally.Variance+tally.Mean*tally.Mean))
+		found.Scatter[k], found.Sizes = math.Sqrt(found.Scatter[k]), append(found.Sizes, math.Sqrt(tally.meanSquare()))
 	}
 	if n := d.numbers; len(n.list) > 0 {
 		found.Covariance, found.NumberErrors = mat.DenseCopyOf(&n.covariance), slices.Clone(n.distances)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
@@ -54,7 +55,7 @@ func (o *observed) compare(weights []float64, misfits []Misfit) {
 	for first, rows := 0, len(o.Dataset.Points)/o.axes; first < rows; first += chunk {
 		count := min(chunk, rows-first)
 		o.values.Bind(0, o.Dataset.Points[first*o.axes:][:count*o.axes], o.axes)
-		o.scratch = resized(o.scratch, o.values.Len())
+		o.scratch = num.Resized(o.scratch, o.values.Len())
 		o.values.Residuals(weights, o.scratch)
 		for i := range o.Series {
 			copy(o.found[i][first:], o.scratch[i*count:][:count])
@@ -102,11 +103,11 @@ func (o *observed) shared(series, run int, square float64) float64 {
 func (o *observed) condense(points []float64, misfits []Misfit, precisions []float64) []float64 {
 	// Boxes are smaller where the misfit is large, and fill about 0.7 of their limit. Boxes of very few rows save too little to be worth their blur.
 	const focus, filled, fewestRows = 2, 0.7, 3
-	o.importance = resized(o.importance, o.Fitted+1)
+	o.importance = num.Resized(o.importance, o.Fitted+1)
 	for row := range o.Fitted {
 		square := 0.0
 		for i := range o.Series {
-			if mean := misfits[o.first+i].Square; o.Series[i].Weight(row) > 0 && mean > 0 && mean < math.Inf(1) {
+			if mean := misfits[o.first+i].Square; o.Series[i].Weight(row) > 0 && mean > 0 && num.Finite(mean) {
 				square += o.misfit(i, row) * o.misfit(i, row) / mean
 			}
 		}
