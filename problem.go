@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -34,7 +35,7 @@ func Parse(text string, overrides ...string) (*Problem, error) {
 
 func read(name string, input io.Reader, dir string, overrides []string) (*Problem, error) {
 	// One byte over the limit is enough for the file to be refused.
-	text, err := io.ReadAll(io.LimitReader(input, problem.MaxFileSize+1))
+	text, err := io.ReadAll(io.LimitReader(input, document.MaxFileSize+1))
 	if err != nil {
 		return nil, mistake("cannot read the problem: %w", err)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
-	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // Subspace is an eigenproblem as training sees it.
@@ -90,7 +90,7 @@ func (s *Subspace) Note() string {
 	for k := range s.needed() {
 		values = append(values, fmt.Sprintf("%.4g", s.eigenvalue(s.value(k))))
 	}
-	note := "a first survey puts the lowest eigenvalues at about " + scope.List(values)
+	note := "a first survey puts the lowest eigenvalues at about " + words.List(values)
 	if s.Doubt != "" {
 		note += ", but " + s.Doubt
 	}

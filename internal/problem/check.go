@@ -4,16 +4,18 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // check looks for the mistakes that show only in the whole problem, or only in numbers.
 func (r *reader) check() {
 	r.checkData()
 	// Unsupported keys change what a well-posed problem is.
-	whole := r.soundUnknowns && r.soundEquations && r.soundData && !r.file.doubtful && (r.minimizes() || r.sound(r.checkEquationCount))
+	whole := r.soundUnknowns && r.soundEquations && r.soundData && !r.file.Doubtful && (r.minimizes() || r.Sound(r.checkEquationCount))
 	if !r.soundDomain {
 		return
 	}
@@ -24,7 +26,7 @@ func (r *reader) check() {
 	for _, s := range r.shapers {
 		r.checkShaper(s, orders)
 	}
-	agree := r.sound(r.checkConflicts)
+	agree := r.Sound(r.checkConflicts)
 	if whole && r.soundConditions && agree {
 		r.checkPeriodicEnds()
 		if axis, ordinary := r.marchingAxis(); axis >= 0 && !r.minimizes() && r.Axes[axis].body == nil && !r.hasTwoSidedConditions(axis) {
@@ -33,7 +35,7 @@ func (r *reader) check() {
 		r.leniently(r.checkBoundary)
 	}
 	if r.exhausted() {
-		r.warn(r.sectionPosition("equations"), "the problem is too large to search all of it for jumps, conflicts and values that are not finite", "check a smaller version of it first")
+		r.Warn(r.sectionPosition("equations"), "the problem is too large to search all of it for jumps, conflicts and values that are not finite", "check a smaller version of it first")
 	}
 }
 
@@ -108,20 +110,20 @@ func (r *reader) checkEquationCount() {
 			whole++
 		}
 		if used[i] = used[i] || u.Of != nil && !r.soundConditions; !used[i] {
-			r.fail(u.Position, "no equation uses the unknown "+u.Name, "give it an equation, or move it to constants or define")
+			r.Fail(u.Position, "no equation uses the unknown "+u.Name, "give it an equation, or move it to constants or define")
 		}
 	}
 	equations := r.terms[0].statements
-	cause := fmt.Sprintf("the problem has %s for %s", scope.Count(len(equations), "equation"), scope.Count(len(r.scope.Names(scope.Unknown)), "unknown"))
+	cause := fmt.Sprintf("the problem has %s for %s", words.Count(len(equations), "equation"), words.Count(len(r.scope.Names(scope.Unknown)), "unknown"))
 	r.leniently(func() {
 		switch {
 		case slices.Contains(used, false):
 		case r.zones != nil && r.materials != nil:
 			r.checkCountInMaterials()
 		case len(equations) < whole:
-			r.fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
+			r.Fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
 		case len(equations) > len(r.Unknowns):
-			r.fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
+			r.Fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
 		}
 	})
 }
@@ -161,7 +163,7 @@ func (r *reader) checkBoundary() {
 		remedy = "give it one, unless everything flows out there"
 	}
 	if len(names) > r.spanningConditions() {
-		r.warn(r.sectionPosition("conditions"), "the boundary has no condition at "+scope.List(names), remedy)
+		r.Warn(r.sectionPosition("conditions"), "the boundary has no condition at "+words.List(names), remedy)
 	} else if len(orders.along) > 1 {
 		r.checkConditionsAcross(orders)
 	}
@@ -189,8 +191,8 @@ func (r *reader) checkConditionsAcross(orders derivativeOrders) {
 	for axis, a := range r.Axes {
 		if order := orders.along[axis]; a.Role == Space && !a.Periodic && order > 2 && counts[axis] < order {
 			name := r.Unknowns[0].Name
-			r.warn(r.sectionPosition("conditions"),
-				fmt.Sprintf("%s has derivatives of order %d in %s but %s at the ends of %[3]s", name, order, a.Name, scope.Count(counts[axis], "condition")),
+			r.Warn(r.sectionPosition("conditions"),
+				fmt.Sprintf("%s has derivatives of order %d in %s but %s at the ends of %[3]s", name, order, a.Name, words.Count(counts[axis], "condition")),
 				fmt.Sprintf("add more, such as dn(%s) = 0; without them the solution may not be unique", name))
 			return
 		}
@@ -209,7 +211,7 @@ func (r *reader) checkPeriodicEnds() {
 		evolving = r.unknownOrders(time)
 	}
 	type use struct {
-		key  *item
+		key  *document.Item
 		axis int
 	}
 	ends := map[use]float64{}
@@ -224,8 +226,8 @@ func (r *reader) checkPeriodicEnds() {
 			ends[use{t.key, b.Axis}] = b.Lo
 			fixesMotion := len(pins) == 1 && b.Axis != time && !slices.ContainsFunc(fields(t), func(leaf *expr.Node) bool { return evolving[leaf.Index] == 0 })
 			if seen && other != b.Lo || fixesMotion {
-				r.fail(t.key.at, fmt.Sprintf("%s is periodic, so its ends are no boundary and take no condition", a.Name),
-					"remove "+syntax.Brief(t.key.text)+", since values and derivatives already match across the ends; or remove periodic")
+				r.Fail(t.key.At, fmt.Sprintf("%s is periodic, so its ends are no boundary and take no condition", a.Name),
+					"remove "+syntax.Brief(t.key.Text)+", since values and derivatives already match across the ends; or remove periodic")
 			}
 		}
 	}

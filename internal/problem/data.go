@@ -5,21 +5,24 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/table"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
-var dataKeys = section{"data", []key{
-	{name: "file", help: "The file. Required"},
-	{name: "use", help: "What was measured, such as `[rho, rho*u, u_x]`; default the columns named after unknowns"},
-	{name: "columns", help: "Names for columns, by header or number, such as `{\"time (s)\": t}`; or a list that names them in order"},
-	{name: "at", help: "The coordinates that have no column, such as `{x: 0.5, run: A}`"},
-	{name: "where", help: "A test of the columns, which chooses rows"},
-	{name: "noise", help: "The standard deviation of a value: a number or a formula of the columns, or a mapping from what was measured to one; estimated if left out"},
-	{name: "holdout", help: "The share of the rows, or a test for those, that only checks the fit"},
-	{name: "sheet", help: "The sheet of a workbook; default the first that holds a table"},
+var dataKeys = document.Section{Name: "data", Keys: []document.Key{
+	{Name: "file", Help: "The file. Required"},
+	{Name: "use", Help: "What was measured, such as `[rho, rho*u, u_x]`; default the columns named after unknowns"},
+	{Name: "columns", Help: "Names for columns, by header or number, such as `{\"time (s)\": t}`; or a list that names them in order"},
+	{Name: "at", Help: "The coordinates that have no column, such as `{x: 0.5, run: A}`"},
+	{Name: "where", Help: "A test of the columns, which chooses rows"},
+	{Name: "noise", Help: "The standard deviation of a value: a number or a formula of the columns, or a mapping from what was measured to one; estimated if left out"},
+	{Name: "holdout", Help: "The share of the rows, or a test for those, that only checks the fit"},
+	{Name: "sheet", Help: "The sheet of a workbook; default the first that holds a table"},
 }}
 
 // Dataset is the rows of one entry of data.
@@ -75,8 +78,8 @@ type Census struct {
 
 // dataFile is an entry of data that is being read.
 type dataFile struct {
-	options
-	file  *item
+	document.Options
+	file  *document.Item
 	table *table.Table
 	pins  map[int]float64
 	// used marks the columns that something has read.
@@ -95,13 +98,13 @@ type quantity struct {
 
 func (r *reader) readData() {
 	const mostFiles = 1000
-	entries := r.file.get("data").members()
+	entries := r.file.Get("data").Members()
 	if len(entries) > mostFiles {
-		r.fail(r.sectionPosition("data"), fmt.Sprintf("there are more than %d entries of data", mostFiles), "join the files")
+		r.Fail(r.sectionPosition("data"), fmt.Sprintf("there are more than %d entries of data", mostFiles), "join the files")
 		return
 	}
 	candidates := r.parseCandidates()
-	r.soundData = entries == nil || r.soundDomain && !slices.ContainsFunc(r.Axes, func(a Axis) bool { return r.scope.Find(a.Name) == nil }) && r.soundUnknowns && r.sound(func() {
+	r.soundData = entries == nil || r.soundDomain && !slices.ContainsFunc(r.Axes, func(a Axis) bool { return r.scope.Find(a.Name) == nil }) && r.soundUnknowns && r.Sound(func() {
 		for _, it := range entries {
 			r.readDataset(it, candidates)
 		}
@@ -111,16 +114,16 @@ func (r *reader) readData() {
 	}
 }
 
-func (r *reader) readDataset(it *item, candidates []*syntax.Node) {
+func (r *reader) readDataset(it *document.Item, candidates []*syntax.Node) {
 	d := &dataFile{used: map[string]bool{}}
 	var request table.Request
 	var quantities []quantity
 	var where, holdout *syntax.Node
 	var noises map[string]*syntax.Node
-	if !r.sound(func() {
-		d.options, d.file = r.fileOptions(it, dataKeys)
-		d.pins, request.Sheet = r.readAt(d.get("at")), r.text(d.get("sheet"), "the name of a sheet")
-		where, holdout, noises = r.parse(d.get("where")), r.parse(d.get("holdout")), r.parseNoises(d.get("noise"))
+	if !r.Sound(func() {
+		d.Options, d.file = r.fileOptions(it, dataKeys)
+		d.pins, request.Sheet = r.readAt(d.Get("at")), r.text(d.Get("sheet"), "the name of a sheet")
+		where, holdout, noises = r.Parse(d.Get("where")), r.Parse(d.Get("holdout")), r.parseNoises(d.Get("noise"))
 		quantities = r.readQuantities(d, &request)
 	}) {
 		return
@@ -136,7 +139,7 @@ func (r *reader) readDataset(it *item, candidates []*syntax.Node) {
 	if d.table, d.rows = r.readRows(d.file, request, d.pins); d.rows == nil || !r.hasRenamedColumns(d) {
 		return
 	}
-	set := Dataset{File: d.file.text, Position: d.file.at}
+	set := Dataset{File: d.file.Text, Position: d.file.At}
 	columns := r.measuredColumns(d, quantities, &set)
 	if columns == nil || !r.chooseRows(d, where, columns, &set.Census) || !r.arrangeRows(d, holdout, &set) {
 		return
@@ -156,27 +159,27 @@ func (r *reader) readQuantities(d *dataFile, request *table.Request) (quantities
 	add := func(tree *syntax.Node) {
 		if v, _ := r.lower(tree, nil); r.isPointwise(tree, v, "a measured quantity") && r.isScalar(tree, v, "a measured quantity") {
 			if !v.Uses(expr.Field) {
-				r.failIn(tree.Start, syntax.Brief(tree.Source)+" says nothing about any unknown", "the unknowns are "+scope.List(r.fieldNames()))
+				r.FailIn(tree.Start, syntax.Brief(tree.Source)+" says nothing about any unknown", "the unknowns are "+words.List(r.fieldNames()))
 			}
 			quantities, request.Wanted = append(quantities, quantity{tree.Source, tree, v.Parts[0]}), append(request.Wanted, tree.Source)
 		}
 	}
-	for _, it := range d.get("use").members() {
-		add(r.formula(it))
+	for _, it := range d.Get("use").Members() {
+		add(r.Formula(it))
 	}
 	request.Rename = map[string]string{}
-	for _, e := range r.renamings(d.get("columns")) {
-		name := r.text(e.value, "a name, such as t")
-		request.Rename[e.key.text], request.Wanted = name, append(request.Wanted, name)
-		if symbol := r.scope.Find(name); name != "" && d.get("use") == nil && (symbol == nil || symbol.Kind == scope.Define) && r.namesUnknown(name) {
-			add(r.parse(e.value))
+	for _, e := range r.renamings(d.Get("columns")) {
+		name := r.text(e.Value, "a name, such as t")
+		request.Rename[e.Key.Text], request.Wanted = name, append(request.Wanted, name)
+		if symbol := r.scope.Find(name); name != "" && d.Get("use") == nil && (symbol == nil || symbol.Kind == scope.Define) && r.namesUnknown(name) {
+			add(r.Parse(e.Value))
 		}
 	}
 	for k, u := range r.Unknowns {
-		if !u.Fitted && (!u.Source || d.get("use") != nil) {
+		if !u.Fitted && (!u.Source || d.Get("use") != nil) {
 			request.Wanted = append(request.Wanted, r.columnNames(k)...)
 		}
-		if d.get("use") == nil && !u.Fitted && !u.Source {
+		if d.Get("use") == nil && !u.Fitted && !u.Source {
 			quantities = append(quantities, quantity{name: u.Name, formula: r.g.Field(k, "")})
 		}
 	}
@@ -193,22 +196,22 @@ func (r *reader) namesUnknown(text string) bool {
 }
 
 // renamings returns the entries of columns. A list names the columns in order.
-func (r *reader) renamings(it *item) (entries []entry) {
-	if !it.is(list) {
-		return r.entries(it, `"time (s)": t`)
+func (r *reader) renamings(it *document.Item) (entries []document.Entry) {
+	if !it.Is(document.List) {
+		return r.Entries(it, `"time (s)": t`)
 	}
-	for i, name := range it.items {
-		entries = append(entries, entry{&item{kind: scalar, at: name.at, text: fmt.Sprint(i + 1)}, name})
+	for i, name := range it.Items {
+		entries = append(entries, document.Entry{Key: document.Text(name.At, fmt.Sprint(i+1)), Value: name})
 	}
 	return entries
 }
 
 func (r *reader) hasRenamedColumns(d *dataFile) bool {
-	return r.sound(func() {
-		for _, e := range r.renamings(d.get("columns")) {
-			number := slices.Index(d.table.Bound, e.value.text)
-			if number < 0 || !slices.Contains([]string{d.table.Header[number], table.WithoutUnit(d.table.Header[number]), fmt.Sprint(number + 1)}, e.key.text) {
-				r.fail(e.key.at, fmt.Sprintf("%s has no column %s", d.file.text, syntax.Brief(e.key.text)), listColumns(d.table))
+	return r.Sound(func() {
+		for _, e := range r.renamings(d.Get("columns")) {
+			number := slices.Index(d.table.Bound, e.Value.Text)
+			if number < 0 || !slices.Contains([]string{d.table.Header[number], table.WithoutUnit(d.table.Header[number]), fmt.Sprint(number + 1)}, e.Key.Text) {
+				r.Fail(e.Key.At, fmt.Sprintf("%s has no column %s", d.file.Text, syntax.Brief(e.Key.Text)), listColumns(d.table))
 			}
 		}
 	})
@@ -235,20 +238,20 @@ func (r *reader) measuredColumns(d *dataFile, quantities []quantity, set *Datase
 		}
 	}
 	if columns == nil {
-		r.fail(d.file.at, fmt.Sprintf("%s has no column for an unknown; %s", d.file.text, listColumns(d.table)),
+		r.Fail(d.file.At, fmt.Sprintf("%s has no column for an unknown; %s", d.file.Text, listColumns(d.table)),
 			"say what was measured with use, or give a column the name of an unknown with columns")
 	}
 	return columns
 }
 
 // parseNoises returns the noise of each quantity that has its own, and under no name that of all.
-func (r *reader) parseNoises(it *item) map[string]*syntax.Node {
-	if !it.is(mapping) {
-		return map[string]*syntax.Node{"": r.parse(it)}
+func (r *reader) parseNoises(it *document.Item) map[string]*syntax.Node {
+	if !it.Is(document.Mapping) {
+		return map[string]*syntax.Node{"": r.Parse(it)}
 	}
 	noises := map[string]*syntax.Node{}
-	for _, e := range r.entries(it, "u: 0.01") {
-		noises[compact(e.key.text)] = r.parse(e.value)
+	for _, e := range r.Entries(it, "u: 0.01") {
+		noises[document.Compact(e.Key.Text)] = r.Parse(e.Value)
 	}
 	return noises
 }
@@ -257,17 +260,17 @@ func (r *reader) readNoises(d *dataFile, noises map[string]*syntax.Node, series 
 	var names []string
 	for i := range series {
 		s := &series[i]
-		names = append(names, compact(s.Name))
+		names = append(names, document.Compact(s.Name))
 		for _, tree := range []*syntax.Node{noises[""], noises[names[i]]} {
 			if c := r.computedColumn(d, tree); c != nil {
 				r.setNoise(s, c.of(d.rows), tree)
 			}
 		}
 	}
-	if it := d.get("noise"); it.is(mapping) {
-		for _, e := range it.entries {
-			if !slices.Contains(names, compact(e.key.text)) {
-				r.unknown(e.key, "quantity", "noise", names)
+	if it := d.Get("noise"); it.Is(document.Mapping) {
+		for _, e := range it.Entries {
+			if !slices.Contains(names, document.Compact(e.Key.Text)) {
+				r.FailUnknown(e.Key, "quantity", "noise", names)
 			}
 		}
 	}
@@ -282,8 +285,8 @@ func (r *reader) setNoise(s *Series, deviations []float64, tree *syntax.Node) {
 	for row, deviation := range deviations {
 		if math.IsNaN(s.Values[row]) {
 			continue
-		} else if !(deviation > 0) || !finite(1/(deviation*deviation)+deviation*deviation) {
-			r.failIn(tree.Start, fmt.Sprintf("the noise is %s where %s is %s", format(deviation), s.Name, format(s.Values[row])), "give each value a noise above 0")
+		} else if !(deviation > 0) || !num.Finite(1/(deviation*deviation)+deviation*deviation) {
+			r.FailIn(tree.Start, fmt.Sprintf("the noise is %s where %s is %s", format(deviation), s.Name, format(s.Values[row])), "give each value a noise above 0")
 			return
 		}
 		count, precision = count+1, precision+1/(deviation*deviation)
@@ -304,7 +307,7 @@ func (r *reader) listUnused(d *dataFile, set *Dataset) {
 			set.Census.UnusedColumns = append(set.Census.UnusedColumns, d.table.Header[i])
 		}
 	}
-	if unused := set.Census.UnusedColumns; len(unused) > 0 && d.get("use") == nil {
-		r.warn(d.file.at, fmt.Sprintf("%s has columns that are not used: %.200s", d.file.text, scope.List(unused)), "say what was measured with use")
+	if unused := set.Census.UnusedColumns; len(unused) > 0 && d.Get("use") == nil {
+		r.Warn(d.file.At, fmt.Sprintf("%s has columns that are not used: %.200s", d.file.Text, words.List(unused)), "say what was measured with use")
 	}
 }

@@ -7,7 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
@@ -15,10 +17,10 @@ const maxDimensions = 10_000
 
 // axisEntry is an axis as the file declares it, before constants can be evaluated.
 type axisEntry struct {
-	entry
+	document.Entry
 	symbol *scope.Symbol
 	role   Role
-	options
+	document.Options
 	// names are those that its values have, if any.
 	names []string
 	// values reads those of an axis that the file implies.
@@ -26,28 +28,28 @@ type axisEntry struct {
 }
 
 func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
-	declare := func(e entry, role Role, keys section) {
-		a := axisEntry{e, &scope.Symbol{Name: e.key.text, Kind: scope.Axis}, role, options{given: map[string]entry{"range": e}}, nil, nil}
-		if e.value.is(mapping) {
-			a.options = r.options(e.value, keys)
+	declare := func(e document.Entry, role Role, keys document.Section) {
+		a := axisEntry{e, &scope.Symbol{Name: e.Key.Text, Kind: scope.Axis}, role, document.Options{Given: map[string]document.Entry{"range": e}}, nil, nil}
+		if e.Value.Is(document.Mapping) {
+			a.Options = r.Options(e.Value, keys)
 		}
-		if r.declare(e.key, a.symbol) {
+		if r.declare(e.Key, a.symbol) {
 			axes = append(axes, a)
 		}
 	}
-	sound = r.sound(func() {
-		for _, e := range r.takeShapedEntry(r.entries(r.require(r.file, "domain", "{x: [0, 1]}"), "x: [0, 1]")) {
-			switch name := e.key.text; {
+	sound = r.Sound(func() {
+		for _, e := range r.takeShapedEntry(r.Entries(r.Require(r.file, "domain", "{x: [0, 1]}"), "x: [0, 1]")) {
+			switch name := e.Key.Text; {
 			case name == "t":
 				declare(e, Time, axisKeys)
 			default:
-				if (name == "T" || strings.EqualFold(name, "time")) && r.file.get("domain").find("t") < 0 {
-					r.warn(e.key.at, "the axis "+name+" counts as space", "name it t if it is time")
+				if (name == "T" || strings.EqualFold(name, "time")) && r.file.Get("domain").Find("t") < 0 {
+					r.Warn(e.Key.At, "the axis "+name+" counts as space", "name it t if it is time")
 				}
 				declare(e, Space, axisKeys)
 			}
 		}
-		for _, e := range r.entries(r.file.get("parameters"), "nu: [0.01, 1]") {
+		for _, e := range r.Entries(r.file.Get("parameters"), "nu: [0.01, 1]") {
 			declare(e, Parameter, parameterKeys)
 		}
 	})
@@ -58,8 +60,8 @@ func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
 func (r *reader) readAxes(entries []axisEntry) {
 	dims := make([]int, len(entries))
 	for i, a := range entries {
-		if dims[i] = r.count(a.get("dim"), "dim", maxDimensions); dims[i] > 0 && a.role == Time {
-			r.fail(a.given["dim"].key.at, "time cannot be a vector", "remove dim, or rename the axis")
+		if dims[i] = r.count(a.Get("dim"), "dim", maxDimensions); dims[i] > 0 && a.role == Time {
+			r.Fail(a.Given["dim"].Key.At, "time cannot be a vector", "remove dim, or rename the axis")
 			dims[i] = 0
 		}
 	}
@@ -67,27 +69,27 @@ func (r *reader) readAxes(entries []axisEntry) {
 	for i, a := range entries {
 		// A vector axis of the full size leaves room for time and parameters.
 		if count := max(dims[i], 1); a.role == Space && len(space)+count > maxDimensions || len(r.Axes)+count > 2*maxDimensions {
-			r.fail(a.key.at, fmt.Sprintf("the domain has more than %d dimensions", maxDimensions), "use fewer")
+			r.Fail(a.Key.At, fmt.Sprintf("the domain has more than %d dimensions", maxDimensions), "use fewer")
 			entries = entries[:i]
 			break
 		}
-		if a.get("dim") == nil || dims[i] > 0 {
+		if a.Get("dim") == nil || dims[i] > 0 {
 			a.symbol.Value = r.addAxes(a, dims[i])
 		}
 		if a.role == Space {
 			space = append(space, a.symbol.Value.Parts...)
 		}
 	}
-	if len(space) == 0 && r.failures > 0 {
+	if len(space) == 0 && r.HasFailed() {
 		space = append(space, r.g.Axis(len(r.Axes))) // keeps grad and its kin from echoing a mistake in the domain
 		r.Axes = append(r.Axes, Axis{Name: "space", Role: Space, Hi: 1})
 	}
 	r.scope.SetSpace(space)
 	for _, a := range entries {
-		if r.shaped.spans(a.key.text) {
+		if r.shaped.spans(a.Key.Text) {
 			continue
 		}
-		if a.get("values") != nil || a.values != nil {
+		if a.Get("values") != nil || a.values != nil {
 			values := r.readValues(a)
 			for _, part := range a.symbol.Value.Parts {
 				axis := &r.Axes[part.Index]
@@ -99,8 +101,8 @@ func (r *reader) readAxes(entries []axisEntry) {
 		if r.readUnbounded(a) {
 			continue
 		}
-		periodic, log := r.flag(a.get("periodic")), r.flag(a.get("log"))
-		lo, hi := r.readRange(r.require(a.options, "range", "[0, 1]"), log)
+		periodic, log := r.Flag(a.Get("periodic")), r.Flag(a.Get("log"))
+		lo, hi := r.readRange(r.Require(a.Options, "range", "[0, 1]"), log)
 		for _, part := range a.symbol.Value.Parts {
 			axis := &r.Axes[part.Index]
 			axis.Lo, axis.Hi, axis.Periodic, axis.Log = lo, hi, periodic, log
@@ -115,7 +117,7 @@ func (r *reader) addAxes(a axisEntry, dim int) scope.Value {
 		r.Axes = append(r.Axes, axis)
 		return r.g.Axis(len(r.Axes) - 1)
 	}
-	name := a.key.text
+	name := a.Key.Text
 	if dim == 0 {
 		return scope.Scalar(add(Axis{Name: name, Role: a.role}))
 	}
@@ -124,9 +126,9 @@ func (r *reader) addAxes(a axisEntry, dim int) scope.Value {
 		component := name + strconv.Itoa(i+1)
 		parts[i] = add(Axis{Name: component, Vector: name, Role: a.role})
 		if at, taken := r.declaredAt[component]; taken {
-			r.fail(at, fmt.Sprintf("%s also names a component of the vector axis %s", component, name), "rename it")
+			r.Fail(at, fmt.Sprintf("%s also names a component of the vector axis %s", component, name), "rename it")
 		} else {
-			r.declaredAt[component] = a.key.at
+			r.declaredAt[component] = a.Key.At
 			r.scope.Declare(&scope.Symbol{Name: component, Kind: scope.Axis, Value: scope.Scalar(parts[i])})
 		}
 	}
@@ -134,24 +136,24 @@ func (r *reader) addAxes(a axisEntry, dim int) scope.Value {
 }
 
 // readRange returns the ends of an axis, or harmless ones after a mistake.
-func (r *reader) readRange(it *item, log bool) (lo, hi float64) {
-	v := r.literal(r.parse(it), "a range")
+func (r *reader) readRange(it *document.Item, log bool) (lo, hi float64) {
+	v := r.literal(r.Parse(it), "a range")
 	if v.Failed() {
 		return 1, 2
 	}
 	if !slices.Equal(v.Shape, []int{2}) {
-		r.fail(it.at, "a range is two numbers, and this is "+v.Describe(), "write [low, high], with a point in decimals")
+		r.Fail(it.At, "a range is two numbers, and this is "+v.Describe(), "write [low, high], with a point in decimals")
 		return 1, 2
 	}
 	switch lo, hi = v.Parts[0].Value, v.Parts[1].Value; {
 	case lo == hi:
-		r.fail(it.at, "both ends of the range are "+format(lo), "widen it, or make a fixed value a constant")
+		r.Fail(it.At, "both ends of the range are "+format(lo), "widen it, or make a fixed value a constant")
 	case lo > hi:
-		r.fail(it.at, "the ends of the range are reversed", fmt.Sprintf("write [%s, %s]", format(hi), format(lo)))
-	case !finite(hi - lo):
-		r.fail(it.at, "the length of the range overflows", "use larger units")
+		r.Fail(it.At, "the ends of the range are reversed", fmt.Sprintf("write [%s, %s]", format(hi), format(lo)))
+	case !num.Finite(hi - lo):
+		r.Fail(it.At, "the length of the range overflows", "use larger units")
 	case log && lo <= 0:
-		r.fail(it.at, "a range with log: true cannot start at "+format(lo), "start it above 0")
+		r.Fail(it.At, "a range with log: true cannot start at "+format(lo), "start it above 0")
 	default:
 		return lo, hi
 	}

@@ -5,7 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
@@ -33,28 +35,28 @@ func (p *Problem) Restated(axes []Axis, unknowns []Unknown, terms []Term) *Probl
 
 // declareEigen declares the eigenvalue, and the axis mode.
 func (r *reader) declareEigen(axes []axisEntry, unknowns []unknownEntry) ([]axisEntry, []unknownEntry) {
-	it := r.file.get("eigen")
+	it := r.file.Get("eigen")
 	if it == nil {
 		return axes, unknowns
 	}
-	o, at := r.options(it, eigenKeys), r.sectionPosition("eigen")
+	o, at := r.Options(it, eigenKeys), r.sectionPosition("eigen")
 	r.Eigen = &Eigen{Position: at, Value: len(r.Unknowns)}
-	mode := axisEntry{entry: entry{key: &item{kind: scalar, at: at, text: "mode"}}, symbol: &scope.Symbol{Name: "mode", Kind: scope.Axis}, role: Parameter}
-	if mode.values = func() *Discrete { return r.readModes(o.get("modes")) }; r.declare(mode.key, mode.symbol) {
+	mode := axisEntry{Entry: document.Entry{Key: document.Text(at, "mode")}, symbol: &scope.Symbol{Name: "mode", Kind: scope.Axis}, role: Parameter}
+	if mode.values = func() *Discrete { return r.readModes(o.Get("modes")) }; r.declare(mode.Key, mode.symbol) {
 		axes = append(axes, mode)
 	}
-	if name := r.require(o, "value", "lam"); r.expect(name, "a name, such as lam", scalar) {
-		symbol := &scope.Symbol{Name: name.text, Kind: scope.Fitted, Value: scope.Scalar(r.g.Field(len(r.Unknowns), ""))}
+	if name := r.Require(o, "value", "lam"); r.Expect(name, "a name, such as lam", document.Scalar) {
+		symbol := &scope.Symbol{Name: name.Text, Kind: scope.Fitted, Value: scope.Scalar(r.g.Field(len(r.Unknowns), ""))}
 		if r.declare(name, symbol) {
-			r.Unknowns = append(r.Unknowns, Unknown{Name: name.text, Position: name.at, Min: math.Inf(-1), Max: math.Inf(1), Fitted: true})
-			return axes, append(unknowns, unknownEntry{options: options{given: map[string]entry{"of": {value: mode.key}}}})
+			r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: name.At, Min: math.Inf(-1), Max: math.Inf(1), Fitted: true})
+			return axes, append(unknowns, unknownEntry{Options: document.Options{Given: map[string]document.Entry{"of": {Value: mode.Key}}}})
 		}
 	}
 	r.soundUnknowns = false
 	return axes, unknowns
 }
 
-func (r *reader) readModes(it *item) *Discrete {
+func (r *reader) readModes(it *document.Item) *Discrete {
 	d := &Discrete{}
 	r.Eigen.Modes = max(1, r.count(it, "modes", maxModes))
 	for k := range r.Eigen.Modes {
@@ -70,27 +72,27 @@ func (r *reader) checkEigen() {
 	}
 	const byHand = "declare the eigenvalue under fit instead, and add a condition such as domain: integral(u^2) = 1"
 	for _, key := range []string{"parameters", "fit", "data", "sources", "minimize"} {
-		if r.file.get(key) != nil {
-			r.unsupported(r.sectionPosition(key), "eigen together with "+key, byHand)
+		if r.file.Get(key) != nil {
+			r.Unsupported(r.sectionPosition(key), "eigen together with "+key, byHand)
 			return
 		}
 	}
 	if body := BodyOf(r.Axes); body != nil && body.Varies() {
-		r.unsupported(r.Eigen.Position, "eigen on a shape that changes along another axis", "state it as one shape of all the axes")
+		r.Unsupported(r.Eigen.Position, "eigen on a shape that changes along another axis", "state it as one shape of all the axes")
 	}
 	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) {
-		r.unsupported(r.Eigen.Position, "eigen on an unbounded axis", "end the range where the modes have died away, and set them to 0 there")
+		r.Unsupported(r.Eigen.Position, "eigen on an unbounded axis", "end the range where the modes have died away, and set them to 0 there")
 	}
 	if r.cuts != nil {
-		r.unsupported(r.Eigen.Position, "eigen together with several materials", smoothMaterials+"; or "+byHand)
+		r.Unsupported(r.Eigen.Position, "eigen together with several materials", smoothMaterials+"; or "+byHand)
 	}
 	mode := r.g.Axis(len(r.Axes) - 1)
 	if mode.Index > maxEigenAxes || r.Eigen.Value > maxEigenFields {
-		r.unsupported(r.Eigen.Position, fmt.Sprintf("eigen with more than %d axes or %d real unknowns", maxEigenAxes, maxEigenFields), byHand)
+		r.Unsupported(r.Eigen.Position, fmt.Sprintf("eigen with more than %d axes or %d real unknowns", maxEigenAxes, maxEigenFields), byHand)
 	}
 	for _, u := range r.Unknowns[:r.Eigen.Value] {
-		if u.Guess != nil || u.Form != nil || u.Of != nil || finite(u.Min) || finite(u.Max) {
-			r.fail(u.Position, "the unknown of an eigenproblem takes no option but complex", "remove the others; the modes need no guess")
+		if u.Guess != nil || u.Form != nil || u.Of != nil || num.Finite(u.Min) || num.Finite(u.Max) {
+			r.Fail(u.Position, "the unknown of an eigenproblem takes no option but complex", "remove the others; the modes need no guess")
 		}
 	}
 	formulas := slices.Clone(r.Network.Features)
@@ -100,11 +102,11 @@ func (r *reader) checkEigen() {
 		}
 		for _, st := range t.statements {
 			if formulas = append(formulas, st.Residual); st.Residual.IsNonlocal() || st.Inequality {
-				r.unsupported(st.Position, "eigen together with an integral, an inequality or a value at another place", "remove it, since the modes are normalised already; or "+byHand)
+				r.Unsupported(st.Position, "eigen together with an integral, an inequality or a value at another place", "remove it, since the modes are normalised already; or "+byHand)
 			}
 		}
 	}
 	if slices.Contains(expr.Leaves(expr.Axis, formulas...), mode) {
-		r.fail(r.Eigen.Position, "the equations, conditions and features cannot depend on mode", "use mode in a reference or in eval only")
+		r.Fail(r.Eigen.Position, "the equations, conditions and features cannot depend on mode", "use mode in a reference or in eval only")
 	}
 }

@@ -3,18 +3,19 @@ package problem
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // term is a Term with what the checks need to know of it.
 type term struct {
 	Term
 	// key is the place as typed, or nil for the equations.
-	key        *item
+	key        *document.Item
 	statements []statement
 	// isBetween marks a term on a border between materials.
 	isBetween bool
@@ -34,24 +35,24 @@ type statement struct {
 func (r *reader) readEquations() {
 	t := &term{Term: Term{Name: "equations"}}
 	r.terms = append(r.terms, t)
-	var entries []entry
+	var entries []document.Entry
 	if !r.hasData() && !r.minimizes() {
-		r.require(r.file, "equations", "[u_t = u_xx]")
+		r.Require(r.file, "equations", "[u_t = u_xx]")
 	}
-	for _, member := range r.file.get("equations").members() {
-		if entries = append(entries, member.entries...); !member.is(mapping) || len(member.entries) == 0 {
-			entries = append(entries, entry{&item{}, member})
+	for _, member := range r.file.Get("equations").Members() {
+		if entries = append(entries, member.Entries...); !member.Is(document.Mapping) || len(member.Entries) == 0 {
+			entries = append(entries, document.Entry{Key: &document.Item{}, Value: member})
 		}
 	}
 	if len(entries) > maxUnknowns {
-		r.fail(r.sectionPosition("equations"), fmt.Sprintf("there are more than %d equations", maxUnknowns), "give one equation for each unknown")
+		r.Fail(r.sectionPosition("equations"), fmt.Sprintf("there are more than %d equations", maxUnknowns), "give one equation for each unknown")
 		return
 	}
 	for _, e := range entries {
 		for _, st := range r.zonedStatements(e) {
 			switch {
 			case st.Inequality:
-				r.fail(st.Position, "an inequality cannot determine an unknown", "move it to conditions, under the place domain")
+				r.Fail(st.Position, "an inequality cannot determine an unknown", "move it to conditions, under the place domain")
 			case r.free(st.tree, scope.Scalar(st.Residual), "an equation", expr.Input) && r.hasUnknown(st):
 				t.statements = append(t.statements, st)
 			}
@@ -61,14 +62,14 @@ func (r *reader) readEquations() {
 
 func (r *reader) hasUnknown(st statement) bool {
 	if !st.Residual.Uses(expr.Field) {
-		r.fail(st.Position, syntax.Brief(st.Name)+" says nothing about any unknown", "the unknowns are "+scope.List(r.scope.Names(scope.Unknown))+"; known quantities go under define")
+		r.Fail(st.Position, syntax.Brief(st.Name)+" says nothing about any unknown", "the unknowns are "+words.List(r.scope.Names(scope.Unknown))+"; known quantities go under define")
 	}
 	return st.Residual.Uses(expr.Field)
 }
 
 // statements returns one for each component of each relation in an item.
-func (r *reader) statements(name string, it *item) []statement {
-	return r.statementsOf(name, r.formula(it))
+func (r *reader) statements(name string, it *document.Item) []statement {
+	return r.statementsOf(name, r.Formula(it))
 }
 
 func (r *reader) statementsOf(name string, tree *syntax.Node) (found []statement) {
@@ -82,7 +83,7 @@ func (r *reader) statementsOf(name string, tree *syntax.Node) (found []statement
 			continue
 		}
 		st := statement{group: name, tree: relation, trace: trace}
-		st.Text, st.Position, st.Inequality = strings.Join(strings.Fields(relation.Source), " "), r.locate(relation.Start), isInequality(relation)
+		st.Text, st.Position, st.Inequality = words.OneLine(relation.Source), r.Locate(relation.Start), isInequality(relation)
 		if name == "" {
 			st.group = st.Text
 		}
@@ -97,7 +98,7 @@ func (r *reader) statementsOf(name string, tree *syntax.Node) (found []statement
 // residual returns what is zero where a relation holds.
 func (r *reader) residual(relation *syntax.Node) (scope.Value, *scope.Trace) {
 	if relation.Is("or") || relation.Is("not") || relation.Is("!=") {
-		r.failIn(relation.Pos, "an equation cannot be made with "+relation.Text, "write left = right, or max(a, b) = 0 where one of two holds")
+		r.FailIn(relation.Pos, "an equation cannot be made with "+relation.Text, "write left = right, or max(a, b) = 0 where one of two holds")
 		return scope.Value{}, nil
 	}
 	if relation.Kind != syntax.Relation {
@@ -115,15 +116,15 @@ func (r *reader) residual(relation *syntax.Node) (scope.Value, *scope.Trace) {
 }
 
 func (r *reader) readConditions() {
-	entries, pasts := r.takeHistory(r.entries(r.file.get("conditions"), "t = 0: u = sin(x)"))
+	entries, pasts := r.takeHistory(r.Entries(r.file.Get("conditions"), "t = 0: u = sin(x)"))
 	defer r.startFromHistory(pasts)
 	for i, faces := range r.readPlaces(entries) {
-		if isBetween(entries[i].key) {
+		if isBetween(entries[i].Key) {
 			r.readBetween(entries[i])
 			continue
 		}
 		var statements []statement
-		for _, member := range entries[i].value.members() {
+		for _, member := range entries[i].Value.Members() {
 			statements = append(statements, r.statements("", member)...)
 		}
 		statements = slices.DeleteFunc(statements, func(st statement) bool { return !r.hasUnknown(st) })
@@ -132,7 +133,7 @@ func (r *reader) readConditions() {
 			if len(statements) == 0 || !r.scope.Afford(statements[0].tree, len(statements)) {
 				break
 			}
-			t := &term{Term: Term{Name: f.name, Place: f.Place}, key: entries[i].key, statements: r.onFace(r.reaching(statements, f), f)}
+			t := &term{Term: Term{Name: f.name, Place: f.Place}, key: entries[i].Key, statements: r.onFace(r.reaching(statements, f), f)}
 			if len(t.statements) > 0 {
 				r.terms = append(r.terms, t)
 			}
@@ -147,7 +148,7 @@ func (r *reader) onFace(statements []statement, f face) []statement {
 		if st.Residual.Uses(expr.Input) {
 			normal := r.normal(f.Place)
 			if normal == nil {
-				r.fail(st.Position, fmt.Sprintf("%s has no normal, as it does not lie on exactly one side of the boundary", f.name), "write the derivative along an axis, such as u_x")
+				r.Fail(st.Position, fmt.Sprintf("%s has no normal, as it does not lie on exactly one side of the boundary", f.name), "write the derivative along an axis, such as u_x")
 				continue
 			}
 			st.Residual = r.substitute(expr.Input, []*expr.Node{st.Residual}, func(leaf *expr.Node) *expr.Node {

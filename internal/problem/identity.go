@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gridless-pde/gridless/internal/document"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // Identity tells one problem from another, so that a run goes on only with its own. It maps
@@ -34,7 +37,7 @@ func (now Identity) Changes(before Identity) (changes []string) {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(now)), maps.Keys(before))
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		switch is, was := now[key], before[key]; {
-		case compact(is) == compact(was):
+		case document.Compact(is) == document.Compact(was):
 		case was == "":
 			changes = append(changes, key+" is new")
 		case is == "":
@@ -49,16 +52,16 @@ func (now Identity) Changes(before Identity) (changes []string) {
 }
 
 // identify adds the document to the files that have been noted.
-func (r *reader) identify(root *item) {
-	for _, e := range root.entries {
-		switch section := e.key.text; section {
+func (r *reader) identify(root *document.Item) {
+	for _, e := range root.Entries {
+		switch section := e.Key.Text; section {
 		case "title", "reference", "outputs":
 		case "constants", "define", "network", "train": // whose order means nothing
-			for _, inner := range e.value.entries {
-				r.identity[section+"."+inner.key.text] = quoted(inner.value)
+			for _, inner := range e.Value.Entries {
+				r.identity[section+"."+inner.Key.Text] = quoted(inner.Value)
 			}
 		default:
-			r.identity[section] = quoted(e.value)
+			r.identity[section] = quoted(e.Value)
 		}
 	}
 	for _, key := range []string{"train.tolerance", "train.seconds", "train.steps"} {
@@ -85,31 +88,31 @@ func digest(content io.Reader) string {
 	return fmt.Sprintf("%s%x", digestMark, hash.Sum(nil))
 }
 
-func quoted(it *item) string {
+func quoted(it *document.Item) string {
 	text := flowText(it)
-	if len(compact(text)) > longestQuoted {
-		return digest(strings.NewReader(compact(text)))
+	if len(document.Compact(text)) > longestQuoted {
+		return digest(strings.NewReader(document.Compact(text)))
 	}
 	return text
 }
 
 // flowText writes an item on one line, with each number in one spelling.
-func flowText(it *item) string {
+func flowText(it *document.Item) string {
 	var parts []string
-	switch it.kind {
-	case list:
-		for _, member := range it.items {
+	switch it.Kind {
+	case document.List:
+		for _, member := range it.Items {
 			parts = append(parts, flowText(member))
 		}
 		return "[" + strings.Join(parts, ", ") + "]"
-	case mapping:
-		for _, e := range it.entries {
-			parts = append(parts, e.key.text+": "+flowText(e.value))
+	case document.Mapping:
+		for _, e := range it.Entries {
+			parts = append(parts, e.Key.Text+": "+flowText(e.Value))
 		}
 		return "{" + strings.Join(parts, ", ") + "}"
 	}
-	if number, err := strconv.ParseFloat(it.text, 64); err == nil {
+	if number, err := strconv.ParseFloat(it.Text, 64); err == nil {
 		return strconv.FormatFloat(number, 'g', -1, 64)
 	}
-	return strings.Join(strings.Fields(it.text), " ")
+	return words.OneLine(it.Text)
 }

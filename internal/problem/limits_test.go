@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gridless-pde/gridless/internal/document"
 )
 
 // lines joins the format for i from 1 to count; it may use i and i - 1.
@@ -23,7 +25,7 @@ const patience = 15 * time.Second
 
 func TestLimits(t *testing.T) {
 	for name, c := range map[string]struct{ input, want string }{
-		"file":                  {"title: " + strings.Repeat("a", MaxFileSize), "larger than 4 MiB"},
+		"file":                  {"title: " + strings.Repeat("a", document.MaxFileSize), "larger than 4 MiB"},
 		"aliases":               {"constants:\n  a0: &a0 [1, 1]\n" + lines(60, "  a{i}: &a{i} [*a{i-1}, *a{i-1}]\n"), "aliases written out"},
 		"nested lists":          {"title: " + strings.Repeat("[", 300) + strings.Repeat("]", 300), "nested more than 200"},
 		"lists left open":       {"title: " + strings.Repeat("[", 100000), "nested more than 200"},

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
@@ -24,15 +25,15 @@ func manualTables() map[string]string {
 		}
 		tables["functions"] += fmt.Sprintf("| `%s` | %s |\n", call, strings.ReplaceAll(help, "*", `\*`))
 	}
-	for _, s := range []section{fileKeys, axisKeys, shapedKeys, parameterKeys, constantKeys, unknownKeys, fitKeys, eigenKeys, tableKeys, dataKeys, sourceKeys, networkKeys, fourierKeys, trainKeys, stageKeys, decayKeys} {
+	for _, s := range []document.Section{fileKeys, axisKeys, shapedKeys, parameterKeys, constantKeys, unknownKeys, fitKeys, eigenKeys, tableKeys, dataKeys, sourceKeys, networkKeys, fourierKeys, trainKeys, stageKeys, decayKeys} {
 		rows := "| Key | Holds |\n|---|---|\n"
-		for _, k := range s.keys {
-			if k.choices != nil {
-				k.help += ": " + code(k.choices)
+		for _, k := range s.Keys {
+			if k.Choices != nil {
+				k.Help += ": " + code(k.Choices)
 			}
-			rows += fmt.Sprintf("| `%s` | %s |\n", k.name, k.help)
+			rows += fmt.Sprintf("| `%s` | %s |\n", k.Name, k.Help)
 		}
-		tables["keys of "+s.name] = rows
+		tables["keys of "+s.Name] = rows
 	}
 	return tables
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
@@ -32,7 +33,7 @@ type division struct {
 	materials []*material
 	borders   []*border
 	// betweens finds the zones that a key of conditions lies between, and its further tests.
-	betweens map[*item]between
+	betweens map[*document.Item]between
 }
 
 // cell is the points at which each cut's test has a certain outcome.
@@ -65,7 +66,7 @@ func (r *reader) divide() {
 		return
 	}
 	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) {
-		r.unsupported(r.sectionPosition("equations"), "an unbounded axis together with several materials", "end the range where the solution has died away, and put a condition there")
+		r.Unsupported(r.sectionPosition("equations"), "an unbounded axis together with several materials", "end the range where the solution has died away, and put a condition there")
 		r.soundEquations = false
 		return
 	}
@@ -83,7 +84,7 @@ func (r *reader) divide() {
 		r.materials = nil
 		return
 	} else if tooMany {
-		r.fail(r.sectionPosition("equations"), fmt.Sprintf("the domain has more than %d materials, or too many surfaces between them", maxMaterials), "join those that are alike in one shape, or smooth the jumps")
+		r.Fail(r.sectionPosition("equations"), fmt.Sprintf("the domain has more than %d materials, or too many surfaces between them", maxMaterials), "join those that are alike in one shape, or smooth the jumps")
 		r.materials, r.soundEquations = nil, false
 		return
 	}
@@ -197,7 +198,7 @@ func (r *reader) piecesOf(unknown int) (pieces []Piece) {
 	cells := slices.DeleteFunc(slices.Clone(r.cells), func(c *cell) bool { return !r.livesIn(unknown, c.material) })
 	if len(cells) == 0 {
 		u := r.Unknowns[unknown]
-		r.fail(u.Position, fmt.Sprintf("%s lies in %s, which holds no point of the domain", u.Name, u.In), "the domain is "+r.describeDomain())
+		r.Fail(u.Position, fmt.Sprintf("%s lies in %s, which holds no point of the domain", u.Name, u.In), "the domain is "+r.describeDomain())
 		r.soundUnknowns = false
 	}
 	for m := range r.materials {

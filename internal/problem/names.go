@@ -5,11 +5,12 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
@@ -87,7 +88,7 @@ func (n Names) Expression(text string) (components []*expr.Node, labels []string
 		parts, names = []scope.Value{re, im}, func(label string) []string { re, im := PartNames(label); return []string{re, im} }
 	}
 	if slices.ContainsFunc(parts, func(part scope.Value) bool { return !r.free(tree, part, "an expression over the domain", expr.Input) }) {
-		return nil, nil, r.mistakes
+		return nil, nil, r.Mistakes()
 	}
 	for i := range v.Parts {
 		for _, part := range parts {
@@ -95,8 +96,8 @@ func (n Names) Expression(text string) (components []*expr.Node, labels []string
 		}
 		labels = append(labels, names(text+v.Subscript(i))...)
 	}
-	if len(r.mistakes) > 0 {
-		return nil, nil, r.mistakes
+	if r.HasMistakes() {
+		return nil, nil, r.Mistakes()
 	}
 	return components, labels, nil
 }
@@ -106,7 +107,7 @@ func (n Names) Number(text string) (float64, error) {
 	r, tree := n.reader(text)
 	value, ok := r.numberOf(tree, "a number")
 	if !ok {
-		return 0, r.mistakes
+		return 0, r.Mistakes()
 	}
 	return value, nil
 }
@@ -114,10 +115,6 @@ func (n Names) Number(text string) (float64, error) {
 // reader returns one that knows the names, and the tree of the text, which is nil after a mistake.
 func (n Names) reader(text string) (*reader, *syntax.Node) {
 	r := newReader("")
-	parse := func(label, text string) *syntax.Node {
-		r.source.lines[label] = strings.Split(text, "\n")
-		return r.parse(&item{kind: scalar, at: Position{label, 1, 1}, text: text})
-	}
 	damaged := len(n.Axes) > 2*maxDimensions
 	declare := func(symbol scope.Symbol) {
 		if damaged = damaged || !syntax.IsName(symbol.Name) || r.scope.Find(symbol.Name) != nil; !damaged {
@@ -166,22 +163,23 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 		}
 	}
 	for _, d := range n.Defines {
-		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: parse("definition of "+d.Name, d.Text)})
+		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: r.ParseText("definition of "+d.Name, d.Text)})
 	}
 	r.zoneTrees = map[int]*syntax.Node{}
 	for k, text := range n.In {
-		r.zoneTrees[k] = parse("in of an unknown", text)
+		r.zoneTrees[k] = r.ParseText("in of an unknown", text)
 	}
 	for _, text := range n.History {
 		if !damaged {
-			r.readHistory(nil, &item{kind: scalar, at: Position{"history", 1, 1}, text: text})
+			r.readHistory(nil, document.Text(Position{File: "history", Line: 1, Column: 1}, text))
 		}
 	}
-	if damaged || len(r.mistakes) > 0 {
-		r.mistakes = Mistakes{{Position: Position{"expression", 1, 1}, Cause: "the model's list of names is damaged", Remedy: "solve the problem again"}}
+	if damaged || r.HasMistakes() {
+		r = newReader("")
+		r.Fail(Position{File: "expression", Line: 1, Column: 1}, "the model's list of names is damaged", "solve the problem again")
 		return r, nil
 	}
-	return r, parse("expression", text)
+	return r, r.ParseText("expression", text)
 }
 
 func (c Constant) valid() bool {
@@ -192,7 +190,7 @@ func (c Constant) valid() bool {
 		}
 		count *= size
 	}
-	return count == len(c.Values) && !slices.ContainsFunc(c.Values, func(v float64) bool { return !finite(v) })
+	return count == len(c.Values) && !slices.ContainsFunc(c.Values, num.NotFinite)
 }
 
 // Print returns a formula of the problem as a user would type it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/scope"
@@ -24,26 +25,26 @@ const (
 
 // sectionPosition returns that of a key of the file, or else the file's start.
 func (r *reader) sectionPosition(name string) Position {
-	if key := r.file.given[name].key; key != nil {
-		return key.at
+	if key := r.file.Given[name].Key; key != nil {
+		return key.At
 	}
-	return r.file.item.at
+	return r.file.Item.At
 }
 
 func (r *reader) readNetwork() {
-	o, n := r.options(r.file.get("network"), networkKeys), &r.Network
-	n.Position, n.Keys = r.sectionPosition("network"), o.positions()
-	n.Kind = network.Kind(cmp.Or(r.choice(o, "kind"), string(network.MLP)))
-	n.Layers, n.Width = r.count(o.get("layers"), "layers", maxLayers), r.count(o.get("width"), "width", MaxWeights)
-	n.Init, n.Separate = r.choice(o, "init"), r.flag(o.get("separate"))
-	if it := o.get("fourier"); it.is(mapping) {
-		n.Fourier = r.readFourier(r.options(it, fourierKeys))
+	o, n := r.Options(r.file.Get("network"), networkKeys), &r.Network
+	n.Position, n.Keys = r.sectionPosition("network"), o.Positions()
+	n.Kind = network.Kind(cmp.Or(r.Choice(o, "kind"), string(network.MLP)))
+	n.Layers, n.Width = r.count(o.Get("layers"), "layers", maxLayers), r.count(o.Get("width"), "width", MaxWeights)
+	n.Init, n.Separate = r.Choice(o, "init"), r.Flag(o.Get("separate"))
+	if it := o.Get("fourier"); it.Is(document.Mapping) {
+		n.Fourier = r.readFourier(r.Options(it, fourierKeys))
 	} else {
-		n.FourierOff = r.choice(o, "fourier") == "off"
+		n.FourierOff = r.Choice(o, "fourier") == "off"
 	}
 	r.readActivation(o)
-	for _, it := range o.get("features").members() {
-		if tree := r.formula(it); tree != nil {
+	for _, it := range o.Get("features").Members() {
+		if tree := r.Formula(it); tree != nil {
 			n.Features = append(n.Features, r.shapings(tree, aFeature, "").Parts...)
 		}
 	}
@@ -57,43 +58,43 @@ func (r *reader) readNetwork() {
 		networks, shape.Outputs = shape.Outputs, 1
 	}
 	if weights := float64(networks) * shape.Weights(); weights > MaxWeights {
-		r.fail(n.Position, fmt.Sprintf("the network has %.3g weights, and the limit is 100 million", weights), "lower width or layers")
+		r.Fail(n.Position, fmt.Sprintf("the network has %.3g weights, and the limit is 100 million", weights), "lower width or layers")
 	}
 }
 
-func (r *reader) readFourier(o options) Fourier {
+func (r *reader) readFourier(o document.Options) Fourier {
 	const defaultCount, mostSines = 32, 1_000_000
-	f := Fourier{Count: cmp.Or(r.count(o.get("count"), "count", mostSines), defaultCount), Lowest: 1, Highest: 10}
-	it := o.get("scale")
+	f := Fourier{Count: cmp.Or(r.count(o.Get("count"), "count", mostSines), defaultCount), Lowest: 1, Highest: 10}
+	it := o.Get("scale")
 	if it == nil {
 		return f
 	}
-	ends := it.members()
+	ends := it.Members()
 	if len(ends) != 1 && len(ends) != 2 {
-		r.fail(it.at, "scale is neither a number nor a range", "write it like 10, or [1, 10]")
+		r.Fail(it.At, "scale is neither a number nor a range", "write it like 10, or [1, 10]")
 		return f
 	}
 	if f.Lowest = r.positive(ends[0], "scale"); len(ends) == 1 {
 		f.Highest = f.Lowest
 	} else if f.Highest = r.positive(ends[1], "scale"); 0 < f.Highest && f.Highest < f.Lowest {
-		r.fail(it.at, "the ends of scale are reversed", "put the lower one first")
+		r.Fail(it.At, "the ends of scale are reversed", "put the lower one first")
 	}
 	return f
 }
 
-func (r *reader) readActivation(o options) {
-	g, n, it := r.g, &r.Network, o.get("activation")
+func (r *reader) readActivation(o document.Options) {
+	g, n, it := r.g, &r.Network, o.Get("activation")
 	n.ActivationName = "tanh"
-	if it.is(scalar) && (it.text == "z" || !syntax.IsName(it.text)) {
-		tree := r.formula(it)
-		n.ActivationName, n.Activation = it.text, r.shaping(tree, anActivation, "z")
+	if it.Is(document.Scalar) && (it.Text == "z" || !syntax.IsName(it.Text)) {
+		tree := r.Formula(it)
+		n.ActivationName, n.Activation = it.Text, r.shaping(tree, anActivation, "z")
 		if n.Activation != nil {
 			r.free(tree, scope.Scalar(n.Activation), anActivation, expr.Axis)
 		}
 		return
 	}
 	if it != nil {
-		n.ActivationName = r.choice(o, "activation")
+		n.ActivationName = r.Choice(o, "activation")
 	}
 	z := g.Input(0)
 	sigmoid := network.Logistic(g, z)

@@ -8,6 +8,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/quadrature"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // maxNestedIntegrals bounds the nodes of a point, which each level multiplies.
@@ -66,13 +67,13 @@ func (r *reader) lowerNonlocal(n *syntax.Node) scope.Value {
 }
 
 func (r *reader) refuse(at *syntax.Node, cause, remedy string) scope.Value {
-	r.failIn(at.Start, cause, remedy)
+	r.FailIn(at.Start, cause, remedy)
 	return scope.Value{}
 }
 
 // knowsDomain reports whether the axes are ready for a tree that needs them.
 func (r *reader) knowsDomain(n *syntax.Node) bool {
-	if !r.soundDomain && len(r.mistakes) == 0 {
+	if !r.soundDomain && !r.HasMistakes() {
 		r.refuse(n, syntax.Brief(n.Source)+" needs the domain, so the domain cannot depend on it", "use numbers and fixed constants")
 	}
 	return r.soundDomain
@@ -89,7 +90,7 @@ func (r *reader) namedAxes(tree *syntax.Node) scope.Value {
 		symbol.Used = true
 		return symbol.Value
 	}
-	return r.refuse(tree, syntax.Brief(tree.Source)+" is not an axis", "the axes are "+scope.List(r.scope.Names(scope.Axis)))
+	return r.refuse(tree, syntax.Brief(tree.Source)+" is not an axis", "the axes are "+words.List(r.scope.Names(scope.Axis)))
 }
 
 // coordinate lowers a tree that gives a place along an axis.

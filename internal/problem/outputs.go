@@ -2,11 +2,12 @@ package problem
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 const maxOutputs = 100
@@ -19,9 +20,9 @@ type Output struct {
 }
 
 func (r *reader) readOutputs() {
-	members := r.file.get("outputs").members()
+	members := r.file.Get("outputs").Members()
 	if len(members) > maxOutputs {
-		r.fail(r.sectionPosition("outputs"), "there are more than "+scope.Count(maxOutputs, "output"), "list fewer, and use eval for the others")
+		r.Fail(r.sectionPosition("outputs"), "there are more than "+words.Count(maxOutputs, "output"), "list fewer, and use eval for the others")
 		return
 	}
 	for _, it := range members {
@@ -30,31 +31,31 @@ func (r *reader) readOutputs() {
 			continue
 		}
 		if slices.ContainsFunc(r.Outputs, func(other Output) bool { return other.Text == output.Text }) {
-			r.fail(it.at, syntax.Brief(output.Text)+" is already among the outputs", "list it once")
+			r.Fail(it.At, syntax.Brief(output.Text)+" is already among the outputs", "list it once")
 		}
 		r.Outputs = append(r.Outputs, *output)
 	}
 }
 
-func (r *reader) readGoal(it *item) {
+func (r *reader) readGoal(it *document.Item) {
 	goal, v := r.output(it, "the goal")
 	switch {
 	case goal == nil:
 	case !v.Uses(expr.Field):
-		r.fail(it.at, "the goal says nothing about any unknown", "name what must be accurate, such as u(x=0) or integral(u)")
+		r.Fail(it.At, "the goal says nothing about any unknown", "name what must be accurate, such as u(x=0) or integral(u)")
 	case r.Eigen != nil:
-		r.unsupported(it.at, "a goal together with eigen", "remove it; the tolerance applies to the modes and their eigenvalues")
+		r.Unsupported(it.At, "a goal together with eigen", "remove it; the tolerance applies to the modes and their eigenvalues")
 	default:
 		r.Train.Goal = goal
 	}
 }
 
 // output checks an expression as eval would. It is nil after a mistake, and for an absent item.
-func (r *reader) output(it *item, what string) (*Output, scope.Value) {
-	if !r.expect(it, "a name from define, or an expression", scalar) {
+func (r *reader) output(it *document.Item, what string) (*Output, scope.Value) {
+	if !r.Expect(it, "a name from define, or an expression", document.Scalar) {
 		return nil, scope.Value{}
 	}
-	tree := r.formula(it)
+	tree := r.Formula(it)
 	v, _ := r.lower(tree, nil)
 	if v.Failed() || !r.soundDomain || !r.soundUnknowns {
 		return nil, v
@@ -63,7 +64,7 @@ func (r *reader) output(it *item, what string) (*Output, scope.Value) {
 	if !r.free(tree, re, what, expr.Input) || !r.free(tree, im, what, expr.Input) {
 		return nil, v
 	}
-	output := &Output{Text: strings.Join(strings.Fields(tree.Source), " ")}
+	output := &Output{Text: words.OneLine(tree.Source)}
 	for _, part := range v.Parts {
 		r.settled(tree, part, area{}, false)
 	}

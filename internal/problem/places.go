@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // maxFaces bounds the loss terms that one place makes.
@@ -29,15 +31,15 @@ type clause struct {
 var placeWords = []string{"boundary", "elsewhere", "domain"}
 
 // readPlaces returns the faces of each entry's key. What elsewhere means depends on the others, so it comes last.
-func (r *reader) readPlaces(entries []entry) [][]face {
+func (r *reader) readPlaces(entries []document.Entry) [][]face {
 	faces, trees := make([][]face, len(entries)), make([]*syntax.Node, len(entries))
 	var named []Place
 	var last []int
-	sound := r.sound(func() {
+	sound := r.Sound(func() {
 		for i, e := range entries {
-			if isBetween(e.key) {
+			if isBetween(e.Key) {
 				continue
-			} else if trees[i] = r.parse(e.key); trees[i] != nil && mentionsElsewhere(trees[i]) {
+			} else if trees[i] = r.Parse(e.Key); trees[i] != nil && mentionsElsewhere(trees[i]) {
 				last = append(last, i)
 			} else if trees[i] != nil {
 				faces[i] = r.readPlace(trees[i], nil)
@@ -62,7 +64,7 @@ func mentionsElsewhere(tree *syntax.Node) bool {
 
 func (r *reader) readPlace(tree *syntax.Node, elsewhere []clause) []face {
 	var clauses []clause
-	if !r.sound(func() { clauses = r.clauses(tree, elsewhere) }) || !r.soundDomain {
+	if !r.Sound(func() { clauses = r.clauses(tree, elsewhere) }) || !r.soundDomain {
 		return nil
 	}
 	var faces []face
@@ -79,7 +81,7 @@ func (r *reader) readPlace(tree *syntax.Node, elsewhere []clause) []face {
 			case share >= fairShare:
 				faces = append(faces, f)
 			case share > 0:
-				r.failIn(tree.Start, "too few random points fall in "+syntax.Brief(f.name), "narrow the place with ranges too, as in: and 0.4 < x < 0.6")
+				r.FailIn(tree.Start, "too few random points fall in "+syntax.Brief(f.name), "narrow the place with ranges too, as in: and 0.4 < x < 0.6")
 				return nil
 			}
 		}
@@ -93,7 +95,7 @@ func (r *reader) readPlace(tree *syntax.Node, elsewhere []clause) []face {
 		} else if len(r.boundaryWithout(nil)) == 0 && strings.Contains(tree.Source, "boundary") {
 			remedy = "only a space axis that is not periodic has a boundary; name an end of time as t = 0"
 		}
-		r.failIn(tree.Start, "the place "+syntax.Brief(tree.Source)+" holds no point", remedy)
+		r.FailIn(tree.Start, "the place "+syntax.Brief(tree.Source)+" holds no point", remedy)
 	}
 	return faces
 }
@@ -103,7 +105,7 @@ func (r *reader) describeDomain() string {
 	for _, a := range r.Axes {
 		ranges = append(ranges, fmt.Sprintf("%s in [%s, %s]", a.Name, format(a.Lo), format(a.Hi)))
 	}
-	return r.describeShape() + scope.List(ranges)
+	return r.describeShape() + words.List(ranges)
 }
 
 // clauses writes a place as a union.
@@ -127,10 +129,10 @@ func (r *reader) clauses(tree *syntax.Node, elsewhere []clause) (union []clause)
 	case tree.Kind == syntax.Relation || tree.Is("not"):
 		union = r.testClause(tree)
 	default:
-		r.failIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "write one like t = 0, x = 0 or x = 1, or boundary")
+		r.FailIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "write one like t = 0, x = 0 or x = 1, or boundary")
 	}
 	if len(union) > maxFaces {
-		r.failIn(tree.Start, fmt.Sprintf("the place has more than %d faces", maxFaces), "use a vector axis for many dimensions, and fewer alternatives")
+		r.FailIn(tree.Start, fmt.Sprintf("the place has more than %d faces", maxFaces), "use a vector axis for many dimensions, and fewer alternatives")
 		return nil
 	}
 	return union
@@ -150,11 +152,11 @@ func (r *reader) namedClauses(tree *syntax.Node, elsewhere []clause) []clause {
 		return r.boundaryOn(tree)
 	}
 	remedy := "write one like t = 0, x = 0 or x = 1, boundary, elsewhere or domain"
-	if near := scope.Nearest(tree.Text, slices.Concat(placeWords, shapes)); near != "" {
+	if near := words.Nearest(tree.Text, slices.Concat(placeWords, shapes)); near != "" {
 		remedy = "did you mean " + near + "?"
 	}
-	if r.failures++; r.soundDomain || r.shaped == nil { // a file that could not be read may have named it
-		r.failIn(tree.Start, "unknown place "+syntax.Brief(tree.Text), remedy)
+	if r.FailSilently(); r.soundDomain || r.shaped == nil { // a file that could not be read may have named it
+		r.FailIn(tree.Start, "unknown place "+syntax.Brief(tree.Text), remedy)
 	}
 	return nil
 }
@@ -185,7 +187,7 @@ func (r *reader) pinClause(tree *syntax.Node) []clause {
 // pins returns the coordinate of each of the axes, or nil after a mistake. One that is close to an end is that end.
 func (r *reader) pins(tree *syntax.Node, axes, values scope.Value) map[int]float64 {
 	pins := map[int]float64{}
-	sound := r.sound(func() {
+	sound := r.Sound(func() {
 		reported := false
 		v := r.scope.Each(tree, []scope.Value{axes, values}, func(a []*expr.Node) *expr.Node {
 			if !reported {
@@ -194,7 +196,7 @@ func (r *reader) pins(tree *syntax.Node, axes, values scope.Value) map[int]float
 			return a[0]
 		})
 		if v.Failed() {
-			r.failures++
+			r.FailSilently()
 		}
 	})
 	if !sound {
@@ -205,7 +207,7 @@ func (r *reader) pins(tree *syntax.Node, axes, values scope.Value) map[int]float
 
 func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.Node) bool {
 	if axis.Kind != expr.Axis || value.Kind != expr.Const {
-		r.failIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "set axes equal to numbers, or write one equation of the axes such as x + y = 1")
+		r.FailIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "set axes equal to numbers, or write one equation of the axes such as x + y = 1")
 		return false
 	}
 	a := r.Axes[axis.Index]
@@ -215,7 +217,7 @@ func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.
 		if a.Values != nil {
 			remedy = "its nearest value is " + a.Values.Label(a.Values.Nearest(at))
 		}
-		r.failIn(tree.Start, fmt.Sprintf("the place %s = %s holds no point", a.Name, format(value.Value)), remedy)
+		r.FailIn(tree.Start, fmt.Sprintf("the place %s = %s holds no point", a.Name, format(value.Value)), remedy)
 		return false
 	}
 	pins[axis.Index] = a.snapToEnd(at)
@@ -226,7 +228,7 @@ func (r *reader) testClause(tree *syntax.Node) []clause {
 	tests := r.placeValue(tree).Parts
 	for _, test := range tests {
 		if b, ok := asBound(test); ok && r.soundDomain && scope.Calls(test, "<") && r.Axes[b.Axis].Role == Time && b.Hi <= r.Axes[b.Axis].Lo {
-			r.failIn(tree.Start, "a history holds throughout space, so its place names time alone", "write it as t < "+format(r.Axes[b.Axis].Lo))
+			r.FailIn(tree.Start, "a history holds throughout space, so its place names time alone", "write it as t < "+format(r.Axes[b.Axis].Lo))
 		}
 	}
 	return []clause{{tests: tests}}

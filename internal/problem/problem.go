@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/network"
@@ -47,7 +48,7 @@ type Problem struct {
 	// Derivations undoes the expansion of dx(...) and dt(...) in the equations. It is kept for one space axis, and for a weak loss.
 	Derivations []expr.Derivation
 
-	lines    sourceLines
+	lines    document.Lines
 	identity Identity
 }
 
@@ -189,12 +190,6 @@ type Equation struct {
 	Materials []int
 	In        string
 	Region    *expr.Node
-}
-
-// Position is a spot in a file. Lines and columns count from 1, and columns count characters.
-type Position struct {
-	File         string
-	Line, Column int
 }
 
 // Reference is a known answer for one unknown, which only scores a solution.

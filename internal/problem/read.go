@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
@@ -15,10 +16,10 @@ import (
 
 // reader is the state of reading one problem.
 type reader struct {
-	*source
+	*document.Source
 	Problem
 	dir   string
-	file  options
+	file  document.Options
 	scope *scope.Scope
 	g     *expr.Graph
 
@@ -47,9 +48,9 @@ type reader struct {
 }
 
 func newReader(dir string) *reader {
-	s := &source{lines: sourceLines{}}
-	names := scope.New(s.report)
-	r := &reader{source: s, dir: dir, scope: names, g: names.Graph, declaredAt: map[string]Position{}, random: rand.New(rand.NewPCG(1, 2))}
+	s := document.NewSource()
+	names := scope.New(s.Report)
+	r := &reader{Source: s, dir: dir, scope: names, g: names.Graph, declaredAt: map[string]Position{}, random: rand.New(rand.NewPCG(1, 2))}
 	r.shapes, r.bodies = map[string]*namedShape{}, map[*geometry.Shape]*geometry.Body{}
 	names.Nonlocal = r.lowerNonlocal
 	return r
@@ -61,51 +62,45 @@ func newReader(dir string) *reader {
 func Read(name string, text []byte, dir string, overrides []string) (*Problem, error) {
 	r := newReader(dir)
 	r.identity = Identity{}
-	s := r.source
-	if decoded, ok := s.decode(name, text); ok {
-		start := Position{name, 1, 1}
-		if root := s.load(decoded, start); root.kind == empty {
-			s.fail(start, "the file is empty", "give it a domain, unknowns and equations")
-		} else if s.expect(root, "keys with values: domain, unknowns, equations and conditions", mapping) {
-			r.read(s.override(root, overrides))
-		}
+	if root := r.Load(name, text, overrides); root != nil {
+		r.read(root)
 	}
-	if len(s.mistakes) > 0 {
-		return nil, s.mistakes.sorted()
+	if r.HasMistakes() {
+		return nil, r.Mistakes()
 	}
 	p := r.Problem
-	p.Warnings, p.lines = s.warnings.sorted(), s.lines
+	p.Warnings, p.lines = r.Doubts(), r.Lines()
 	return &p, nil
 }
 
-func (r *reader) read(root *item) {
-	r.file = r.options(root, fileKeys)
-	r.Keys = r.file.positions()
-	if title := r.file.get("title"); r.expect(title, "a line of text", scalar) {
-		r.Title = title.text
+func (r *reader) read(root *document.Item) {
+	r.file = r.Options(root, fileKeys)
+	r.Keys = r.file.Positions()
+	if title := r.file.Get("title"); r.Expect(title, "a line of text", document.Scalar) {
+		r.Title = title.Text
 	}
 	r.declareShapes()
 	axes, declaredAxes := r.declareAxes()
 	r.declareConstants()
 	var unknowns []unknownEntry
-	r.soundUnknowns = r.sound(func() { unknowns = r.declareUnknowns() })
+	r.soundUnknowns = r.Sound(func() { unknowns = r.declareUnknowns() })
 	axes, unknowns = r.declareEigen(axes, unknowns)
 	r.declareTables()
 	r.declareDefinitions()
 	r.declareValueNames(axes)
 
-	r.soundDomain = r.sound(func() { r.readAxes(axes) }) && declaredAxes
-	r.soundUnknowns = r.sound(func() { r.readOf(unknowns) }) && r.soundUnknowns
+	r.soundDomain = r.Sound(func() { r.readAxes(axes) }) && declaredAxes
+	r.soundUnknowns = r.Sound(func() { r.readOf(unknowns) }) && r.soundUnknowns
 	r.readUnknowns(unknowns)
-	r.soundUnknowns = r.sound(func() { r.readZonesOfUnknowns(unknowns) }) && r.soundUnknowns
+	r.soundUnknowns = r.Sound(func() { r.readZonesOfUnknowns(unknowns) }) && r.soundUnknowns
 	r.resolveNames()
 	r.readShapes()
-	r.soundEquations = r.sound(r.readEquations)
+	r.soundEquations = r.Sound(r.readEquations)
 	if len(slices.DeleteFunc(slices.Clone(r.Axes), func(a Axis) bool { return a.Role != Space })) == 1 {
 		r.Derivations = r.g.Derivations()
 	}
 	r.divide()
-	r.soundConditions = r.sound(r.readConditions)
+	r.soundConditions = r.Sound(r.readConditions)
 	r.joinMaterials()
 	r.readData()
 	objective := r.readObjective()
@@ -133,18 +128,11 @@ func (r *reader) read(root *item) {
 	r.Names = r.names()
 }
 
-// sound reports whether a step ran with no mistake.
-func (r *reader) sound(step func()) bool {
-	before := r.failures
-	step()
-	return r.failures == before
-}
-
 // lower returns the value of a tree, and counts a failure even if its mistake was reported elsewhere.
 func (r *reader) lower(tree *syntax.Node, locals map[string]scope.Value) (scope.Value, *scope.Trace) {
 	v, trace := r.scope.Lower(tree, locals)
 	if tree != nil && v.Failed() {
-		r.failures++
+		r.FailSilently()
 	}
 	return v, trace
 }
@@ -156,19 +144,19 @@ func (r *reader) free(tree *syntax.Node, v scope.Value, what string, kinds ...ex
 			noun := map[expr.Kind]string{expr.Axis: "the axis ", expr.Slot: "the changing constant ", expr.Field: "the unknown "}[kind] + r.Print(leaves[0])
 			remedy := "use numbers and fixed constants"
 			if kind == expr.Input && v.IsComplex() {
-				r.failIn(tree.Start, what+" cannot be complex", "take re(...), im(...) or abs(...) of it")
+				r.FailIn(tree.Start, what+" cannot be complex", "take re(...), im(...) or abs(...) of it")
 				return false
 			} else if kind == expr.Input {
 				noun, remedy = "the normal", "use normal and dn in a condition on a boundary only"
 			} else if !slices.Contains(kinds, expr.Axis) {
 				remedy = "use axes and constants only"
 			}
-			r.failIn(tree.Start, what+" cannot depend on "+noun, remedy)
+			r.FailIn(tree.Start, what+" cannot depend on "+noun, remedy)
 			return false
 		}
 	}
 	if slices.Contains(kinds, expr.Field) && v.Uses(expr.Mean) {
-		r.failIn(tree.Start, what+" cannot hold an integral, unless that comes to a plain number", "write it in closed form")
+		r.FailIn(tree.Start, what+" cannot hold an integral, unless that comes to a plain number", "write it in closed form")
 		return false
 	}
 	return !v.Failed()
@@ -176,7 +164,7 @@ func (r *reader) free(tree *syntax.Node, v scope.Value, what string, kinds ...ex
 
 func (r *reader) isScalar(tree *syntax.Node, v scope.Value, what string) bool {
 	if !v.Failed() && !v.IsScalar() {
-		r.failIn(tree.Start, fmt.Sprintf("%s cannot be %s", what, v.Describe()), "give it a single value")
+		r.FailIn(tree.Start, fmt.Sprintf("%s cannot be %s", what, v.Describe()), "give it a single value")
 	}
 	return v.IsScalar()
 }
@@ -196,25 +184,25 @@ func (r *reader) numberOf(tree *syntax.Node, what string) (value float64, ok boo
 	return 0, false
 }
 
-func (r *reader) number(it *item, what string) (value float64, ok bool) {
-	return r.numberOf(r.parse(it), what)
+func (r *reader) number(it *document.Item, what string) (value float64, ok bool) {
+	return r.numberOf(r.Parse(it), what)
 }
 
 // positive returns a number above zero, or 0 if there is none.
-func (r *reader) positive(it *item, what string) float64 {
+func (r *reader) positive(it *document.Item, what string) float64 {
 	value, ok := r.number(it, what)
 	if ok && value <= 0 {
-		r.fail(it.at, fmt.Sprintf("%s cannot be %s", what, format(value)), "use a number above 0")
+		r.Fail(it.At, fmt.Sprintf("%s cannot be %s", what, format(value)), "use a number above 0")
 		return 0
 	}
 	return value
 }
 
 // count returns a whole number from 1 to most, or 0 if there is none.
-func (r *reader) count(it *item, what string, most int) int {
+func (r *reader) count(it *document.Item, what string, most int) int {
 	value, ok := r.number(it, what)
 	if ok && (value != math.Trunc(value) || value < 1 || value > float64(most)) {
-		r.fail(it.at, fmt.Sprintf("%s cannot be %s", what, format(value)), fmt.Sprintf("use a whole number from 1 to %d", most))
+		r.Fail(it.At, fmt.Sprintf("%s cannot be %s", what, format(value)), fmt.Sprintf("use a whole number from 1 to %d", most))
 		return 0
 	}
 	return int(value)
@@ -239,5 +227,3 @@ func (r *reader) substitute(kind expr.Kind, nodes []*expr.Node, replace func(lea
 }
 
 func format(value float64) string { return strconv.FormatFloat(value, 'g', 7, 64) }
-
-func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }

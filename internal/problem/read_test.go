@@ -12,8 +12,9 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/gridless-pde/gridless/internal/expr"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gridless-pde/gridless/internal/expr"
 )
 
 func equal(t *testing.T, what string, got, want any) {
@@ -65,7 +66,7 @@ func TestEveryKey(t *testing.T) {
 		{Name: "Re", Role: Parameter, Lo: 1, Hi: 100, Log: true},
 	})
 	equal(t, "annealed", p.Annealed, []Annealed{{"nu", 0.5, 0.5}, {"tau", 0.1, 2e-4}})
-	equal(t, "c", p.Unknowns[0], Unknown{Name: "c", Position: Position{"p.yaml", 9, 3}, Max: 4})
+	equal(t, "c", p.Unknowns[0], Unknown{Name: "c", Position: Position{File: "p.yaml", Line: 9, Column: 3}, Max: 4})
 	u := p.Unknowns[1]
 	equal(t, "p", []any{u.Min, u.Max, p.Print(u.Guess), p.Print(u.Form)}, []any{1.0, math.Inf(1), "2 + 0.0004*x", "1 + t*net"})
 
@@ -81,17 +82,17 @@ func TestEveryKey(t *testing.T) {
 	equal(t, "weights", weights, []float64{2, 3, 10, 10, 0, 0})
 	equal(t, "faces", p.Terms[2].Place, Place{Faces: []Bound{{2, 0, 0}, {2, 1, 1}, {3, 0, 0}, {3, 1, 1}}})
 	e := p.Terms[0].Equations[1]
-	equal(t, "equation", []any{e.Name, e.Text, e.Position}, []any{"flow[2]", "dt(vel) = lap(vel)", Position{"p.yaml", 13, 9}})
+	equal(t, "equation", []any{e.Name, e.Text, e.Position}, []any{"flow[2]", "dt(vel) = lap(vel)", Position{File: "p.yaml", Line: 13, Column: 9}})
 
 	n := p.Network
 	equal(t, "network", []any{n.Layers, n.Width, n.Init, n.FourierOff, n.Separate, len(n.Features), n.Keys["layers"]},
-		[]any{3, 8, "xavier", true, true, 3, Position{"p.yaml", 17, 22}})
+		[]any{3, 8, "xavier", true, true, 3, Position{File: "p.yaml", Line: 17, Column: 22}})
 	if got, want := expr.NewTape(n.Activation).At([]float64{0.7}, nil)[0], 0.7/(1+math.Exp(-0.7)); math.Abs(got-want) > 1e-15 {
 		t.Errorf("swish(0.7) = %v, want %v", got, want)
 	}
 	p.Train.Keys = nil
 	equal(t, "train", p.Train, Train{
-		Position: Position{"p.yaml", 18, 1}, Tolerance: 1e-4, Seconds: 30, Steps: 10000, Seed: math.MaxUint64,
+		Position: Position{File: "p.yaml", Line: 18, Column: 1}, Tolerance: 1e-4, Seconds: 30, Steps: 10000, Seed: math.MaxUint64,
 		Precision: "float64", Sampling: Sampling{Method: Sobol}, Conditions: "penalty", ViscosityOff: true,
 		Stages: []Stage{
 			{Optimizer: "adam", Steps: 200, Rate: 1e-3, DecayFactor: 0.5, DecayEvery: 10},

@@ -6,55 +6,57 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/table"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 func (r *reader) readReferences() {
-	for _, it := range r.file.get("reference").members() {
-		if !r.expect(it, "the name of a CSV file, or formulas such as u: sin(x)", scalar, mapping) {
+	for _, it := range r.file.Get("reference").Members() {
+		if !r.Expect(it, "the name of a CSV file, or formulas such as u: sin(x)", document.Scalar, document.Mapping) {
 			continue
 		}
-		if it.kind == scalar {
+		if it.Kind == document.Scalar {
 			r.readReferenceFile(it, nil)
 			continue
 		}
 		var pins map[int]float64
-		if !r.sound(func() { pins = r.readAt(it.get("at")) }) {
+		if !r.Sound(func() { pins = r.readAt(it.Get("at")) }) {
 			continue
 		}
-		for _, e := range it.entries {
-			re, _ := PartNames(e.key.text)
+		for _, e := range it.Entries {
+			re, _ := PartNames(e.Key.Text)
 			pair := slices.IndexFunc(r.Unknowns, func(u Unknown) bool { return u.Name == re })
-			switch unknown := slices.IndexFunc(r.Unknowns, func(u Unknown) bool { return u.Name == e.key.text }); {
-			case e.key.text == "at":
-				if len(it.entries) == 1 {
-					r.fail(e.key.at, "at needs a reference beside it", "write it like {u: 0.5, at: {x: 0}}")
+			switch unknown := slices.IndexFunc(r.Unknowns, func(u Unknown) bool { return u.Name == e.Key.Text }); {
+			case e.Key.Text == "at":
+				if len(it.Entries) == 1 {
+					r.Fail(e.Key.At, "at needs a reference beside it", "write it like {u: 0.5, at: {x: 0}}")
 				}
-			case e.key.text == "file":
-				r.readReferenceFile(e.value, pins)
+			case e.Key.Text == "file":
+				r.readReferenceFile(e.Value, pins)
 			case unknown >= 0:
-				r.readReferenceFormula(unknown, r.formula(e.value), pins)
+				r.readReferenceFormula(unknown, r.Formula(e.Value), pins)
 			case pair >= 0:
 				for _, k := range []int{pair, pair + 1} {
-					r.readReferenceFormula(k, partFor(r.Unknowns[k], r.formula(e.value)), pins)
+					r.readReferenceFormula(k, partFor(r.Unknowns[k], r.Formula(e.Value)), pins)
 				}
 			case r.soundUnknowns:
-				r.unknown(e.key, "key", "reference", append(r.scope.Names(scope.Unknown), "file", "at"))
+				r.FailUnknown(e.Key, "key", "reference", append(r.scope.Names(scope.Unknown), "file", "at"))
 			}
 		}
 	}
 }
 
-func (r *reader) readAt(it *item) map[int]float64 {
+func (r *reader) readAt(it *document.Item) map[int]float64 {
 	pins := map[int]float64{}
-	for _, e := range r.entries(it, "t: 0.2") {
-		symbol := r.scope.Find(e.key.text)
+	for _, e := range r.Entries(it, "t: 0.2") {
+		symbol := r.scope.Find(e.Key.Text)
 		if symbol == nil || symbol.Kind != scope.Axis {
-			r.unknown(e.key, "axis", "at", r.scope.Names(scope.Axis))
-		} else if tree := r.parse(e.value); tree != nil {
+			r.FailUnknown(e.Key, "axis", "at", r.scope.Names(scope.Axis))
+		} else if tree := r.Parse(e.Value); tree != nil {
 			if v := r.placeValue(tree); r.free(tree, v, "a coordinate", expr.Axis) {
 				maps.Copy(pins, r.pins(tree, symbol.Value, v))
 			}
@@ -80,7 +82,7 @@ func (r *reader) readReferenceFormula(unknown int, tree *syntax.Node, pins map[i
 	r.References = append(r.References, reference)
 }
 
-func (r *reader) readReferenceFile(it *item, pins map[int]float64) {
+func (r *reader) readReferenceFile(it *document.Item, pins map[int]float64) {
 	if !r.soundDomain || !r.soundUnknowns {
 		return
 	}
@@ -100,7 +102,7 @@ func (r *reader) readReferenceFile(it *item, pins map[int]float64) {
 		}
 	}
 	if !slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return hasKey(t.Columns, u.Name) }) {
-		r.fail(it.at, fmt.Sprintf("%s has no column for an unknown; %s", it.text, listColumns(t)), "name a column after one of "+scope.List(r.fieldNames()))
+		r.Fail(it.At, fmt.Sprintf("%s has no column for an unknown; %s", it.Text, listColumns(t)), "name a column after one of "+words.List(r.fieldNames()))
 		return
 	}
 	r.addReferenceRows(it, t, rows, pins)
@@ -111,7 +113,7 @@ func hasKey[K comparable, V any](m map[K]V, key K) bool {
 	return has
 }
 
-func (r *reader) addReferenceRows(it *item, t *table.Table, rows []int, pins map[int]float64) {
+func (r *reader) addReferenceRows(it *document.Item, t *table.Table, rows []int, pins map[int]float64) {
 	point, locate := r.locator(t, pins)
 	total, before := len(rows), len(r.References)
 	rows = slices.DeleteFunc(rows, func(row int) bool { return !locate(row) })

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
 	"github.com/gridless-pde/gridless/internal/scope"
@@ -15,7 +16,7 @@ import (
 
 // namedShape is an entry of shapes. It is read when first needed.
 type namedShape struct {
-	entry
+	document.Entry
 	shape      *geometry.Shape
 	open, read bool
 }
@@ -34,11 +35,11 @@ var usages = map[string]string{
 }
 
 func (r *reader) declareShapes() {
-	for _, e := range r.entries(r.file.get("shapes"), "hole: disk([0, 0], 0.5)") {
-		if slices.Contains(placeWords, e.key.text) {
-			r.fail(e.key.at, e.key.text+" is a place, so it cannot name a shape", "rename the shape")
-		} else if r.declare(e.key, &scope.Symbol{Name: e.key.text, Kind: scope.Shape}) {
-			r.shapes[e.key.text] = &namedShape{entry: e}
+	for _, e := range r.Entries(r.file.Get("shapes"), "hole: disk([0, 0], 0.5)") {
+		if slices.Contains(placeWords, e.Key.Text) {
+			r.Fail(e.Key.At, e.Key.Text+" is a place, so it cannot name a shape", "rename the shape")
+		} else if r.declare(e.Key, &scope.Symbol{Name: e.Key.Text, Kind: scope.Shape}) {
+			r.shapes[e.Key.Text] = &namedShape{Entry: e}
 		}
 	}
 }
@@ -65,8 +66,8 @@ func (r *reader) namedShapes() (shapes map[string]*geometry.Shape) {
 func (r *reader) resolveShape(named *namedShape) *geometry.Shape {
 	if !named.read {
 		named.open, r.shapeDepth = true, r.shapeDepth+1
-		if shape := r.shape(r.formula(named.value)); shape != nil {
-			named.shape = shape.Named(named.key.text)
+		if shape := r.shape(r.Formula(named.Value)); shape != nil {
+			named.shape = shape.Named(named.Key.Text)
 		}
 		named.open, named.read, r.shapeDepth = false, true, r.shapeDepth-1
 	}
@@ -94,7 +95,7 @@ func (r *reader) shape(tree *syntax.Node) *geometry.Shape {
 	case tree.Kind == syntax.Call:
 		return r.primitive(tree)
 	case tree.Kind != syntax.Sum && !tree.Is("*"):
-		r.failIn(tree.Start, syntax.Brief(tree.Source)+" is not a shape", "write one like "+usages["disk"]+", and combine shapes with +, - and *")
+		r.FailIn(tree.Start, syntax.Brief(tree.Source)+" is not a shape", "write one like "+usages["disk"]+", and combine shapes with +, - and *")
 		return nil
 	}
 	whole := r.shape(tree.Args[0])
@@ -119,13 +120,13 @@ func (r *reader) shape(tree *syntax.Node) *geometry.Shape {
 func (r *reader) shapeByName(tree *syntax.Node) *geometry.Shape {
 	switch named := r.shapes[tree.Text]; {
 	case named == nil:
-		r.unknown(&item{at: r.locate(tree.Start), text: tree.Text}, "shape", "this problem", r.scope.Names(scope.Shape))
+		r.FailUnknown(document.Text(r.Locate(tree.Start), tree.Text), "shape", "this problem", r.scope.Names(scope.Shape))
 	case named.open:
-		r.failIn(tree.Start, "the shape "+tree.Text+" is defined in terms of itself", "break the cycle")
+		r.FailIn(tree.Start, "the shape "+tree.Text+" is defined in terms of itself", "break the cycle")
 	case r.shapeDepth > syntax.MaxNesting:
-		r.failIn(tree.Start, fmt.Sprintf("shapes are nested more than %d deep", syntax.MaxNesting), "write the chain in fewer steps")
+		r.FailIn(tree.Start, fmt.Sprintf("shapes are nested more than %d deep", syntax.MaxNesting), "write the chain in fewer steps")
 	case r.resolveShape(named) == nil:
-		r.failures++
+		r.FailSilently()
 	default:
 		return named.shape
 	}
@@ -135,7 +136,7 @@ func (r *reader) shapeByName(tree *syntax.Node) *geometry.Shape {
 // failShape reports an error of package geometry, if there is one.
 func (r *reader) failShape(tree *syntax.Node, err error) {
 	if fault, ok := errors.AsType[*geometry.Error](err); ok {
-		r.failIn(tree.Start, fault.Cause, fault.Remedy)
+		r.FailIn(tree.Start, fault.Cause, fault.Remedy)
 	}
 }
 
@@ -145,7 +146,7 @@ func (r *reader) primitive(tree *syntax.Node) (shape *geometry.Shape) {
 	var err error
 	switch args := tree.Args; {
 	case usages[tree.Text] == "":
-		r.unknown(&item{at: r.locate(tree.Start), text: tree.Text}, "kind of shape", "this problem", slices.Sorted(maps.Keys(usages)))
+		r.FailUnknown(document.Text(r.Locate(tree.Start), tree.Text), "kind of shape", "this problem", slices.Sorted(maps.Keys(usages)))
 	case tree.Text == "file":
 		shape, err = r.shapeFile(args)
 	case tree.Text == "curve":
@@ -154,7 +155,7 @@ func (r *reader) primitive(tree *syntax.Node) (shape *geometry.Shape) {
 		shape, err = r.where(args)
 	default:
 		var values [][]*expr.Node
-		if r.sound(func() {
+		if r.Sound(func() {
 			for _, arg := range args {
 				values = append(values, r.shapeNumbers(arg, nil))
 			}
@@ -163,7 +164,7 @@ func (r *reader) primitive(tree *syntax.Node) (shape *geometry.Shape) {
 		}
 	}
 	if r.failShape(tree, err); err == errUsage {
-		r.failIn(tree.Start, "these are not the arguments of "+tree.Text, "write it like "+usages[tree.Text])
+		r.FailIn(tree.Start, "these are not the arguments of "+tree.Text, "write it like "+usages[tree.Text])
 	}
 	return shape
 }
@@ -233,7 +234,7 @@ func (r *reader) shapeFile(args []*syntax.Node) (shape *geometry.Shape, err erro
 		return nil, errUsage
 	}
 	var regions []*geometry.Shape
-	if !r.readFile(&item{kind: scalar, at: r.locate(args[0].Start), text: args[0].Text}, func(name string, file io.Reader) error {
+	if !r.readFile(document.Text(r.Locate(args[0].Start), args[0].Text), func(name string, file io.Reader) error {
 		shape, regions, err = geometry.Read(name, file)
 		return err
 	}) || len(args) == 1 {
@@ -245,6 +246,6 @@ func (r *reader) shapeFile(args []*syntax.Node) (shape *geometry.Shape, err erro
 			return region, nil
 		}
 	}
-	r.unknown(&item{at: r.locate(args[1].Start), text: args[1].Text}, "region", args[0].Text, names)
+	r.FailUnknown(document.Text(r.Locate(args[1].Start), args[1].Text), "region", args[0].Text, names)
 	return nil, nil
 }

@@ -7,18 +7,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/table"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
-var tableKeys = section{"a table", []key{
-	{name: "file", help: "The file. Required"},
-	{name: "value", help: "The column that holds the function; default the last"},
-	{name: "of", help: "The columns of its arguments, in order; default the first columns, as many as tell the rows apart"},
-	{name: "interpolate", help: "What joins the rows (default `linear`)", choices: []string{"linear", "cubic"}},
-	{name: "sheet", help: "The sheet of a workbook; default the first that holds a table"},
+var tableKeys = document.Section{Name: "a table", Keys: []document.Key{
+	{Name: "file", Help: "The file. Required"},
+	{Name: "value", Help: "The column that holds the function; default the last"},
+	{Name: "of", Help: "The columns of its arguments, in order; default the first columns, as many as tell the rows apart"},
+	{Name: "interpolate", Help: "What joins the rows (default `linear`)", Choices: []string{"linear", "cubic"}},
+	{Name: "sheet", Help: "The sheet of a workbook; default the first that holds a table"},
 }}
 
 // maxTableValues bounds the numbers in all tables, which a model file keeps.
@@ -26,35 +28,35 @@ const maxTableValues = 2_000_000
 
 func (r *reader) declareTables() {
 	room := maxTableValues
-	for _, e := range r.entries(r.file.get("tables"), "g: inflow.csv") {
+	for _, e := range r.Entries(r.file.Get("tables"), "g: inflow.csv") {
 		// With no value, the symbol hides the mistakes of its uses.
-		symbol := scope.Symbol{Name: e.key.text, Kind: scope.Table}
-		if t := r.readTable(e.key.text, e.value, room); t != nil {
+		symbol := scope.Symbol{Name: e.Key.Text, Kind: scope.Table}
+		if t := r.readTable(e.Key.Text, e.Value, room); t != nil {
 			symbol, room = scope.TableSymbol(t), room-len(t.Values)
 		}
-		r.declare(e.key, &symbol)
+		r.declare(e.Key, &symbol)
 	}
 }
 
 // fileOptions reads a mapping that has the key file, or a file's name alone.
-func (r *reader) fileOptions(it *item, of section) (o options, file *item) {
-	if !it.is(mapping) {
-		return options{section: of, item: it}, it
+func (r *reader) fileOptions(it *document.Item, of document.Section) (o document.Options, file *document.Item) {
+	if !it.Is(document.Mapping) {
+		return document.Options{Section: of, Item: it}, it
 	}
-	o = r.options(it, of)
-	return o, r.require(o, "file", "values.csv")
+	o = r.Options(it, of)
+	return o, r.Require(o, "file", "values.csv")
 }
 
 // text returns that of a scalar, or nothing.
-func (r *reader) text(it *item, wanted string) string {
-	if r.expect(it, wanted, scalar) {
-		return it.text
+func (r *reader) text(it *document.Item, wanted string) string {
+	if r.Expect(it, wanted, document.Scalar) {
+		return it.Text
 	}
 	return ""
 }
 
 // readColumns reads the file that an item names, and passes on its notes as warnings. It returns nil after a mistake.
-func (r *reader) readColumns(file *item, request table.Request) (t *table.Table) {
+func (r *reader) readColumns(file *document.Item, request table.Request) (t *table.Table) {
 	if !r.readFile(file, func(name string, input io.Reader) (err error) {
 		t, err = request.Read(name, input)
 		return err
@@ -62,7 +64,7 @@ func (r *reader) readColumns(file *item, request table.Request) (t *table.Table)
 		return nil
 	}
 	for _, note := range t.Notes {
-		r.warn(file.at, note.Where()+": "+note.Cause, note.Remedy)
+		r.Warn(file.At, note.Where()+": "+note.Cause, note.Remedy)
 	}
 	return t
 }
@@ -71,14 +73,14 @@ func listColumns(t *table.Table) string {
 	return "its columns are " + syntax.Brief(strings.Join(t.Header, ", "))
 }
 
-func (r *reader) readTable(name string, it *item, room int) *expr.Interpolant {
+func (r *reader) readTable(name string, it *document.Item, room int) *expr.Interpolant {
 	o, file := r.fileOptions(it, tableKeys)
-	made := &expr.Interpolant{Name: name, Cubic: r.choice(o, "interpolate") == "cubic"}
-	value := r.text(o.get("value"), "the name of a column")
-	for _, argument := range o.get("of").members() {
+	made := &expr.Interpolant{Name: name, Cubic: r.Choice(o, "interpolate") == "cubic"}
+	value := r.text(o.Get("value"), "the name of a column")
+	for _, argument := range o.Get("of").Members() {
 		made.Arguments = append(made.Arguments, r.text(argument, "the names of columns"))
 	}
-	request := table.Request{Sheet: r.text(o.get("sheet"), "the name of a sheet")}
+	request := table.Request{Sheet: r.text(o.Get("sheet"), "the name of a sheet")}
 	if value != "" && made.Arguments != nil {
 		request.Wanted = append(slices.Clone(made.Arguments), value)
 	}
@@ -86,14 +88,14 @@ func (r *reader) readTable(name string, it *item, room int) *expr.Interpolant {
 	if t == nil {
 		return nil
 	}
-	made.File = file.text
+	made.File = file.Text
 	others := slices.DeleteFunc(slices.Clone(t.Bound), func(name string) bool { return name == "" })
 	if value == "" {
 		value = others[len(others)-1]
 	}
 	for _, column := range append(slices.Clone(made.Arguments), value) {
 		if !hasKey(t.Columns, column) {
-			r.fail(file.at, fmt.Sprintf("%s has no column %s", file.text, syntax.Brief(column)), listColumns(t))
+			r.Fail(file.At, fmt.Sprintf("%s has no column %s", file.Text, syntax.Brief(column)), listColumns(t))
 			return nil
 		}
 	}
@@ -109,11 +111,11 @@ func (r *reader) readTable(name string, it *item, room int) *expr.Interpolant {
 		}
 	}
 	if cause != "" {
-		r.fail(file.at, file.text+": "+cause, remedy)
+		r.Fail(file.At, file.Text+": "+cause, remedy)
 		return nil
 	}
 	if left := t.Rows - len(made.Values); left > 0 {
-		r.warn(file.at, fmt.Sprintf("left out %d of the %d rows of %s, for an empty cell or for repeating another", left, t.Rows, file.text), "the rows beside them are joined")
+		r.Warn(file.At, fmt.Sprintf("left out %d of the %d rows of %s, for an empty cell or for repeating another", left, t.Rows, file.Text), "the rows beside them are joined")
 	}
 	return made
 }
@@ -144,7 +146,7 @@ func fillGrid(made *expr.Interpolant, t *table.Table, value string) (cause, reme
 			return name + " has fewer than two values", "add rows, or name the arguments under of", false
 		}
 		if size *= len(knots); size > 2*len(rows) {
-			return "the rows are no grid in " + scope.List(made.Arguments) + ", and some share " + made.Arguments[0], incomplete, false
+			return "the rows are no grid in " + words.List(made.Arguments) + ", and some share " + made.Arguments[0], incomplete, false
 		}
 		for i, row := range rows {
 			knot, _ := slices.BinarySearch(knots, column[row])
@@ -232,7 +234,7 @@ func (r *reader) checkTableRanges(formula *expr.Node, a area, tree *syntax.Node)
 		}
 		if !scope.Covers(use.Table, use.Argument, farthest, scope.TableRounding) {
 			cause, remedy := scope.BeyondTable(use.Table, use.Argument, farthest)
-			r.failIn(tree.Start, cause, remedy)
+			r.FailIn(tree.Start, cause, remedy)
 			return false
 		}
 	}
@@ -249,6 +251,6 @@ func (r *reader) checkSteppedTables(formula *expr.Node, axes []*expr.Node, tree 
 	if t.Cubic {
 		remedy = "use a smooth formula in its place"
 	}
-	r.failIn(tree.Start, fmt.Sprintf("%s needs a derivative of %s beyond the %s, which jumps at each row of %s", syntax.Brief(tree.Source), t.Name, ordinal(t.Degree()), t.File), remedy)
+	r.FailIn(tree.Start, fmt.Sprintf("%s needs a derivative of %s beyond the %s, which jumps at each row of %s", syntax.Brief(tree.Source), t.Name, words.Ordinal(t.Degree()), t.File), remedy)
 	return false
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
@@ -17,29 +18,29 @@ const maxUnknowns = 1000
 type unknownEntry struct {
 	// relations are those of a declaration such as 0 < c < 1.
 	relations []*syntax.Node
-	options
+	document.Options
 }
 
 // declareUnknowns declares the fields, the sources, and then the fitted numbers.
 func (r *reader) declareUnknowns() []unknownEntry {
-	fields := r.declareEach(r.require(r.file, "unknowns", "[u]"), scope.Unknown, unknownKeys)
+	fields := r.declareEach(r.Require(r.file, "unknowns", "[u]"), scope.Unknown, unknownKeys)
 	fields = append(fields, r.declareSources()...)
-	return append(fields, r.declareEach(r.file.get("fit"), scope.Fitted, fitKeys)...)
+	return append(fields, r.declareEach(r.file.Get("fit"), scope.Fitted, fitKeys)...)
 }
 
-func (r *reader) declareEach(list *item, kind scope.Kind, keys section) []unknownEntry {
-	var entries []entry
-	for _, member := range list.members() {
-		if !r.expect(member, "a list of names, such as [rho > 0, u]", scalar, mapping) {
+func (r *reader) declareEach(list *document.Item, kind scope.Kind, keys document.Section) []unknownEntry {
+	var entries []document.Entry
+	for _, member := range list.Members() {
+		if !r.Expect(member, "a list of names, such as [rho > 0, u]", document.Scalar, document.Mapping) {
 			continue
 		}
-		if entries = append(entries, member.entries...); member.kind == scalar {
-			entries = append(entries, entry{key: member})
+		if entries = append(entries, member.Entries...); member.Kind == document.Scalar {
+			entries = append(entries, document.Entry{Key: member})
 		}
 	}
 	var unknowns []unknownEntry
 	for _, e := range entries {
-		tree := r.parse(e.key)
+		tree := r.Parse(e.Key)
 		if tree == nil {
 			continue
 		}
@@ -50,25 +51,25 @@ func (r *reader) declareEach(list *item, kind scope.Kind, keys section) []unknow
 			name = r.boundedName(u.relations)
 		}
 		if name == nil {
-			r.fail(e.key.at, syntax.Brief(e.key.text)+" does not declare an unknown", "write a name alone or with bounds: u, rho > 0, 0 < c < 1")
+			r.Fail(e.Key.At, syntax.Brief(e.Key.Text)+" does not declare an unknown", "write a name alone or with bounds: u, rho > 0, 0 < c < 1")
 			if name = tree; tree.Kind != syntax.Call {
 				continue
 			}
 			u.relations = nil
 		}
-		if value := e.value; kind == scope.Fitted && value.is(scalar) {
-			u.given = map[string]entry{"guess": e}
-		} else if value != nil && value.kind != empty && (value.kind != mapping || len(value.entries) > 0) {
-			u.options = r.options(value, keys)
+		if value := e.Value; kind == scope.Fitted && value.Is(document.Scalar) {
+			u.Given = map[string]document.Entry{"guess": e}
+		} else if value != nil && value.Kind != document.Empty && (value.Kind != document.Mapping || len(value.Entries) > 0) {
+			u.Options = r.Options(value, keys)
 		}
 		symbol := &scope.Symbol{Name: name.Text, Kind: kind}
 		if len(r.Unknowns) >= maxUnknowns {
-			r.fail(r.file.given["unknowns"].key.at, fmt.Sprintf("there are more than %d unknowns", maxUnknowns), "use fewer")
-			r.declare(e.key, symbol)
-		} else if r.declare(e.key, symbol) {
+			r.Fail(r.file.Given["unknowns"].Key.At, fmt.Sprintf("there are more than %d unknowns", maxUnknowns), "use fewer")
+			r.declare(e.Key, symbol)
+		} else if r.declare(e.Key, symbol) {
 			symbol.Value = scope.Scalar(r.g.Field(len(r.Unknowns), ""))
-			r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: e.key.at, Min: math.Inf(-1), Max: math.Inf(1), Fitted: kind == scope.Fitted})
-			if unknowns = append(unknowns, u); r.flag(u.get("complex")) {
+			r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: e.Key.At, Min: math.Inf(-1), Max: math.Inf(1), Fitted: kind == scope.Fitted})
+			if unknowns = append(unknowns, u); r.Flag(u.Get("complex")) {
 				r.makeComplex(symbol, u)
 				unknowns = append(unknowns, u)
 			}
@@ -117,18 +118,18 @@ func (r *reader) readUnknowns(entries []unknownEntry) {
 				narrow(&u.Max, math.Min, greater)
 			}
 		}
-		if it := e.get("min"); !isInfinity(it) {
-			narrow(&u.Min, math.Max, r.parse(it))
+		if it := e.Get("min"); !isInfinity(it) {
+			narrow(&u.Min, math.Max, r.Parse(it))
 		}
-		if it := e.get("max"); !isInfinity(it) {
-			narrow(&u.Max, math.Min, r.parse(it))
+		if it := e.Get("max"); !isInfinity(it) {
+			narrow(&u.Max, math.Min, r.Parse(it))
 		}
 		if u.Min >= u.Max {
-			r.fail(u.Position, fmt.Sprintf("no value of %s is above %s and below %s", u.Name, format(u.Min), format(u.Max)), "put the lower bound below the upper")
+			r.Fail(u.Position, fmt.Sprintf("no value of %s is above %s and below %s", u.Name, format(u.Min), format(u.Max)), "put the lower bound below the upper")
 		}
-		u.Guess = r.ownShaping(u, partFor(*u, r.formula(e.get("guess"))), "a guess", "")
-		u.Form = r.ownShaping(u, r.formula(e.get("form")), "a form", "net")
-		u.Penalty = r.positive(e.get("penalty"), "a penalty")
+		u.Guess = r.ownShaping(u, partFor(*u, r.Formula(e.Get("guess"))), "a guess", "")
+		u.Form = r.ownShaping(u, r.Formula(e.Get("form")), "a form", "net")
+		u.Penalty = r.positive(e.Get("penalty"), "a penalty")
 		if u.Fitted {
 			r.settleGuess(u)
 		}
@@ -166,11 +167,11 @@ func (r *reader) shapings(tree *syntax.Node, what, placeholder string) scope.Val
 	}
 	leaves := expr.Leaves(expr.Field, v.Parts...)
 	if slices.ContainsFunc(leaves, func(leaf *expr.Node) bool { return leaf.Index == field.Index && leaf != field }) {
-		r.failIn(tree.Start, fmt.Sprintf("%s cannot hold a derivative of %s", what, placeholder), "use "+placeholder+" itself")
+		r.FailIn(tree.Start, fmt.Sprintf("%s cannot hold a derivative of %s", what, placeholder), "use "+placeholder+" itself")
 		return scope.Value{}
 	}
 	if placeholder != "" && !slices.Contains(leaves, field) {
-		r.failIn(tree.Start, fmt.Sprintf("%s must depend on %s", what, placeholder), "write it as an expression in "+placeholder)
+		r.FailIn(tree.Start, fmt.Sprintf("%s must depend on %s", what, placeholder), "write it as an expression in "+placeholder)
 		return scope.Value{}
 	}
 	formulas := r.final(v.Parts...)

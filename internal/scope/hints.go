@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // synonyms maps the names of other systems to ours.
@@ -15,11 +16,11 @@ var synonyms = map[string]string{
 	"laplace": "lap", "laplacian": "lap", "Δ": "lap", "gradient": "grad", "where": "if", "ifelse": "if",
 }
 
-func (s *Scope) listAxes() string { return "the axes are " + List(s.Names(Axis)) }
+func (s *Scope) listAxes() string { return "the axes are " + words.List(s.Names(Axis)) }
 
 // suggest returns a remedy that names the nearest candidate, or else the fallback.
 func (s *Scope) suggest(name string, candidates []string, fallback string) string {
-	if near := Nearest(name, candidates); near != "" {
+	if near := words.Nearest(name, candidates); near != "" {
 		return "did you mean " + near + "?"
 	}
 	return fallback
@@ -61,10 +62,10 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 		cause, remedy = name+" is a function", s.usage(name)
 	default:
 		names := slices.Concat(s.Names(Unknown), s.Names(Fitted), s.Names(Constant), s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
-		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names are "+List(names))
+		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names are "+words.List(names))
 		if product := s.asProduct(name); product != "" {
 			remedy = "write " + product + " for a product"
-		} else if near := Nearest(base, s.Names(Unknown)); near != "" && s.axesOf(suffix) != nil {
+		} else if near := words.Nearest(base, s.Names(Unknown)); near != "" && s.axesOf(suffix) != nil {
 			remedy = fmt.Sprintf("did you mean %s_%s?", near, suffix)
 		}
 	}
@@ -120,63 +121,4 @@ func (s *Scope) unknownFunction(n *syntax.Node) Value {
 		remedy = s.suggest(name, s.functionNames(), remedy)
 	}
 	return s.fail(n.Pos, cause, remedy)
-}
-
-// Nearest returns the candidate that name is most likely a slip for, or nothing.
-func Nearest(name string, candidates []string) string {
-	const longest = 40
-	typed := []rune(strings.ToLower(name))
-	best, fewest := "", min((len(typed)+1)/3, 3)+1
-	for _, candidate := range candidates {
-		if len(typed) > longest || len(candidate) > 4*longest {
-			continue
-		}
-		letters := []rune(strings.ToLower(candidate))
-		edits := distance(typed, letters)
-		// In a name of two letters, a wrong one is likelier than an extra one: mu is nu rather than u.
-		if edits < fewest || edits == fewest && len(letters) == 2 && len(typed) == 2 && len([]rune(best)) == 1 {
-			best, fewest = candidate, edits
-		}
-	}
-	return best
-}
-
-// distance counts the insertions, deletions, changes and swaps of neighbours that turn a into b.
-func distance(a, b []rune) int {
-	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range a {
-		older, old, row = old, row, older
-		row[0] = i + 1
-		for j := range b {
-			change := 1
-			if a[i] == b[j] {
-				change = 0
-			}
-			row[j+1] = min(old[j+1]+1, row[j]+1, old[j]+change)
-			if i > 0 && j > 0 && a[i] == b[j-1] && a[i-1] == b[j] {
-				row[j+1] = min(row[j+1], older[j-1]+1)
-			}
-		}
-	}
-	return row[len(b)]
-}
-
-// List joins items for a message, and cuts a long list short.
-func List(items []string) string {
-	const most = 20
-	if len(items) > most {
-		return strings.Join(items[:most], ", ") + ", …"
-	}
-	return strings.Join(items, ", ")
-}
-
-// Count returns a count with its noun, as in "1 equation" or "3 equations".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 func (s *Scope) lower(n *syntax.Node) Value {
@@ -157,7 +158,7 @@ func (s *Scope) call(n *syntax.Node) Value {
 // arguments lowers those of a call, and checks their count.
 func (s *Scope) arguments(n *syntax.Node, fewest, most int) ([]Value, bool) {
 	if count := len(n.Args); count < fewest || count > most {
-		wanted := Count(fewest, "argument")
+		wanted := words.Count(fewest, "argument")
 		if most > fewest {
 			wanted = fmt.Sprintf("%d or %d arguments", fewest, most)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // evaluate returns the components of text where the space axes, of which there are dimensions, are x = 2, y = 3 and z = 5.
@@ -71,7 +72,7 @@ func TestValues(t *testing.T) {
 
 func TestNearest(t *testing.T) {
 	for typed, want := range map[string]string{"widht": "width", "Layers": "layers", "rh": "rho", "depth": "", "v": ""} {
-		if got := Nearest(typed, []string{"u", "rho", "layers", "width"}); got != want {
+		if got := words.Nearest(typed, []string{"u", "rho", "layers", "width"}); got != want {
 			t.Errorf("the nearest to %s is %q, want %q", typed, got, want)
 		}
 	}

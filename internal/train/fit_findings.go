@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/gridless-pde/gridless/internal/optimize"
-	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // Findings is what a run has learnt of its data.
@@ -156,7 +156,7 @@ func (t *trainer) warnOfOpen(found *Findings, warn func(format string, args ...a
 	case len(open) == 1:
 		warn("the data do not determine %s; measure something that depends on it, or make it a constant", open[0])
 	case len(open) > 1:
-		warn("the data cannot separate %s, and fix only a combination of them; add data of another kind, or make one a constant", scope.List(open))
+		warn("the data cannot separate %s, and fix only a combination of them; add data of another kind, or make one a constant", words.List(open))
 	case found.Covariance != nil && !t.knowsNoise():
 		warn("there are too few values to estimate their noise, and so no standard errors; give the noise under data")
 	}

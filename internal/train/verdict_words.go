@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/num"
-	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 func (t *trainer) describeEstimate(againstTolerance bool) string {
@@ -31,7 +31,7 @@ func (t *trainer) describeEstimate(againstTolerance bool) string {
 func (t *trainer) explain(end ending) (cause, remedy string) {
 	switch end {
 	case outOfSteps:
-		cause, remedy = "the budget of "+scope.Count(t.Step, "step")+" ran out", "try more --steps"
+		cause, remedy = "the budget of "+words.Count(t.Step, "step")+" ran out", "try more --steps"
 	case outOfTime:
 		cause, remedy = fmt.Sprintf("the budget of %g seconds ran out", t.plan.Seconds), "try more --seconds"
 	case metTolerance:

@@ -14,7 +14,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
-	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/words"
 )
 
 // NewWarm lays out the networks of a model for a plan, with so many of their first layers frozen. The
@@ -52,7 +52,7 @@ func NewWarm(pl *plan.Plan, m *model.Model, frozen int) (*Warm, error) {
 		w.Guides = append(w.Guides, guide)
 	}
 	if layers, _ := pieces[0].Ansatz.Extent(); frozen > layers {
-		return nil, fmt.Errorf("it has %s, so %d cannot be frozen", scope.Count(layers, "hidden layer"), frozen)
+		return nil, fmt.Errorf("it has %s, so %d cannot be frozen", words.Count(layers, "hidden layer"), frozen)
 	}
 	return w, nil
 }
@@ -68,9 +68,9 @@ func checkKinship(ours, theirs problem.Names) error {
 	}
 	switch {
 	case !slices.Equal(domain(ours), domain(theirs)):
-		return fmt.Errorf("its axes are %s, and this problem's are %s", scope.List(domain(theirs)), scope.List(domain(ours)))
+		return fmt.Errorf("its axes are %s, and this problem's are %s", words.List(domain(theirs)), words.List(domain(ours)))
 	case len(ours.Unknowns) != len(theirs.Unknowns):
-		return fmt.Errorf("it has %s, and this problem has %d", scope.Count(len(theirs.Unknowns), "unknown"), len(ours.Unknowns))
+		return fmt.Errorf("it has %s, and this problem has %d", words.Count(len(theirs.Unknowns), "unknown"), len(ours.Unknowns))
 	}
 	return nil
 }
@@ -135,7 +135,7 @@ func settingOf(pl *plan.Plan, piece model.Piece) (plan.Setting, error) {
 	case asked.Width != 0 && asked.Width != setting.Width:
 		return setting, fmt.Errorf("its network has the width %d, and network.width is %d; make them equal, or leave the key out", setting.Width, asked.Width)
 	case asked.Layers != 0 && asked.Layers != setting.Layers:
-		return setting, fmt.Errorf("its network has %s, and network.layers is %d; make them equal, or leave the key out", scope.Count(setting.Layers, "hidden layer"), asked.Layers)
+		return setting, fmt.Errorf("its network has %s, and network.layers is %d; make them equal, or leave the key out", words.Count(setting.Layers, "hidden layer"), asked.Layers)
 	}
 	return setting, nil
 }
