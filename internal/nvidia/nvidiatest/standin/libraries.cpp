@@ -1,7 +1,9 @@
 // The part of NVIDIA's libraries that Gridless calls. STANDIN_FOLDER holds kernel.h, and gets the compiled kernels.
 // The variable GRIDLESS_STANDIN_FAULT names a fault to show: "no-gpu", "memory", "arithmetic" or "lost".
+#undef _FORTIFY_SOURCE // which refuses a jump to another stack
 #include <dlfcn.h>
 #include <math.h>
+#include <setjmp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,8 +34,9 @@ static bool allocated(const void *address, size_t size) {
   return after != allocations.begin() && (char *)address + size <= (--after)->first + after->second;
 }
 
-static ucontext_t scheduler, threads[MOST_THREADS];
-static bool done[MOST_THREADS];
+// A thread is a coroutine that serves every launch. It switches by jumps, since swapcontext makes a system call.
+static jmp_buf scheduler, threads[MOST_THREADS];
+static bool begun[MOST_THREADS], done[MOST_THREADS];
 static void (*kernel)(void *);
 static void *job;
 
@@ -42,30 +45,37 @@ extern "C" {
 struct Index { int x; } threadIdx, blockIdx, gridDim;
 alignas(16) char sharedMemory[SHARED + GUARD];
 
-void __syncthreads() { swapcontext(&threads[threadIdx.x], &scheduler); }
+void __syncthreads() {
+  if (!_setjmp(threads[threadIdx.x])) _longjmp(scheduler, 1);
+}
 
-static void runThread() {
-  kernel(job);
-  done[threadIdx.x] = true;
+static void serve() {
+  for (;; __syncthreads()) kernel(job), done[threadIdx.x] = true;
+}
+
+// Runs the present thread to its next barrier, or to its end.
+static void resume() {
+  if (_setjmp(scheduler)) return;
+  if (begun[threadIdx.x]) _longjmp(threads[threadIdx.x], 1);
+  ucontext_t start;
+  getcontext(&start);
+  start.uc_stack = {malloc(STACK), 0, STACK}, begun[threadIdx.x] = true;
+  makecontext(&start, serve, 0);
+  setcontext(&start);
 }
 
 int cuLaunchKernel(void *function, int blocks, int, int, int count, int, int, int shared, void *, void **arguments, void *) {
-  static char *stacks = (char *)malloc(size_t(MOST_THREADS) * STACK);
   if (shows("lost")) return ILLEGAL_ADDRESS;
   if (blocks < 1 || count > MOST_THREADS || shared > SHARED) return INVALID;
   kernel = (void (*)(void *))function, job = arguments[0], gridDim.x = blocks;
   for (blockIdx.x = 0; blockIdx.x < blocks; blockIdx.x++) {
     memset(sharedMemory, POISON, shared + GUARD);
-    for (int i = 0; i < count; i++) {
-      if (!threads[i].uc_link) getcontext(&threads[i]);
-      threads[i].uc_stack = {stacks + size_t(i) * STACK, 0, STACK}, threads[i].uc_link = &scheduler, done[i] = false;
-      makecontext(&threads[i], runThread, 0);
-    }
+    memset(done, false, sizeof done);
     for (bool busy = true; busy;) {
       busy = false;
       for (int i = 0; i < count; i++) {
         threadIdx.x = blockIdx.x % 2 ? count - 1 - i : i;
-        if (!done[threadIdx.x]) swapcontext(&scheduler, &threads[threadIdx.x]);
+        if (!done[threadIdx.x]) resume();
         busy |= !done[threadIdx.x];
       }
     }
@@ -112,8 +122,9 @@ int nvrtcCreateProgram(std::string **program, const char *source, const char *, 
   FILE *file = fopen((**program + ".cpp").c_str(), "w");
   return file && fputs(text.c_str(), file) >= 0 && !fclose(file) ? SUCCESS : INVALID;
 }
+// Optimizing a kernel would take longer than its few runs in a test.
 int nvrtcCompileProgram(std::string *program, int, void *) {
-  std::string command = "g++ -std=c++17 -O1 -w -fno-strict-aliasing -fPIC -shared -include '" STANDIN_FOLDER "/kernel.h' '" + *program + ".cpp' '" STANDIN_FOLDER "/libcuda.so.1' -o '" + *program + "'";
+  std::string command = "g++ -std=c++17 -O0 -w -fno-strict-aliasing -fPIC -shared -include '" STANDIN_FOLDER "/kernel.h' '" + *program + ".cpp' '" STANDIN_FOLDER "/libcuda.so.1' -o '" + *program + "'";
   return access(program->c_str(), F_OK) && system(command.c_str()) ? INVALID : SUCCESS;
 }
 int nvrtcGetCUBINSize(std::string *program, size_t *size) { return *size = program->size() + 1, SUCCESS; }
