@@ -14,13 +14,28 @@ func (c *Command) Program() string { return c.program }
 // Path returns that of a file which Close removes.
 func (c *Command) Path(name string) string { return filepath.Join(c.scratch, name) }
 
-// Time runs any command, and discards what it prints.
-func (c *Command) Time(args ...string) (seconds, peakMB float64, err error) {
+// Cost is what some work took. A figure that the system does not tell is 0.
+type Cost struct {
+	Seconds    float64 `json:"seconds"`
+	CPUSeconds float64 `json:"cpu_seconds"`
+	PeakMB     float64 `json:"peak_mb"`
+}
+
+// Time runs any process. Its error holds what the process complained of.
+func Time(process *exec.Cmd) (Cost, error) {
 	var complaints strings.Builder
-	process, start := exec.Command(c.program, args...), time.Now()
 	process.Stderr = &complaints
+	start := time.Now()
 	if err := process.Run(); err != nil {
-		return 0, 0, fmt.Errorf("gridless %s: %w: %s", args[0], err, &complaints)
+		return Cost{}, fmt.Errorf("%s: %w: %s", process, err, &complaints)
 	}
-	return time.Since(start).Seconds(), float64(peakBytes(process.ProcessState)) / 1e6, nil
+	state := process.ProcessState
+	return Cost{time.Since(start).Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), float64(peakBytes(state)) / 1e6}, nil
+}
+
+// TimeCall is Time for work within this process, and gives no memory.
+func TimeCall(work func() error) (Cost, error) {
+	start, used := time.Now(), processorTime()
+	err := work()
+	return Cost{Seconds: time.Since(start).Seconds(), CPUSeconds: (processorTime() - used).Seconds()}, err
 }

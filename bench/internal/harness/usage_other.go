@@ -2,6 +2,11 @@
 
 package harness
 
-import "os"
+import (
+	"os"
+	"time"
+)
 
 func peakBytes(*os.ProcessState) int64 { return 0 }
+
+func processorTime() time.Duration { return 0 }
