@@ -27,7 +27,7 @@ type Diagnosis struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Verdict is what the data say of one equation. Its fields are those of the JSON, which docs/diagnose.md describes.
+// Verdict is what the data say of one equation. Its fields are those of the JSON, which docs/reference/commands.md describes.
 type Verdict = diagnosis.Verdict
 
 // MissingTerm is one of Verdict.Terms. Its fields are Term, Coefficient, Stderr, Meaning and Alternatives.

@@ -12,8 +12,8 @@ import (
 var update = flag.Bool("update", false, "rewrite the command reference")
 
 func TestReferenceIsCurrent(t *testing.T) {
-	const path = "../../docs/command-reference.md"
-	want := "# Command reference\n\nThis is each command's `--help`; [Commands](commands.md) explains them. `go test ./cmd/gridless -run Reference -update` writes this page.\n"
+	const path = "../../docs/reference/flags.md"
+	want := "# Flags\n\nThis is each command's `--help`; [Commands](commands.md) explains them. This page is [generated](../developing.md#the-manual).\n"
 	for _, command := range rootCommand().Commands() {
 		if !command.Hidden {
 			want += fmt.Sprintf("\n## %s\n\n```text\n%s\n\n%s```\n", command.Name(), cmp.Or(command.Long, command.Short), command.UsageString())

@@ -22,7 +22,7 @@ func serveCommand() *cobra.Command {
 		Use:   "serve RUN",
 		Short: "Evaluate a solution for another program, in binary arrays over standard input and output",
 		Long: "Print a line of JSON that describes the model, and then answer requests until standard input ends.\n" +
-			"The Python package works this way. docs/python.md has the protocol.",
+			"The Python package works this way. docs/reference/file-formats.md has the protocol.",
 		RunE: action(func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 || args[0] == "-" {
 				return misuse("name one run folder or model file")

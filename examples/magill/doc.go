@@ -4,5 +4,5 @@
 //
 //	go run ./examples/magill -size quick
 //
-// It prints its tables as Markdown. docs/layers.md describes the results.
+// It prints its tables as Markdown. docs/studies/layers.md describes the results.
 package main

@@ -1,6 +1,6 @@
 # Section 6.1 of arXiv 1905.04351: five stages of 12,000 steps, in which the viscosity
 # falls. The rate falls tenfold in all, since a tenth a stage would freeze the last ones.
-# See docs/paper.md.
+# See docs/studies/paper.md.
 title: Sod shock tube with an annealed viscosity
 domain:
   x: [-1, 1]

@@ -5,5 +5,5 @@
 //	go run ./examples/paper -size quick -out paper.out
 //
 // Each run is saved as it ends, and is not trained again while its problem stays the same.
-// docs/paper.md describes the results.
+// docs/studies/paper.md describes the results.
 package main

@@ -1,5 +1,5 @@
 # Section 7 of arXiv 1905.04351: 15 gated blocks, which have 249,861 weights against
-# the plain network's 248,451. See docs/paper.md.
+# the plain network's 248,451. See docs/studies/paper.md.
 title: Sod shock tube with a gated network
 domain:
   x: [-1, 1]

@@ -1,4 +1,4 @@
-# Section 4.1 of arXiv 1905.04351: the Euler equations as they stand. See docs/paper.md.
+# Section 4.1 of arXiv 1905.04351: the Euler equations as they stand. See docs/studies/paper.md.
 title: Sod shock tube without viscosity
 domain:
   x: [-1, 1]

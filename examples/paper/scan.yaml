@@ -1,4 +1,4 @@
-# Section 6.2 of arXiv 1905.04351: gamma is a third input of the network. See docs/paper.md.
+# Section 6.2 of arXiv 1905.04351: gamma is a third input of the network. See docs/studies/paper.md.
 title: Sod shock tube over gamma
 domain:
   x: [-1, 1]

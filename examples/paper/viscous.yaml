@@ -1,4 +1,4 @@
-# Section 4.2 of arXiv 1905.04351, and the network in its Tables 1 and 2. See docs/paper.md.
+# Section 4.2 of arXiv 1905.04351, and the network in its Tables 1 and 2. See docs/studies/paper.md.
 title: Sod shock tube with tau = 0.005
 domain:
   x: [-1, 1]

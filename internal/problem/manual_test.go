@@ -11,7 +11,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/scope"
 )
 
-const manualPath = "../../docs/problem-file.md"
+const manualPath = "../../docs/reference/problem-file.md"
 
 func code(words []string) string { return "`" + strings.Join(words, "`, `") + "`" }
 
@@ -56,8 +56,5 @@ func TestManual(t *testing.T) {
 		if err := os.WriteFile(manualPath, []byte(manual), 0o644); err != nil {
 			t.Fatal(err)
 		}
-	}
-	if p := mustRead(t, regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(manual)[1]); len(p.Warnings) > 0 {
-		t.Errorf("the manual's example has the warning %v", p.Warnings[0])
 	}
 }

@@ -97,7 +97,7 @@ func (t target) products(version string) ([]file, error) {
 		return nil, err
 	}
 	licenses = append(licenses, file{name: "THIRD_PARTY_NOTICES.txt", data: notices})
-	manual, err := readFiles(".", "README.md", "CHANGELOG.md", "docs/*.*", "docs/gallery/*", "examples/*.*")
+	manual, err := readFiles(".", "README.md", "CHANGELOG.md", "docs/*.*", "docs/*/*", "examples/*.*")
 	if err != nil {
 		return nil, err
 	}

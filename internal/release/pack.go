@@ -89,7 +89,7 @@ Description-Content-Type: text/markdown
 // packWheel puts the program into the Python package, in the binary distribution format of the Python packaging specifications.
 func packWheel(version, platform string, program file, licenses []file) (file, error) {
 	files, err := readFiles("python", "gridless/*.py", "gridless/py.typed")
-	manual, manualErr := os.ReadFile("docs/python.md")
+	manual, manualErr := os.ReadFile("docs/reference/python.md")
 	if err := cmp.Or(err, manualErr); err != nil {
 		return file{}, err
 	}
