@@ -32,10 +32,14 @@ type span struct {
 // longestSpan keeps a line from stepping over a broad feature.
 const longestSpan = 1.0 / 16
 
+// mostHalvings bounds the memory, for each line, where a field bends everywhere. A front takes some tens.
+const mostHalvings = 1024
+
 // Draw fills the cloud with a point in each span of count lines, which run along the given coordinates and lie where the cells'
 // shares do. Bends gets the start, middle and end of some spans, and returns whether each must be halved.
 func (l *Lines) Draw(cloud *Cloud, cells *Cells, dimension, count int, along []int, key Key, bends func(probes []float64) []bool) {
 	l.lay(cells, dimension, count, along, key)
+	mostSpans := len(l.open) + mostHalvings*count
 	for l.done = l.done[:0]; len(l.open) > 0; l.open, l.next = l.next, l.open {
 		l.probes, l.next = l.probes[:0], l.next[:0]
 		for _, s := range l.open {
@@ -43,8 +47,9 @@ func (l *Lines) Draw(cloud *Cloud, cells *Cells, dimension, count int, along []i
 				l.probes = l.appendPoint(l.probes, s, share, dimension)
 			}
 		}
+		hasRoom := len(l.done)+len(l.open) < mostSpans
 		for i, bent := range bends(l.probes) {
-			if s := l.open[i]; s.hi-s.lo > longestSpan || bent && s.hi-s.lo > focusSide {
+			if s := l.open[i]; s.hi-s.lo > longestSpan || bent && hasRoom && s.hi-s.lo > focusSide {
 				middle := (s.lo + s.hi) / 2
 				l.next = append(l.next, span{s.line, s.lo, middle}, span{s.line, middle, s.hi})
 			} else {

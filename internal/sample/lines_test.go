@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 	"testing"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // The slope of a front integrates to its jump. Boxes alone would have no point within this one.
@@ -34,5 +36,17 @@ func TestLinesIntegrateAThinSlantedFront(t *testing.T) {
 			t.Errorf("draw %d has the volume %.3f, and finds a jump of %.3f", draw, volume, jump)
 		}
 		new(Refiner).Refine(&cells, &cloud, density, nil)
+	}
+}
+
+func TestLinesStopHalvingAFieldThatBendsEverywhere(t *testing.T) {
+	const count = 3
+	var lines Lines
+	var cloud Cloud
+	lines.Draw(&cloud, &Cells{}, 2, count, []int{0}, 1, func(probes []float64) []bool {
+		return slices.Repeat([]bool{true}, len(probes)/6)
+	})
+	if spans, volume := len(cloud.Volumes), floats.Sum(cloud.Volumes); spans > 2*(mostHalvings+1)*count || math.Abs(volume-1) > 1e-12 {
+		t.Errorf("%d spans with a volume of %g", spans, volume)
 	}
 }

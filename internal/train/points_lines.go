@@ -6,6 +6,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/num"
+	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -34,7 +35,7 @@ func (t *trainer) newFrontFinder(term *termSampler) *frontFinder {
 		return nil
 	}
 	f.fields = t.exact.NewSystem(t.formulation.Ansatz.Weights, compile.Forward(t.formulation.Ansatz, t.formulation.Fields))
-	f.bends = func(probes []float64) []bool { return f.findBends(term, probes, t.Weights, t.Setting.Scales.Sizes) }
+	f.bends = func(probes []float64) []bool { return f.findBends(term, probes, t.Weights, t.Setting.Scales) }
 	return f
 }
 
@@ -44,8 +45,9 @@ func (f *frontFinder) draw(term *termSampler, cells *sample.Cells, candidates in
 }
 
 // findBends marks the triples of probes along which some unknown bends or changes by much, beside its size.
-func (f *frontFinder) findBends(term *termSampler, probes, weights, sizes []float64) []bool {
-	const mostBend, mostChange = 0.01, 0.3
+// One that has far outgrown that size, as a source does at a jump, is measured by its own value.
+func (f *frontFinder) findBends(term *termSampler, probes, weights []float64, scales plan.Scales) []bool {
+	const mostBend, mostChange, outgrown = 0.01, 0.3, 4
 	dimension := term.region.Dimension()
 	count := len(probes) / dimension
 	f.points, f.bent = num.Resized(f.points, count*term.stride), num.Resized(f.bent, count/3)
@@ -56,9 +58,10 @@ func (f *frontFinder) findBends(term *termSampler, probes, weights, sizes []floa
 	f.values = num.Resized(f.values, f.fields.Len())
 	f.fields.Residuals(weights, f.values)
 	clear(f.bent)
-	for k, size := range sizes {
+	for k, expected := range scales.Sizes {
 		for i := range f.bent {
 			v := f.values[k*count+3*i:]
+			size := max(expected, math.Abs(v[1]-scales.Offsets[k])/outgrown)
 			f.bent[i] = f.bent[i] || math.Abs(v[1]-(v[0]+v[2])/2) > mostBend*size || math.Abs(v[2]-v[0]) > mostChange*size
 		}
 	}
