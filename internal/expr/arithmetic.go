@@ -142,6 +142,9 @@ func (g *Graph) Equal(a, b *Node) *Node { return g.Apply(equal, a, b) }
 // If returns a where test is not zero, and b elsewhere.
 func (g *Graph) If(test, a, b *Node) *Node { return g.Apply(choose, test, a, b) }
 
+// Clamp returns x, or the nearer of lo and hi where x lies beyond them.
+func (g *Graph) Clamp(x, lo, hi *Node) *Node { return g.Call("min", g.Call("max", x, lo), hi) }
+
 // Call applies the function of the table that has the name.
 func (g *Graph) Call(name string, args ...*Node) *Node { return g.Apply(Lookup(name), args...) }
 

@@ -159,3 +159,6 @@ func (g *Graph) Adjoints(roots, seeds, leaves []*Node) []*Node {
 func (g *Graph) Partials(n *Node, leaves []*Node) []*Node {
 	return g.Adjoints([]*Node{n}, []*Node{g.Const(1)}, leaves)
 }
+
+// PartialBy returns the partial derivative of n by one leaf.
+func (g *Graph) PartialBy(n, leaf *Node) *Node { return g.Partials(n, []*Node{leaf})[0] }

@@ -60,6 +60,16 @@ func (n *Node) IsLeaf() bool { return n.Kind <= Input }
 // Is reports whether n is the literal value.
 func (n *Node) Is(value float64) bool { return n.Kind == Const && n.Value == value }
 
+// Calls reports whether n is a call of one of the functions.
+func (n *Node) Calls(names ...string) bool {
+	return n.Kind == Call && slices.Contains(names, n.Func.Name)
+}
+
+// IsPulseOrStep reports whether n calls a function that does all its changing near 0, or on one side of it.
+func (n *Node) IsPulseOrStep() bool {
+	return n.Calls("exp", "tanh", "sech", "cosh", "erf", "erfc", "atan")
+}
+
 // Graph builds nodes, and shares equal ones. Its methods take its own nodes
 // only, except Rewrite, which also copies from other graphs. A Graph is not safe
 // for concurrent use, but the nodes that it has built are.
@@ -166,52 +176,4 @@ func Sorted(roots []*Node, stop func(*Node) bool) []*Node {
 func Leaves(kind Kind, roots ...*Node) []*Node {
 	nodes := Sorted(roots, func(n *Node) bool { return !n.Uses(kind) })
 	return slices.DeleteFunc(nodes, func(n *Node) bool { return n.Kind != kind })
-}
-
-// Rewrite rebuilds the roots in g. Where replace, if given, returns a node of
-// g, that node stands for the one it was asked about.
-func (g *Graph) Rewrite(roots []*Node, replace func(*Node) *Node) []*Node {
-	done := map[*Node]*Node{}
-	var visit func(*Node) *Node
-	visit = func(n *Node) *Node {
-		made := done[n]
-		if made == nil && replace != nil {
-			made = replace(n)
-		}
-		if made == nil {
-			args := make([]*Node, len(n.Args))
-			for i, a := range n.Args {
-				args[i] = visit(a)
-			}
-			made = g.Like(n, args...)
-		}
-		done[n] = made
-		return made
-	}
-	rebuilt := make([]*Node, len(roots))
-	for i, root := range roots {
-		rebuilt[i] = visit(root)
-	}
-	return rebuilt
-}
-
-// Like returns the operation or leaf n with other arguments.
-func (g *Graph) Like(n *Node, args ...*Node) *Node {
-	switch n.Kind {
-	case Scale:
-		return g.Scale(n.Value, args[0])
-	case Add:
-		return g.Add(args[0], args[1])
-	case Mul:
-		return g.Mul(args[0], args[1])
-	case Div:
-		return g.Div(args[0], args[1])
-	case Call:
-		return g.Apply(n.Func, args...)
-	case Moved:
-		return g.Move(siteOf(args[1]), args[0])[0]
-	case Mean:
-		return g.mean(*n, args[0])
-	}
-	return g.intern(Node{Kind: n.Kind, Value: n.Value, Index: n.Index, Order: n.Order, Func: n.Func, Measure: n.Measure}, args...)
 }

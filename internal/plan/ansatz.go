@@ -4,12 +4,10 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
-	"github.com/gridless-pde/gridless/internal/sample"
 )
 
 // The sizes of the first weights.
@@ -128,7 +126,7 @@ func (f *formulator) start(k int) *expr.Node {
 // reaches the bound itself, so where the data do, the bound is a term of the loss, and the result is clipped.
 func (f *formulator) isMapped(k int) bool {
 	u := f.Problem.Unknowns[k]
-	return (finite(u.Min) || finite(u.Max)) && u.Form == nil && !f.Scales.AtBound[k]
+	return isBounded(u) && u.Form == nil && !f.Scales.AtBound[k]
 }
 
 // form returns an unknown as a formula of its network's output, which is then of size 1 in any units.
@@ -136,11 +134,11 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 	g, u := f.g, f.Problem.Unknowns[k]
 	offset, size, start := f.Scales.Offsets[k], f.Scales.Sizes[k], trial.data
 	if !f.isMapped(k) {
-		if finite(u.Min) || finite(u.Max) {
+		if isBounded(u) {
 			f.clips[k] = u
 		}
 		if u.Form != nil {
-			return substitute(g, u.Form, expr.Input, func(*expr.Node) *expr.Node { return output })
+			return g.Substitute(u.Form, expr.Input, func(*expr.Node) *expr.Node { return output })
 		}
 		if f.Problem.Train.EqualWeights && !u.Fitted {
 			size = 1
@@ -157,111 +155,13 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 	}
 	above, below := g.Sub(start, g.Const(u.Min)), g.Sub(g.Const(u.Max), start)
 	switch {
-	case !finite(u.Max):
+	case !num.Finite(u.Max):
 		return g.Add(g.Const(u.Min), g.Mul(above, growth(offset-u.Min)))
-	case !finite(u.Min):
+	case !num.Finite(u.Min):
 		return g.Sub(g.Const(u.Max), g.Div(below, growth(u.Max-offset)))
 	}
 	grown := g.Mul(above, growth(offset-u.Min, u.Max-offset))
 	return g.Add(g.Const(u.Min), g.Scale(u.Max-u.Min, g.Div(grown, g.Add(grown, below))))
-}
-
-// InitialWeights draws weights to start from.
-func (f *Formulation) InitialWeights(key sample.Key) []float64 {
-	weights := make([]float64, f.Ansatz.Weights)
-	if f.Harmonics > 0 {
-		return weights
-	}
-	ownFirstLayer := !f.xavier || f.fourier.Count > 0
-	for own, n := range f.Ansatz.Networks {
-		for l, layer := range n.Layers {
-			if layer.Formula != nil || f.groups[own].table {
-				continue
-			}
-			for _, block := range layer.Weights {
-				limit := math.Sqrt(6 / float64(block.Rows+block.Columns))
-				for i := range block.Of(weights) {
-					size := limit
-					switch {
-					case l == 0 && ownFirstLayer:
-						size = f.firstWeight(i/block.Columns, f.groups[own].spreads[i%block.Columns]) * min(1, math.Sqrt(3/float64(block.Columns)))
-					case f.xavier:
-					case l == len(n.Layers)-1:
-						size *= quietStart
-					}
-					block.Of(weights)[i] = size * key.Signed(block.Offset+i)
-				}
-			}
-			if l == 0 && ownFirstLayer {
-				size := 1.0
-				if n.Layers[1].Formula.Func == expr.Lookup("sin") {
-					size = math.Pi
-				}
-				for i := range layer.Bias.Of(weights) {
-					layer.Bias.Of(weights)[i] = size * key.Signed(layer.Bias.Offset+i)
-				}
-			}
-		}
-	}
-	f.suitActivation(weights)
-	return weights
-}
-
-// firstWeight returns the size with which a unit of the first layer starts on an input.
-func (f *Formulation) firstWeight(unit int, s spread) float64 {
-	sines := f.fourier
-	if sines.Count == 0 || s.perWave == 0 {
-		return s.size
-	}
-	return s.perWave * sines.Lowest * math.Pow(sines.Highest/sines.Lowest, float64(unit)/float64(max(1, sines.Count-1)))
-}
-
-// Inherit changes fresh weights so that they give the same solution as those of
-// a narrower network. The new units keep their inputs, and feed no old unit yet.
-func (f *Formulation) Inherit(weights []float64, narrower *Formulation, from []float64) {
-	old := narrower.Ansatz.Blocks()
-	for b, block := range f.Ansatz.Blocks() {
-		for row := range min(old[b].Rows, block.Rows) {
-			to := block.Of(weights)[row*block.Columns:][:block.Columns]
-			clear(to[copy(to, old[b].Of(from)[row*old[b].Columns:][:old[b].Columns]):])
-		}
-	}
-}
-
-// Retime changes the weights so that each network gives at a time s what it gave at stretch*s + shift, where the window runs from -1 to 1.
-func (f *Formulation) Retime(weights []float64, stretch, shift float64) {
-	if f.Harmonics > 0 {
-		return
-	}
-	for own, n := range f.Ansatz.Networks {
-		for _, layer := range n.Layers {
-			source, time := slices.Index(layer.Sources, 0), f.groups[own].timeInput
-			if source < 0 || layer.Formula != nil || time < 0 {
-				continue
-			}
-			block, biases := layer.Weights[source], layer.Bias.Of(weights)
-			for unit := range biases {
-				weight := &block.Of(weights)[unit*block.Columns+time]
-				biases[unit] += shift * *weight
-				*weight *= stretch
-			}
-		}
-	}
-}
-
-// Resize changes the expected size of an unknown in the setting, and the weights so that the solution stays the same.
-// It reports whether that is possible.
-func (f *Formulation) Resize(setting *Setting, weights []float64, unknown int, size float64) bool {
-	if !f.linear[unknown] {
-		return false
-	}
-	rows, biases := f.rowsOf(unknown, weights)
-	ratio := setting.Scales.Sizes[unknown] / size
-	floats.Scale(ratio, rows)
-	floats.Scale(ratio, biases)
-	setting.Scales = setting.Scales.clone()
-	setting.Scales.Sizes[unknown] = size
-	return true
 }
 
 // Resolved returns the ansatz as a model keeps it, with the annealed constants at the given values.

@@ -47,10 +47,10 @@ func wholeSide(axes []problem.Axis, place problem.Place) (side problem.Bound, ok
 func (s *survey) sideValues(unknown int, sc Scales, tolerance float64) (values []sideValue, refusals []refusal) {
 	var candidates []sideValue
 	for _, e := range s.conditions() {
-		if !slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Index == unknown }) {
+		if !e.holds(unknown) {
 			continue
 		}
-		side, whole := wholeSide(s.Axes, s.Terms[e.term].Place)
+		side, whole := wholeSide(s.Axes, s.placeOf(e))
 		value, order := s.prescribed(e), e.leaves[0].Order
 		switch {
 		case !whole:
@@ -140,7 +140,7 @@ func (s *survey) buildIn(values []sideValue, start *expr.Node, sc Scales) (trial
 	for _, v := range values {
 		const rounding = 1e-11
 		size := sc.of(v.leaves[0]) + math.Abs(sc.Offsets[v.leaves[0].Index])*sc.gain(v.leaves[0].Order)
-		if defects := s.values([]*expr.Node{defect(v)}, s.points[v.term], nil)[0]; rms(defects, 0) > rounding*size {
+		if defects := s.valuesOf(defect(v), s.points[v.term], nil); rms(defects, 0) > rounding*size {
 			return trialForm{}, &refusal{v.surveyed, "it disagrees with another condition where they meet"}
 		}
 	}
@@ -199,12 +199,12 @@ func (f *formulator) hasSingularCorner() bool {
 	s, g := f.survey, f.g
 	var sides []problem.Bound
 	for e := range f.built {
-		if side, whole := wholeSide(s.Axes, s.Terms[e.term].Place); whole {
+		if side, whole := wholeSide(s.Axes, s.placeOf(e)); whole {
 			sides = append(sides, side)
 		}
 	}
 	for _, e := range s.interior() {
-		residual := substitute(g, e.residual, expr.Field, func(leaf *expr.Node) *expr.Node {
+		residual := g.Substitute(e.residual, expr.Field, func(leaf *expr.Node) *expr.Node {
 			return g.Derivatives(f.Ansatz.Unknowns[leaf.Index], leaf.Order)
 		})
 		size := s.residualSize(e, f.Scales)
@@ -217,7 +217,7 @@ func (f *formulator) hasSingularCorner() bool {
 					continue
 				}
 				at := s.onSide(s.onSide(residual, a), b)
-				if !at.Uses(expr.Field) && rms(s.values([]*expr.Node{at}, s.points[0], nil)[0], 0) > 1e-6*size {
+				if !at.Uses(expr.Field) && s.sizeOf(at, s.points[0], nil) > 1e-6*size {
 					return true
 				}
 			}

@@ -113,6 +113,20 @@ func New(p *problem.Problem) (*Plan, error) {
 	return pl, pl.summarize(f)
 }
 
+// Budgets returns the tolerance and the seconds that a problem names, or else the defaults.
+func Budgets(p *problem.Problem) (tolerance, seconds float64) {
+	return cmp.Or(p.Train.Tolerance, defaultTolerance), cmp.Or(p.Train.Seconds, defaultSeconds)
+}
+
+// Holding returns the plan for a run that keeps the network of a setting throughout:
+// it never widens, and time is not divided into windows.
+func (pl *Plan) Holding(setting Setting) *Plan {
+	held := *pl
+	held.held, held.Horizon = true, Window{}
+	held.Start.Layers, held.Start.Width, held.Start.Scales.Oscillations = setting.Layers, setting.Width, setting.Scales.Oscillations
+	return &held
+}
+
 // Automatic reports whether the recipe is left to Gridless.
 func (pl *Plan) Automatic() bool { return len(pl.Problem.Train.Stages) == 0 }
 
@@ -227,4 +241,5 @@ func FinalValues(annealed []problem.Annealed) []float64 {
 	return values
 }
 
-func halfLength(axis problem.Axis) float64 { return (axis.Hi - axis.Lo) / 2 }
+// TimeAxis returns the index of t, or -1.
+func (pl *Plan) TimeAxis() int { return timeAxis(pl.Problem.Axes) }

@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
@@ -101,7 +102,7 @@ func (s *survey) sizeUnknowns(sc *Scales, forcing []float64) {
 	for s.shareSizes(sc); slices.Contains(sc.Sizes, 0) && s.scaleFromBalance(sc); s.shareSizes(sc) {
 	}
 	for k, u := range s.Unknowns {
-		if !(sc.Sizes[k] > 0 && finite(sc.Sizes[k])) {
+		if !(sc.Sizes[k] > 0 && num.Finite(sc.Sizes[k])) {
 			sc.Sizes[k] = cmp.Or(math.Abs(sc.Offsets[k]), 1)
 		}
 		sc.Sizes[k] = min(sc.Sizes[k], u.Max-u.Min)
@@ -125,8 +126,8 @@ func (s *survey) scaleFromValues(sc *Scales) {
 		if value := s.prescribed(e); value != nil && e.leaves[0].Order == "" {
 			k := e.leaves[0].Index
 			// Data that vanish on their own place, as sin(pi*x) does at x = 1, leave only rounding there.
-			values := s.values([]*expr.Node{value}, s.pointsOf(e), nil)[0]
-			if isRounding(0.01*rms(values, 0), rms(s.values([]*expr.Node{value}, s.points[0], nil)[0], 0)) {
+			values := s.valuesOf(value, s.pointsOf(e), nil)
+			if isRounding(0.01*rms(values, 0), s.sizeOf(value, s.points[0], nil)) {
 				clear(values)
 			}
 			given[k] = append(given[k], values...)
@@ -150,15 +151,15 @@ func (s *survey) scaleFromValues(sc *Scales) {
 }
 
 func (s *survey) guessed(u problem.Unknown) []float64 {
-	return s.values([]*expr.Node{u.Guess}, s.points[0], nil)[0]
+	return s.valuesOf(u.Guess, s.points[0], nil)
 }
 
 // surveyForcing returns the size of an equation's residual when the unknowns
 // sit at their offsets, and raises the wave numbers to those of that forcing.
 func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
-	forcing := substitute(s.g, e.residual, expr.Field, func(leaf *expr.Node) *expr.Node { return s.g.Const(sc.atOffsets(leaf, 0)) })
+	forcing := s.g.Substitute(e.residual, expr.Field, func(leaf *expr.Node) *expr.Node { return s.g.Const(sc.atOffsets(leaf, 0)) })
 	formulas, axes := []*expr.Node{forcing}, []int{}
-	place := s.Terms[e.term].Place
+	place := s.placeOf(e)
 	for _, leaf := range expr.Leaves(expr.Axis, forcing) {
 		if !isPinned(place, leaf.Index) && s.Axes[leaf.Index].Role != problem.Parameter {
 			slope := s.g.Derivative(forcing, leaf.Index)
@@ -192,10 +193,6 @@ func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
 	// A source in a small material, or a flux through a small face, acts by its total, and not by its height.
 	const concentration = 8
 	return size / max(1, e.sparsity/concentration)
-}
-
-func isPinned(place problem.Place, axis int) bool {
-	return slices.ContainsFunc(place.Bounds, func(b problem.Bound) bool { return b.Axis == axis && b.Lo == b.Hi })
 }
 
 // responses returns, for each unknown of an equation, how much the residual changes with a typical wave of amplitude 1.
@@ -260,11 +257,6 @@ func (s *survey) scaleFromBalance(sc *Scales) bool {
 	return len(most) > 0
 }
 
-// timeAxis returns the index of t, or -1.
-func timeAxis(axes []problem.Axis) int {
-	return slices.IndexFunc(axes, func(a problem.Axis) bool { return a.Role == problem.Time })
-}
-
 // residualSize returns how large an equation's residual is for an error of the size of the solution.
 func (s *survey) residualSize(e *surveyed, sc Scales) float64 {
 	if e.source.Size > 0 {
@@ -274,7 +266,7 @@ func (s *survey) residualSize(e *surveyed, sc Scales) float64 {
 	for i, slope := range s.sensitivities(e, sc) {
 		size += slope * sc.of(e.leaves[i])
 	}
-	if size > 0 && finite(size) {
+	if size > 0 && num.Finite(size) {
 		return size
 	}
 	return 1

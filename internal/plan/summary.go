@@ -103,18 +103,6 @@ func (s Summary) CheckMemory(p *problem.Problem, remedy string) error {
 	return nil
 }
 
-// Caveats names what the error estimate leaves out, at the given values of the annealed constants.
-func (f *Formulation) Caveats(annealed []float64) []string {
-	var caveats []string
-	for _, c := range f.caveats {
-		if c.annealed >= 0 {
-			c.text = strings.Replace(c.text, "{}", fmt.Sprintf("%.2g", annealed[c.annealed]/2), 1)
-		}
-		caveats = append(caveats, c.text)
-	}
-	return caveats
-}
-
 func formatBytes(bytes int64) string {
 	if bytes < 1e9 {
 		return fmt.Sprintf("%.0f MB", math.Ceil(float64(bytes)/1e6))

@@ -2,10 +2,12 @@ package plan
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
@@ -32,6 +34,20 @@ type surveyed struct {
 	points [][]float64
 	// sparsity, unless it is 0, is how many times larger the domain is than those materials, or than the face of a flux.
 	sparsity float64
+}
+
+// holds reports whether the equation holds an unknown or a derivative of it.
+func (e *surveyed) holds(unknown int) bool {
+	return slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Index == unknown })
+}
+
+func (e *surveyed) isNonlinear() bool {
+	return slices.ContainsFunc(e.partials, func(p *expr.Node) bool { return p.Uses(expr.Field) })
+}
+
+// onlyDerivatives reports whether the equation holds no unknown or fitted number outside a derivative.
+func (e *surveyed) onlyDerivatives() bool {
+	return !slices.ContainsFunc(expr.Leaves(expr.Field, e.residual), func(leaf *expr.Node) bool { return leaf.Order == "" })
 }
 
 const surveyKey sample.Key = 1
@@ -61,6 +77,19 @@ func newSurvey(p *problem.Problem) *survey {
 	return s
 }
 
+// faceSparsity returns how many times larger than a condition's patch the narrowest section of the shape's bounds is, or 0 if it lies on none.
+func (s *survey) faceSparsity(e *surveyed) float64 {
+	patch, points := s.placeOf(e).Patch, s.points[e.term]
+	if patch == nil || patch.Dim() == 0 || len(points) == 0 {
+		return 0
+	}
+	var lengths []float64
+	for _, axis := range patch.Body().Frame().Space {
+		lengths = append(lengths, 2*halfLength(s.Axes[axis]))
+	}
+	return floats.Prod(lengths) / slices.Max(lengths) / patch.Measure(points[0][:len(s.Axes)])
+}
+
 func (s *survey) spread(place problem.Place) [][]float64 {
 	points, _ := s.spreadCounting(place)
 	return points
@@ -82,6 +111,8 @@ func (s *survey) pointsOf(e *surveyed) [][]float64 {
 	return s.points[e.term]
 }
 
+func (s *survey) placeOf(e *surveyed) problem.Place { return s.Terms[e.term].Place }
+
 // part surveys a residual that is all or part of an equation.
 func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
 	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points, sparsity: of.sparsity}, s.frozen(s.likened(residual))
@@ -97,29 +128,22 @@ func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
 func (s *survey) interior() []*surveyed   { return s.equations[:len(s.Terms[0].Equations)] }
 func (s *survey) conditions() []*surveyed { return s.equations[len(s.Terms[0].Equations):] }
 
-func (s *survey) own(n *expr.Node) *expr.Node { return s.g.Rewrite([]*expr.Node{n}, nil)[0] }
-
-// substitute replaces each leaf of one kind for which with gives a node.
-func substitute(g *expr.Graph, n *expr.Node, kind expr.Kind, with func(*expr.Node) *expr.Node) *expr.Node {
-	return g.Rewrite([]*expr.Node{n}, func(leaf *expr.Node) *expr.Node {
-		if leaf.Kind == kind {
-			return with(leaf)
-		}
-		return nil
-	})[0]
-}
+func (s *survey) own(n *expr.Node) *expr.Node { return s.g.Own(n) }
 
 // prescribed returns what an equation of one leaf, such as u = g or 2*u_t = g, sets that leaf to, or nil.
 func (s *survey) prescribed(e *surveyed) *expr.Node {
 	if len(e.leaves) != 1 || e.residual.IsNonlocal() || e.partials[0].Uses(expr.Field) || e.partials[0].Is(0) {
 		return nil
 	}
-	rest := substitute(s.g, s.frozen(e.residual), expr.Field, func(*expr.Node) *expr.Node { return s.g.Const(0) })
+	rest := s.g.WithoutFields(s.frozen(e.residual))
 	return s.g.Neg(s.g.Div(rest, e.partials[0]))
 }
 
-// values returns each formula's finite values at the points. Field gives the unknowns a value at a point.
-func (s *survey) values(formulas []*expr.Node, points [][]float64, field func(leaf *expr.Node, point int) float64) [][]float64 {
+// state gives an unknown or its derivative a value at the point of some index. It may be nil for formulas that hold none.
+type state func(leaf *expr.Node, point int) float64
+
+// values returns each formula's finite values at the points.
+func (s *survey) values(formulas []*expr.Node, points [][]float64, field state) [][]float64 {
 	tape, values := expr.NewTape(formulas...), make([][]float64, len(formulas))
 	for p, point := range points {
 		results := tape.Eval(func(leaf *expr.Node) float64 {
@@ -134,7 +158,7 @@ func (s *survey) values(formulas []*expr.Node, points [][]float64, field func(le
 			return field(leaf, p)
 		})
 		for i, value := range results {
-			if finite(value) {
+			if num.Finite(value) {
 				values[i] = append(values[i], value)
 			}
 		}
@@ -142,8 +166,18 @@ func (s *survey) values(formulas []*expr.Node, points [][]float64, field func(le
 	return values
 }
 
+// valuesOf is values for a single formula.
+func (s *survey) valuesOf(formula *expr.Node, points [][]float64, field state) []float64 {
+	return s.values([]*expr.Node{formula}, points, field)[0]
+}
+
+// sizeOf returns the root mean square of those values.
+func (s *survey) sizeOf(formula *expr.Node, points [][]float64, field state) float64 {
+	return rms(s.valuesOf(formula, points, field), 0)
+}
+
 // typicalState gives the leaves of an equation random values of their expected sizes.
-func (s *survey) typicalState(e *surveyed, scales Scales) func(leaf *expr.Node, point int) float64 {
+func (s *survey) typicalState(e *surveyed, scales Scales) state {
 	number := make(map[*expr.Node]int, len(e.leaves))
 	for i, leaf := range e.leaves {
 		number[leaf] = i
@@ -166,30 +200,3 @@ func (s *survey) sensitivities(e *surveyed, scales Scales) []float64 {
 	}
 	return sizes
 }
-
-// typicalSize is the mean magnitude without the largest few values, which a singular coefficient such as 1/r would rule.
-func typicalSize(values []float64) float64 {
-	for i, value := range values {
-		values[i] = math.Abs(value)
-	}
-	slices.Sort(values)
-	kept := values[:len(values)-len(values)/20]
-	if len(kept) > 0 && kept[len(kept)-1] == 0 {
-		kept = values
-	}
-	sum := 0.0
-	for _, value := range kept {
-		sum += value
-	}
-	return sum / float64(max(1, len(kept)))
-}
-
-func rms(values []float64, about float64) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += (value - about) * (value - about)
-	}
-	return math.Sqrt(sum / float64(max(1, len(values))))
-}
-
-func finite(x float64) bool { return x-x == 0 }

@@ -49,7 +49,7 @@ func (s *survey) findHorizon() Window {
 	// A window takes over only what the equations in the interior evolve.
 	orders := s.ordersAlong(t)
 	for _, e := range s.conditions() {
-		if !isPinned(s.Terms[e.term].Place, t) && slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Count(t) > orders[leaf.Index] }) {
+		if !isPinned(s.placeOf(e), t) && slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Count(t) > orders[leaf.Index] }) {
 			return Window{}
 		}
 	}

@@ -1,0 +1,73 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
+)
+
+// floating returns the unknowns of which the problem uses derivatives alone, so that adding a constant changes nothing.
+func (s *survey) floating() []int {
+	pinned := make([]bool, len(s.Unknowns))
+	for _, e := range s.equations {
+		for _, leaf := range e.leaves {
+			pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
+		}
+	}
+	for _, leaf := range append(expr.Leaves(expr.Field, s.joins()...), s.Measured()...) {
+		pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
+	}
+	var floating []int
+	for k, u := range s.Unknowns {
+		if !pinned[k] && u.Form == nil && !u.Fitted {
+			floating = append(floating, k)
+		}
+	}
+	return floating
+}
+
+// varying returns the unknowns that no constant can be: some equation holds only their derivatives, and is forced.
+func (s *survey) varying(sc Scales) (unknowns []int) {
+	const rounding = 1e-10
+	for _, e := range s.equations {
+		if len(e.leaves) == 0 || !e.onlyDerivatives() || e.residual.IsNonlocal() {
+			continue
+		}
+		k := e.leaves[0].Index
+		if all(e.leaves, func(leaf *expr.Node) bool { return leaf.Index == k }) && !slices.Contains(unknowns, k) &&
+			s.sizeOf(e.residual, s.pointsOf(e), sc.atOffsets) > rounding*s.residualSize(e, sc) {
+			unknowns = append(unknowns, k)
+		}
+	}
+	return unknowns
+}
+
+// zeroSolves reports whether unknowns that are zero throughout meet every equation and condition.
+func (s *survey) zeroSolves() bool {
+	isForced := func(residual *expr.Node) bool {
+		return !s.g.WithoutFields(residual).Is(0)
+	}
+	return !slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return u.Form != nil }) && !slices.ContainsFunc(s.joins(), isForced) &&
+		!slices.ContainsFunc(s.equations, func(e *surveyed) bool { return isForced(e.residual) })
+}
+
+// findUndetermined says what the problem leaves open.
+func (pl *Plan) findUndetermined(s *survey) {
+	pl.Floating, pl.Varying = s.floating(), s.varying(pl.Start.Scales)
+	for _, k := range pl.Floating {
+		u := s.Unknowns[k]
+		warning := u.Name + " is fixed only up to a constant"
+		if slices.ContainsFunc(s.Axes, func(a problem.Axis) bool { return a.Role != problem.Space }) && len(s.Axes) > 1 {
+			warning += ", which may change with time or a parameter"
+		}
+		if !isBounded(u) {
+			warning += "; its mean is set to about zero"
+			pl.Centered = append(pl.Centered, k)
+		}
+		pl.Warnings = append(pl.Warnings, warning+"; a condition on its value at one point would fix it")
+	}
+	if len(s.Data) == 0 && s.zeroSolves() {
+		pl.Warnings = append(pl.Warnings, "zero meets every equation and condition; any other solution needs a condition that rules zero out")
+	}
+}
