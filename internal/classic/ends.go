@@ -110,11 +110,12 @@ func (e *end) solve(t float64) error {
 	for round := 0; ; round++ {
 		unsettled := -1
 		for i, c := range e.conditions {
-			v := e.tapes[i].Eval(leaf)
-			if v[2] == 0 {
+			found := e.tapes[i].Eval(leaf)
+			byValue, bySlope, residual := found[0], found[1], found[2]
+			if residual == 0 {
 				continue
 			}
-			change := v[2] / (v[0] + gain*v[1])
+			change := residual / (byValue + gain*bySlope)
 			if e.values[c.unknown] -= change; !(math.Abs(change) <= settled*(math.Abs(e.values[c.unknown])+e.size[c.unknown])) || !num.Finite(change) {
 				unsettled = i
 			}

@@ -1,11 +1,13 @@
 package classic
 
-import "gonum.org/v1/gonum/integrate/quad"
+import "github.com/gridless-pde/gridless/internal/quadrature"
 
-// gauss returns the nodes and weights of Gauss's rule on [-1, 1].
+// gauss returns Gauss's rule in a cell's own coordinate, which runs from -1 to 1.
 func gauss(count int) (nodes, weights []float64) {
-	nodes, weights = make([]float64, count), make([]float64, count)
-	quad.Legendre{}.FixedLocations(nodes, weights, -1, 1)
+	nodes, weights = quadrature.Gauss(count)
+	for i := range nodes {
+		nodes[i], weights[i] = 2*nodes[i]-1, 2*weights[i]
+	}
 	return nodes, weights
 }
 

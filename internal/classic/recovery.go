@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/expr"
 )
 
@@ -104,4 +105,58 @@ func (l *Laws) isolate(residuals []*expr.Node) []*expr.Node {
 		}
 	}
 	return values
+}
+
+// unknownsFrom returns the formulas of a site's unknowns, given those of its conserved quantities.
+func (m *mesh) unknownsFrom(site state, conserved []*expr.Node) []*expr.Node {
+	return m.at(state{x: site.x, w: slices.Concat(site.w, conserved)}, m.recovered...)
+}
+
+// recoverer sets the unknowns at all sites from the conserved quantities.
+type recoverer struct {
+	*mesh
+	pass *cpu.Pass
+	// change is the largest relative change of an unknown in an iterative pass.
+	change *expr.Node
+}
+
+// newRecoverer takes the conserved quantities at each site.
+func (m *mesh) newRecoverer(conserved [][]*expr.Node) recoverer {
+	g, r := m.g, recoverer{mesh: m}
+	var columns, formulas, changes []*expr.Node
+	for k, site := range m.sites {
+		next := m.unknownsFrom(site, conserved[k])
+		columns, formulas = append(columns, site.w...), append(formulas, next...)
+		for j, size := range m.size {
+			changes = append(changes, g.Div(g.Call("abs", g.Sub(next[j], site.w[j])), g.Add(g.Const(size), g.Call("abs", next[j]))))
+		}
+	}
+	if m.iterative {
+		r.change = m.sheet.Column()
+		columns, formulas = append(columns, r.change), append(formulas, m.extreme("max", changes...))
+	}
+	r.pass = m.sheet.Compile(columns, formulas)
+	return r
+}
+
+// run leaves NaN where the iteration does not settle.
+func (r recoverer) run() {
+	// Newton's method squares the last change.
+	const mostIterations, settled = 50, 1e-8
+	r.pass.Run()
+	if !r.iterative {
+		return
+	}
+	changes, unsettled := r.sheet.Values(r.change, r.Cells), func(change float64) bool { return change > settled }
+	for i := 0; slices.ContainsFunc(changes, unsettled); i++ {
+		if i == mostIterations {
+			for cell, change := range changes {
+				if unsettled(change) {
+					*r.sheet.At(r.sites[0].w[0], cell) = math.NaN()
+				}
+			}
+			return
+		}
+		r.pass.Run()
+	}
 }

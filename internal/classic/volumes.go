@@ -37,45 +37,14 @@ func (v *volumes) halfSlope(before, middle, after *expr.Node) *expr.Node {
 }
 
 func newVolumes(m *mesh) (*volumes, error) {
-	g, n := m.g, len(m.w)
-	v := &volumes{mesh: m, centre: state{x: m.place(0), w: m.columns(n)}}
+	v := &volumes{mesh: m, centre: state{x: m.place(0), w: m.columns(len(m.w))}}
 	// An update runs at the stage's own time, and a recovery at the next.
 	v.fused = !m.iterative && !slices.Contains(expr.Leaves(expr.Axis, m.conserved...), m.t)
-	w := v.centre.w
 	m.sites, m.penalty = []state{v.centre}, 1
-	if m.Method == "fv1" {
-		flat := rim{w: m.columns(n), traces: w}
-		m.rims, v.reconstruct = [2]rim{flat, flat}, m.sheet.Compile(flat.w, w)
-	} else {
-		// The right rims are stored a place further on, so that the fluxes, which read them often, find them aligned.
-		m.rims = [2]rim{{w: m.columns(n), traces: w}, {w: m.sheet.Shift(m.columns(n), 1), traces: w}}
-		before, after := m.sheet.Shift(w, -1), m.sheet.Shift(w, 1)
-		var columns, formulas []*expr.Node
-		for j := range n {
-			half := v.halfSlope(before[j], w[j], after[j])
-			columns, formulas = append(columns, m.rims[0].w[j], m.rims[1].w[j]), append(formulas, g.Sub(w[j], half), g.Add(w[j], half))
-		}
-		v.reconstruct = m.sheet.Compile(columns, formulas)
-	}
+	v.compileRims()
 	m.compileFaces(1, 2)
 
-	v.stages = each(methods[m.Method].stages, func(int) []*expr.Node { return m.columns(n) })
-	next, sources := m.sheet.Shift(m.through, 1), m.at(v.centre, m.source...)
-	for k, from := range v.stages {
-		to := v.stages[(k+1)%len(v.stages)]
-		averages := each(n, func(i int) *expr.Node {
-			change := g.Mul(m.step, g.Add(g.Scale(1/m.dx, g.Sub(m.through[i], next[i])), sources[i]))
-			if k == 0 {
-				return g.Add(from[i], change)
-			}
-			return g.Add(g.Scale(0.5, change), g.Scale(0.5, g.Add(to[i], from[i])))
-		})
-		v.recoverers = append(v.recoverers, m.newRecoverer([][]*expr.Node{to}))
-		if v.fused {
-			to, averages = slices.Concat(to, w), append(averages, m.unknownsFrom(v.centre, averages)...)
-		}
-		v.updates = append(v.updates, m.sheet.Compile(to, averages))
-	}
+	v.compileUpdates()
 	start := m.sheet.Compile(v.stages[0], m.project(0))
 	if err := m.allocate(); err != nil {
 		return nil, err
@@ -83,6 +52,47 @@ func newVolumes(m *mesh) (*volumes, error) {
 	start.Run()
 	v.recoverers[len(v.stages)-1].run()
 	return v, nil
+}
+
+// compileRims prepares the pass that gives each cell its values at both rims.
+func (v *volumes) compileRims() {
+	g, n, w := v.g, len(v.w), v.centre.w
+	if v.Method == "fv1" {
+		flat := rim{w: v.columns(n), traces: w}
+		v.rims, v.reconstruct = [2]rim{flat, flat}, v.sheet.Compile(flat.w, w)
+	} else {
+		// The right rims are stored a place further on, so that the fluxes, which read them often, find them aligned.
+		v.rims = [2]rim{{w: v.columns(n), traces: w}, {w: v.sheet.Shift(v.columns(n), 1), traces: w}}
+		before, after := v.sheet.Shift(w, -1), v.sheet.Shift(w, 1)
+		var columns, formulas []*expr.Node
+		for j := range n {
+			half := v.halfSlope(before[j], w[j], after[j])
+			columns, formulas = append(columns, v.rims[0].w[j], v.rims[1].w[j]), append(formulas, g.Sub(w[j], half), g.Add(w[j], half))
+		}
+		v.reconstruct = v.sheet.Compile(columns, formulas)
+	}
+}
+
+// compileUpdates prepares a pass for each stage.
+func (v *volumes) compileUpdates() {
+	g, n, w := v.g, len(v.w), v.centre.w
+	v.stages = each(methods[v.Method].stages, func(int) []*expr.Node { return v.columns(n) })
+	next, sources := v.sheet.Shift(v.through, 1), v.at(v.centre, v.source...)
+	for k, from := range v.stages {
+		to := v.stages[(k+1)%len(v.stages)]
+		averages := each(n, func(i int) *expr.Node {
+			change := g.Mul(v.step, g.Add(g.Scale(1/v.dx, g.Sub(v.through[i], next[i])), sources[i]))
+			if k == 0 {
+				return g.Add(from[i], change)
+			}
+			return g.Add(g.Scale(0.5, change), g.Scale(0.5, g.Add(to[i], from[i])))
+		})
+		v.recoverers = append(v.recoverers, v.newRecoverer([][]*expr.Node{to}))
+		if v.fused {
+			to, averages = slices.Concat(to, w), append(averages, v.unknownsFrom(v.centre, averages)...)
+		}
+		v.updates = append(v.updates, v.sheet.Compile(to, averages))
+	}
 }
 
 func (v *volumes) memory() []*expr.Node { return slices.Concat(v.stages[0], v.centre.w) }

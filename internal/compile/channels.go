@@ -163,12 +163,7 @@ func (c *caller) pointwise(layer network.Layer, sources []jet) jet {
 	for k := range sources {
 		values[k] = g.Field(k, "")
 	}
-	value := g.Rewrite([]*expr.Node{layer.Formula}, func(n *expr.Node) *expr.Node {
-		if n.Kind == expr.Input {
-			return values[n.Index]
-		}
-		return nil
-	})[0]
+	value := c.formulaOf(layer, values)
 
 	rules := make([]*expr.Node, len(c.channels))
 	for i, ch := range c.channels {
@@ -200,6 +195,16 @@ func (c *caller) pointwise(layer network.Layer, sources []jet) jet {
 	}
 	c.emit(formula)
 	return result
+}
+
+// formulaOf returns that of a pointwise layer, in terms of a node for each of its sources.
+func (b *builder) formulaOf(layer network.Layer, sources []*expr.Node) *expr.Node {
+	return b.g.Rewrite([]*expr.Node{layer.Formula}, func(n *expr.Node) *expr.Node {
+		if n.Kind == expr.Input {
+			return sources[n.Index]
+		}
+		return nil
+	})[0]
 }
 
 // lowerTerms returns the operator applied to value, less the terms that hold

@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -20,10 +19,24 @@ func Forward(ansatz *network.Ansatz, formulas []*expr.Node) *Program {
 
 // Differentiable is Forward, and adds the reverse steps.
 func Differentiable(ansatz *network.Ansatz, formulas []*expr.Node) *Program {
+	return AtOrigin(ansatz, formulas)
+}
+
+// AtOrigin is Differentiable for points at which the given axes are 0, which then cost nothing.
+// An axis that the ansatz moves its inputs along gives derivatives along curves in this way.
+func AtOrigin(ansatz *network.Ansatz, formulas []*expr.Node, axes ...int) *Program {
 	b := newBuilder(ansatz)
 	b.differentiable = true
 	b.forward(formulas)
 	b.reverse()
+	if len(axes) > 0 {
+		b.rewriteDraws(func(n *expr.Node) *expr.Node {
+			if n.Kind == expr.Axis && slices.Contains(axes, n.Index) {
+				return b.g.Const(0)
+			}
+			return nil
+		})
+	}
 	return b.finish()
 }
 
@@ -65,6 +78,14 @@ func (b *builder) perDraw(n *expr.Node) Tensor {
 		b.program.Draw.Outputs = append(b.program.Draw.Outputs, Binding{n, tensor})
 	}
 	return tensor
+}
+
+// rewriteDraws rewrites the formulas of all per-draw values.
+func (b *builder) rewriteDraws(replace func(*expr.Node) *expr.Node) {
+	draw := &b.program.Draw
+	for i, n := range b.g.Rewrite(draw.Roots(), replace) {
+		draw.Outputs[i].Node = n
+	}
 }
 
 // stack gathers per-draw values into the rows of a tensor that a network can use.
@@ -155,49 +176,6 @@ func (b *builder) overNetworkOutputs(formulas []*expr.Node) []*expr.Node {
 	})
 }
 
-// volume multiplies the typical lengths of an order's axes.
-func (b *builder) volume(order expr.Order) float64 {
-	volume := 1.0
-	for _, axis := range order.Axes() {
-		volume *= b.ansatz.Lengths[axis]
-	}
-	return volume
-}
-
-// unitOf returns a power of two near the size that the user's units give a
-// per-draw formula, so that it can be brought within the range of float32. A nil formula counts as 1.
-func (b *builder) unitOf(n *expr.Node) float64 {
-	if n == nil {
-		return 1
-	}
-	if size, ok := b.sizes[n]; ok {
-		return size
-	}
-	size := 1.0
-	switch n.Kind {
-	case expr.Const, expr.Scale:
-		factor, rest := expr.Split(n)
-		size = math.Abs(factor) * b.unitOf(rest)
-	case expr.Axis:
-		if n.Index < len(b.ansatz.Lengths) {
-			size = b.ansatz.Lengths[n.Index]
-		}
-	case expr.Add:
-		size = max(b.unitOf(n.Args[0]), b.unitOf(n.Args[1]))
-	case expr.Mul:
-		size = b.unitOf(n.Args[0]) * b.unitOf(n.Args[1])
-	case expr.Div:
-		size = b.unitOf(n.Args[0]) / b.unitOf(n.Args[1])
-	}
-	const widest = 500 // only a poor guess goes further, and must not overflow
-	_, exponent := math.Frexp(size * math.Sqrt2)
-	if size == 0 || math.IsInf(size, 0) || max(exponent, -exponent) > widest {
-		exponent = 1
-	}
-	b.sizes[n] = math.Ldexp(1, exponent-1)
-	return b.sizes[n]
-}
-
 // dropDeadSteps removes the channels that no row needs, such as the last layer's slopes under a Laplacian.
 func (b *builder) dropDeadSteps() {
 	live := make([]bool, len(b.program.Tensors))
@@ -250,7 +228,7 @@ func (b *builder) finish() *Program {
 	p := b.program
 	feeds := func(kind expr.Kind) []Feed {
 		var list []Feed
-		for _, leaf := range expr.Leaves(kind, nodesOf(p.Draw.Outputs)...) {
+		for _, leaf := range expr.Leaves(kind, p.Draw.Roots()...) {
 			list = append(list, Feed{leaf.Index, b.wide()})
 			p.Draw.Inputs = append(p.Draw.Inputs, Binding{leaf, list[len(list)-1].Tensor})
 		}

@@ -69,16 +69,12 @@ func (m *mover) copyAt(moved *expr.Node) (firstUnknown int) {
 
 // settleSites drops the clips of copyAt from the per-draw values, once all derivatives are taken.
 func (b *builder) settleSites() {
-	outputs := b.program.Draw.Outputs
-	settled := b.g.Rewrite(nodesOf(outputs), func(n *expr.Node) *expr.Node {
+	b.rewriteDraws(func(n *expr.Node) *expr.Node {
 		if n.Kind == expr.Call && n.Func.Name == "clip" && n.Args[1] == n.Args[2] {
 			return n.Args[1]
 		}
 		return nil
 	})
-	for i := range outputs {
-		outputs[i].Node = settled[i]
-	}
 }
 
 func (b *builder) recall(n *expr.Node) Tensor {

@@ -100,6 +100,9 @@ func nodesOf(bindings []Binding) []*expr.Node {
 	return nodes
 }
 
+// Roots returns the nodes of the outputs.
+func (f *Formula) Roots() []*expr.Node { return nodesOf(f.Outputs) }
+
 // Known maps the formula's inputs to their tensors.
 func (f *Formula) Known() map[*expr.Node]Tensor {
 	known := make(map[*expr.Node]Tensor, len(f.Inputs))
@@ -112,7 +115,7 @@ func (f *Formula) Known() map[*expr.Node]Tensor {
 // Nodes returns what the formula reads and computes, each after its arguments.
 func (f *Formula) Nodes() []*expr.Node {
 	known := f.Known()
-	return expr.Sorted(nodesOf(f.Outputs), func(n *expr.Node) bool { _, ok := known[n]; return ok })
+	return expr.Sorted(f.Roots(), func(n *expr.Node) bool { _, ok := known[n]; return ok })
 }
 
 // dropUnusedInputs keeps the inputs that the outputs need.

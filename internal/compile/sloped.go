@@ -87,12 +87,7 @@ func (b *builder) pullBack(layers []network.Layer, values []Tensor, seed *expr.N
 		for i, source := range layer.Sources {
 			sources[i] = bind(values[source])
 		}
-		value := g.Rewrite([]*expr.Node{layer.Formula}, func(n *expr.Node) *expr.Node {
-			if n.Kind == expr.Input {
-				return sources[n.Index]
-			}
-			return nil
-		})
+		value := []*expr.Node{b.formulaOf(layer, sources)}
 		for i, adjoint := range g.Adjoints(value, []*expr.Node{bind(adjoints[l+1])}, sources) {
 			if earlier, ok := adjoints[layer.Sources[i]]; ok {
 				adjoint = g.Add(adjoint, bind(earlier))
@@ -103,23 +98,4 @@ func (b *builder) pullBack(layers []network.Layer, values []Tensor, seed *expr.N
 		b.emit(formula)
 	}
 	return adjoints[0]
-}
-
-// AtOrigin is Differentiable for points at which the given axes are 0, which then cost nothing.
-// An axis that the ansatz moves its inputs along gives derivatives along curves in this way.
-func AtOrigin(ansatz *network.Ansatz, formulas []*expr.Node, axes ...int) *Program {
-	b := newBuilder(ansatz)
-	b.differentiable = true
-	b.forward(formulas)
-	b.reverse()
-	drawn := b.program.Draw.Outputs
-	for i, n := range b.g.Rewrite(nodesOf(drawn), func(n *expr.Node) *expr.Node {
-		if n.Kind == expr.Axis && slices.Contains(axes, n.Index) {
-			return b.g.Const(0)
-		}
-		return nil
-	}) {
-		drawn[i].Node = n
-	}
-	return b.finish()
 }

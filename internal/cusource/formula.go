@@ -3,6 +3,7 @@ package cusource
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -17,11 +18,8 @@ var calls = map[string]string{
 	"atan2": "atan2(%s, %s)",
 }
 
-func init() {
-	for _, name := range strings.Fields("sin cos tan asin acos atan sinh cosh tanh exp log log10 sqrt erf erfc") {
-		calls[name] = name + "(%s)"
-	}
-}
+// knownToC lists the other functions that the device has.
+var knownToC = strings.Fields("sin cos tan asin acos atan sinh cosh tanh exp log log10 sqrt erf erfc")
 
 // text is source code that is being written.
 type text struct {
@@ -67,6 +65,9 @@ func (t *text) operation(n *expr.Node, names map[*expr.Node]string) string {
 		return fmt.Sprintf("%s * %s", args...)
 	case expr.Div:
 		return fmt.Sprintf("%s / %s", args...)
+	}
+	if slices.Contains(knownToC, n.Func.Name) {
+		return fmt.Sprintf("%s(%s)", n.Func.Name, args[0])
 	}
 	format, ok := calls[n.Func.Name]
 	if !ok {

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -91,99 +90,34 @@ func (x *examiner) examine(e problem.Equation, v *Verdict) error {
 	if err != nil {
 		return err
 	}
-	entries := newLibrary(x.original, x.g, residual)
-	formulas, costs := append([]*expr.Node{residual, x.sizeOfTerms(residual)}, slopes...), []float64{}
-	for i := range entries {
-		entries[i].formula = x.resolved(entries[i].formula, nil)
-		formulas, costs = append(formulas, entries[i].formula), append(costs, entries[i].cost)
+	q := &inquiry{entries: newLibrary(x.original, x.g, residual), numbers: len(slopes)}
+	formulas := append([]*expr.Node{residual, x.sizeOfTerms(residual)}, slopes...)
+	for i := range q.entries {
+		q.entries[i].formula = x.resolved(q.entries[i].formula, nil)
+		formulas = append(formulas, q.entries[i].formula)
 	}
-	means, err := x.means(x.model, formulas)
+	if q.means, err = x.means(x.model, formulas); err != nil {
+		return err
+	}
+	if err := x.describe(e, residual, v); err != nil {
+		return err
+	}
+	found, err := x.explain(q, residual)
+	if err == nil && len(found.chosen.members) > 0 {
+		// The noise is that of the corrected equation, so the terms are chosen again once that is known.
+		for i, member := range found.chosen.members {
+			residual = x.g.Sub(residual, x.g.Scale(found.coefficients.At(i, 0), q.entries[member].formula))
+		}
+		found, err = x.explain(q, residual)
+	}
 	if err != nil {
 		return err
 	}
-	if err := x.describe(residual, v); err != nil {
-		return errors.New("the equation " + e.Name + " " + err.Error())
-	}
-	// The noise is that of the corrected equation, so the terms are chosen again once that is known.
-	const rounds = 2
-	sizes, whole := mat.Col(nil, 1, means), residual
-	for round := 0; ; round++ {
-		scatter, err := x.scatter(whole)
-		if err != nil {
-			return err
-		}
-		noise := x.noise(scatter, sizes)
-		columns := make([][]float64, len(formulas))
-		for i := range columns {
-			columns[i] = floats.DivTo(make([]float64, len(noise)), mat.Col(nil, i, means), noise)
-		}
-		forced, optional := columns[2:2+len(slopes)], columns[2+len(slopes):]
-		r := newRegression(columns[0], forced, optional, costs)
-		chosen := r.choose()
-		used := r.independent(forced, chosen)
-		coefficients := solve(used, mat.NewDense(len(noise), 1, columns[0]))
-		if round+1 < rounds && len(chosen.members) > 0 {
-			for i, member := range chosen.members {
-				whole = x.g.Sub(whole, x.g.Scale(coefficients.At(i, 0), entries[member].formula))
-			}
-			continue
-		}
-		scatter.Apply(func(bump, _ int, value float64) float64 { return value / noise[bump] }, scatter)
-		shifts := solve(used, scatter)
-		for i, member := range chosen.members {
-			// A misfit above the noise makes the coefficient that much less sure.
-			stderr := rms(shifts.RawRowView(i)) * math.Sqrt(max(1, chosen.misfit()))
-			term := Term{Term: entries[member].text, Coefficient: coefficients.At(i, 0), Stderr: stderr, Meaning: entries[member].meaning}
-			for _, rival := range r.rivals(chosen, member) {
-				term.Alternatives = append(term.Alternatives, entries[rival].text)
-			}
-			v.Terms = append(v.Terms, term)
-		}
-		v.Significance, v.Remaining, v.Complete = math.Sqrt(r.start.misfit()), math.Sqrt(chosen.misfit()), chosen.misfit() < withinNoise
-		v.Sufficient, v.Corrected = v.Complete && len(v.Terms) == 0, corrected(e, v.Terms)
-		v.Detectable = min(1, math.Sqrt(withinNoise)/rms(columns[1]))
-		return nil
-	}
-}
-
-// independent returns the columns of a subset, and then those of the forced ones that add something.
-func (r *regression) independent(forced [][]float64, s *subset) (columns [][]float64) {
-	for _, member := range s.members {
-		columns = append(columns, r.columns[member])
-	}
-	spanned := &subset{rest: s.rest}
-	for _, column := range forced {
-		if grown := spanned.with(column); grown != nil {
-			columns, spanned = append(columns, column), grown
-		}
-	}
-	return columns
-}
-
-// solve returns the least-squares coefficients of some independent columns, a row for each, for several targets.
-func solve(columns [][]float64, targets *mat.Dense) *mat.Dense {
-	var coefficients mat.Dense
-	if len(columns) == 0 {
-		return &coefficients
-	}
-	design := mat.NewDense(len(columns[0]), len(columns), nil)
-	for i, column := range columns {
-		design.SetCol(i, floats.ScaleTo(make([]float64, len(column)), 1/rms(column), column))
-	}
-	_ = coefficients.Solve(design, targets) // it only complains of columns that are nearly dependent
-	for i, column := range columns {
-		floats.Scale(1/rms(column), coefficients.RawRowView(i))
-	}
-	return &coefficients
-}
-
-// noise returns the standard deviation of each bump's mean. The fit's own error is a share of the terms there, or of their usual size.
-func (x *examiner) noise(scatter *mat.Dense, sizes []float64) []float64 {
-	noise, usual := make([]float64, len(sizes)), rms(sizes)
-	for i, size := range sizes {
-		noise[i] = max(math.Hypot(rms(scatter.RawRowView(i)), x.accuracy*max(size, usual)), math.SmallestNonzeroFloat32)
-	}
-	return noise
+	misfit := found.chosen.misfit()
+	v.Terms, v.Significance, v.Remaining, v.Complete = found.terms(q.entries), math.Sqrt(found.start.misfit()), math.Sqrt(misfit), misfit < withinNoise
+	v.Sufficient, v.Corrected = v.Complete && len(v.Terms) == 0, corrected(e, v.Terms)
+	v.Detectable = min(1, math.Sqrt(withinNoise)/found.size)
+	return nil
 }
 
 // sizeOfTerms returns a formula for the size of a residual's terms.
@@ -195,15 +129,18 @@ func (x *examiner) sizeOfTerms(residual *expr.Node) *expr.Node {
 }
 
 // describe gives the size of the mismatch, and where it lies.
-func (x *examiner) describe(residual *expr.Node, v *Verdict) error {
+func (x *examiner) describe(e problem.Equation, residual *expr.Node, v *Verdict) error {
 	const tail = 0.05
 	values, err := x.values(x.model, []*expr.Node{residual})
-	if v.RMS, v.Mean = rms(values), stat.Mean(values, nil); err != nil || !num.Finite(v.RMS) {
-		return errors.New("is not finite on the fit to the data; give the unknowns bounds, such as u > 0")
+	if err != nil {
+		return err
+	}
+	if v.RMS, v.Mean = rms(values), stat.Mean(values, nil); !num.Finite(v.RMS) {
+		return errors.New("the equation " + e.Name + " is not finite on the fit to the data; give the unknowns bounds, such as u > 0")
 	}
 	v.Within = map[string][2]float64{}
 	for axis, a := range x.Axes {
-		if v.RMS == 0 || len(x.Axes) > mostFields {
+		if v.RMS == 0 || len(x.Axes) > fewAxes {
 			break
 		}
 		coordinates, squares := make([]float64, len(values)), make([]float64, len(values))
@@ -214,8 +151,4 @@ func (x *examiner) describe(residual *expr.Node, v *Verdict) error {
 		v.Within[a.Name] = [2]float64{stat.Quantile(tail, stat.Empirical, coordinates, squares), stat.Quantile(1-tail, stat.Empirical, coordinates, squares)}
 	}
 	return nil
-}
-
-func rms(values []float64) float64 {
-	return floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
 }

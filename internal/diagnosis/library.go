@@ -31,7 +31,10 @@ type library struct {
 const (
 	// Beyond fewFields, products have two factors at most, and beyond mostFields only the equation's own unknowns appear.
 	fewFields, mostFields = 3, 6
-	candidateCost         = 0.6
+	// Beyond fewAxes, no axis is a term or is described by itself.
+	fewAxes = 6
+	// candidateCost makes the file's own candidates the first choice.
+	candidateCost = 0.6
 )
 
 func newLibrary(p *problem.Problem, g *expr.Graph, residual *expr.Node) []entry {
@@ -93,7 +96,7 @@ func (l *library) addProducts(fields, leaves []*expr.Node) {
 	g, state := l.g, slices.Clone(fields)
 	l.add("1", "a constant source", g.Const(1), 1)
 	for axis, a := range l.Axes {
-		if a.Values == nil && len(l.Axes) <= mostFields {
+		if a.Values == nil && len(l.Axes) <= fewAxes {
 			l.add(a.Name, "a source that varies along "+a.Name, g.Axis(axis), 3)
 		}
 	}

@@ -99,18 +99,11 @@ func (x *examiner) withBestNumbers(typed *expr.Node) (residual *expr.Node, slope
 
 // newtonStep stores the least-squares coefficients of the first column by the others, with 0 for one that adds nothing.
 func newtonStep(step []float64, means *mat.Dense) {
-	target := mat.Col(nil, 0, means)
-	var columns [][]float64
-	var places []int
-	spanned := &subset{rest: target}
-	for i := range step {
-		column := mat.Col(nil, 1+i, means)
-		if grown := spanned.with(column); grown != nil {
-			columns, places, spanned = append(columns, column), append(places, i), grown
-		}
-	}
+	columns := columnsOf(means)
+	target, slopes := columns[0], columns[1:]
+	places := independent(slopes)
+	coefficients := solve(pick(slopes, places), mat.NewDense(len(target), 1, target))
 	clear(step)
-	coefficients := solve(columns, mat.NewDense(len(target), 1, target))
 	for row, place := range places {
 		step[place] = coefficients.At(row, 0)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 )
 
 // subset is some columns, with what least squares on them leaves of a target.
@@ -121,4 +122,53 @@ func (r *regression) rivals(s *subset, member int) (rivals []int) {
 		}
 	}
 	return rivals
+}
+
+// solve returns the least-squares coefficients of some independent columns, a row for each, for several targets.
+func solve(columns [][]float64, targets *mat.Dense) *mat.Dense {
+	var coefficients mat.Dense
+	if len(columns) == 0 {
+		return &coefficients
+	}
+	design := mat.NewDense(len(columns[0]), len(columns), nil)
+	for i, column := range columns {
+		design.SetCol(i, floats.ScaleTo(make([]float64, len(column)), 1/rms(column), column))
+	}
+	_ = coefficients.Solve(design, targets) // it only complains of columns that are nearly dependent
+	for i, column := range columns {
+		floats.Scale(1/rms(column), coefficients.RawRowView(i))
+	}
+	return &coefficients
+}
+
+func rms(values []float64) float64 {
+	return floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
+}
+
+// independent returns the places of the columns that add something to those before them.
+func independent(columns [][]float64) (places []int) {
+	var spanned *subset
+	for i, column := range columns {
+		spanned = cmp.Or(spanned, &subset{rest: column})
+		if grown := spanned.with(column); grown != nil {
+			places, spanned = append(places, i), grown
+		}
+	}
+	return places
+}
+
+func pick(columns [][]float64, places []int) (picked [][]float64) {
+	for _, place := range places {
+		picked = append(picked, columns[place])
+	}
+	return picked
+}
+
+// columnsOf copies those of a matrix.
+func columnsOf(m *mat.Dense) [][]float64 {
+	columns := make([][]float64, m.RawMatrix().Cols)
+	for i := range columns {
+		columns[i] = mat.Col(nil, i, m)
+	}
+	return columns
 }

@@ -23,36 +23,25 @@ type Descent struct {
 // FindDescent looks for a negative eigenvalue of an objective's linearized equations, at the stationary point where
 // evaluate gives formulas their values. It returns nil at a minimum. Known is false for problems whose form hides the answer.
 func FindDescent(p *problem.Problem, evaluate Evaluator) (d *Descent, known bool) {
-	const mostColumns, mostDegree, mostMisfit, kept, noise = 260, 48, 0.3, 12, 0.01
+	const sampledPoints, noise = 1024, 0.01
 	pc, constraints := secondVariation(p, evaluate)
 	if pc == nil {
 		return nil, false
 	}
-	degree := 2
-	for degree < mostDegree && pc.fields*len(newBasis(pc.axes, degree+1, 0, nil).indices) <= mostColumns {
-		degree++
-	}
-	s := &spectrum{collocation: pc.collocate(degree)}
-	s.pairs = slices.DeleteFunc(s.nearest(0, s.columns()), func(p pair) bool { return !(p.misfit < mostMisfit) })
-	if s.pairs = s.pairs[:min(len(s.pairs), kept)]; len(s.pairs) == 0 {
+	s := pc.softest()
+	if len(s.pairs) == 0 {
 		return nil, false
 	}
-
-	// Integral constraints leave only the changes across their gradients, which a large penalty selects.
-	points := sample.NewRegion(pc.axes, problem.Place{}, pc.slots).Spread(pointKey, 1024)
+	points := sample.NewRegion(pc.axes, problem.Place{}, pc.slots).Spread(pointKey, sampledPoints)
 	curvature, sizes := mat.NewSymDense(len(s.pairs), nil), make([]float64, len(s.pairs))
-	modes, primal := mat.NewDense(len(s.pairs), pc.fields*len(points), nil), p.Objective.Unknowns*len(points)
+	primal := p.Objective.Unknowns * len(points)
+	modes := s.orthonormalModes(points, primal)
 	for k := range s.pairs {
 		curvature.SetSym(k, k, s.value(k))
 		sizes[k] = math.Abs(s.value(k))
-		own := modes.RawRowView(k)
-		copy(own, s.sampled(k, "", points))
-		for j := range k {
-			floats.AddScaled(own, -floats.Dot(own[:primal], modes.RawRowView(j)[:primal]), modes.RawRowView(j))
-		}
-		floats.Scale(1/floats.Norm(own[:primal], 2), own)
 	}
 	slices.Sort(sizes)
+	// Integral constraints leave only the changes across their gradients, which a large penalty selects.
 	for _, gradient := range constraints {
 		const penalty = 1e4
 		var along mat.VecDense
@@ -80,6 +69,33 @@ func FindDescent(p *problem.Problem, evaluate Evaluator) (d *Descent, known bool
 		}
 	}
 	return d, true
+}
+
+// softest returns the lowest pairs that a small basis resolves.
+func (pc *pencil) softest() *spectrum {
+	const mostColumns, mostDegree, mostMisfit, kept = 260, 48, 0.3, 12
+	degree := 2
+	for degree < mostDegree && pc.fields*len(newBasis(pc.axes, degree+1, 0, nil).indices) <= mostColumns {
+		degree++
+	}
+	s := &spectrum{collocation: pc.collocate(degree)}
+	s.pairs = slices.DeleteFunc(s.nearest(0, s.columns()), func(p pair) bool { return !(p.misfit < mostMisfit) })
+	s.pairs = s.pairs[:min(len(s.pairs), kept)]
+	return s
+}
+
+// orthonormalModes returns a row of values at the points for each pair. Lengths and angles are those of the first so many values.
+func (s *spectrum) orthonormalModes(points [][]float64, primal int) *mat.Dense {
+	modes := mat.NewDense(len(s.pairs), s.fields*len(points), nil)
+	for k := range s.pairs {
+		own := modes.RawRowView(k)
+		copy(own, s.sampled(k, "", points))
+		for j := range k {
+			floats.AddScaled(own, -floats.Dot(own[:primal], modes.RawRowView(j)[:primal]), modes.RawRowView(j))
+		}
+		floats.Scale(1/floats.Norm(own[:primal], 2), own)
+	}
+	return modes
 }
 
 // secondVariation returns the linearized equations as a pencil in which B takes the file's own unknowns, or nil.

@@ -1,6 +1,10 @@
 package kernel
 
-import "math"
+import (
+	"math"
+
+	"github.com/gridless-pde/gridless/internal/num"
+)
 
 // The factor is the upper triangle U with UᵀU = M + diag(shift). Its diagonal
 // holds reciprocals, so that substitution only multiplies.
@@ -42,7 +46,7 @@ func (m *Symmetric) Factor(shift []float64) bool {
 	for ; !m.failed && m.slab+m.depth < m.bands; m.slab += m.depth {
 		below := m.bands - m.slab - m.depth
 		m.team.Run(below, m.solveSlab)
-		squares := groups(below, m.depth)
+		squares := num.CeilDiv(below, m.depth)
 		m.team.Run(squares*(squares+1)/2, m.updateBelow)
 	}
 	m.shift = nil

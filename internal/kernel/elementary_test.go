@@ -3,11 +3,13 @@ package kernel
 import (
 	"math"
 	"testing"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // evaluate applies a function of one argument to each of xs.
 func evaluate[T Float](s *Set[T], op Op, xs []float64) []T {
-	rows := groups(len(xs), Lanes[T]())
+	rows := num.CeilDiv(len(xs), Lanes[T]())
 	arena := Aligned[T](rows * Lanes[T]())
 	plainConvert(arena, xs)
 	s.Compile([]Instruction{{Op: op, Args: []Operand{{}}}}, rows).Run(arena)

@@ -22,6 +22,3 @@ func Aligned[T Float](n int) []T {
 }
 
 func sizeOf[T Float]() int { return int(unsafe.Sizeof(T(0))) }
-
-// groups returns how many groups of the given size it takes to hold n things.
-func groups(n, size int) int { return (n + size - 1) / size }

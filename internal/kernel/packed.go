@@ -1,6 +1,9 @@
 package kernel
 
-import "github.com/gridless-pde/gridless/internal/team"
+import (
+	"github.com/gridless-pde/gridless/internal/num"
+	"github.com/gridless-pde/gridless/internal/team"
+)
 
 const (
 	// packedShares is the number of partial products. It is fixed so that their sum does not depend on the threads.
@@ -31,7 +34,7 @@ type packedShare struct {
 
 // NewPacked returns the routines for n by n matrices, which do their work on t.
 func NewPacked(n int, isa ISA, t *team.Team) *Packed {
-	bands := groups(n, side)
+	bands := num.CeilDiv(n, side)
 	p := &Packed{n: n, bands: bands, set: For[float64](isa), team: t, x: Aligned[float64](bands * side)}
 	for range min(bands, packedShares) {
 		p.shares = append(p.shares, packedShare{Aligned[float64](bands * side), Aligned[float64](2 * side)})

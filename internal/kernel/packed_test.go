@@ -3,6 +3,7 @@ package kernel
 import (
 	"testing"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/team"
 )
 
@@ -12,7 +13,7 @@ func TestPackedFollowsAFullMatrix(t *testing.T) {
 	for _, isa := range Supported() {
 		for _, n := range []int{1, 32, 45, 131, 600} {
 			random, p := seeded(), NewPacked(n, isa, workers)
-			elements := p.Identity(guarded[float64](t, random, triangleLength(groups(n, side))))
+			elements := p.Identity(guarded[float64](t, random, triangleLength(num.CeilDiv(n, side))))
 			full := make([]float64, n*n)
 			for i := range n {
 				full[i*n+i] = 1

@@ -1,5 +1,7 @@
 package kernel
 
+import "github.com/gridless-pde/gridless/internal/num"
+
 const (
 	panelTiles = 16
 	// sweepTiles is the number of tiles that one call of correlate sums over. The
@@ -45,7 +47,7 @@ func NewPanel[T Float](n int, isa ISA) *Panel[T] {
 	for i := range panelTiles {
 		p.offsets = append(p.offsets, i*length)
 	}
-	for last := groups(n, side); last > 0; last -= gramBands {
+	for last := num.CeilDiv(n, side); last > 0; last -= gramBands {
 		rows := min(n, last*side)
 		for top := 0; top < rows; top += gramRows {
 			p.patches = append(p.patches, patch{top, min(top+gramRows, rows), max(0, last-gramBands), last})
@@ -54,9 +56,6 @@ func NewPanel[T Float](n int, isa ISA) *Panel[T] {
 	p.addPatch = p.addPatchTask
 	return p
 }
-
-// PanelBytes returns the memory that NewPanel takes.
-func PanelBytes[T Float](n int) int64 { return panelTiles * int64(tileRows(n)) * RowBytes }
 
 // Tiles returns the number of tiles.
 func (p *Panel[T]) Tiles() int { return len(p.offsets) }

@@ -1,6 +1,9 @@
 package kernel
 
-import "github.com/gridless-pde/gridless/internal/team"
+import (
+	"github.com/gridless-pde/gridless/internal/num"
+	"github.com/gridless-pde/gridless/internal/team"
+)
 
 const (
 	// A task of Product crosses squareTiles tiles with as many, sliceRows weights
@@ -53,7 +56,7 @@ func (g *RowGram[T]) Tile(i int) []T { return g.tiles[:g.used][i] }
 // Product returns JJᵀ, summed in precision T. Lane p of tile i is its row
 // i*Lanes + p. The matrix is valid until the next Resize or Product.
 func (g *RowGram[T]) Product() *Symmetric {
-	squares := groups(g.used, squareTiles)
+	squares := num.CeilDiv(g.used, squareTiles)
 	g.team.Run(squares*(squares+1)/2, g.square)
 	return g.matrix
 }

@@ -1,6 +1,10 @@
 package kernel
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/gridless-pde/gridless/internal/num"
+)
 
 // SweepRows is the most rows in a strip of a Sweep, and so the size of its Scratch operands.
 const SweepRows = 12
@@ -74,7 +78,7 @@ func (w *Sweep[T]) Run(arena []T, first, end int) {
 		return
 	}
 	// Strips of one length keep the interpreter's loops predictable.
-	strip := groups(end-first, groups(end-first, SweepRows))
+	strip := num.CeilDiv(end-first, num.CeilDiv(end-first, SweepRows))
 	for ; first < end; first += strip {
 		if shift := (first - w.first) * lanes; shift != 0 {
 			for _, offset := range w.moving {

@@ -3,6 +3,7 @@ package kernel
 import (
 	"math"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/team"
 )
 
@@ -47,7 +48,7 @@ type Symmetric struct {
 
 // NewSymmetric returns an n by n matrix of zeros that does its work on t.
 func NewSymmetric(n int, isa ISA, t *team.Team) *Symmetric {
-	bands := groups(n, side)
+	bands := num.CeilDiv(n, side)
 	m := &Symmetric{n: n, bands: bands, set: For[float64](isa), team: t, upper: Aligned[float64](triangleLength(bands))}
 	m.singles = Aligned[float32](t.Size() * gramRows * side)
 	m.zeroBand = func(_, task int) { clear(m.upper.band(m.bands-1-task, 0)) }
@@ -62,16 +63,9 @@ func NewSymmetric(n int, isa ISA, t *team.Team) *Symmetric {
 	return m
 }
 
-// SymmetricBytes returns the memory that NewSymmetric takes, apart from a few
-// kilobytes for each thread.
-func SymmetricBytes(n int) int64 {
-	bands := int64(groups(n, side))
-	return (bands*(bands+1)*side + bands + solveGroup) * RowBytes
-}
-
 // resize makes M a matrix of n rows, at most as many as it was made with, whose elements must then all be set.
 func (m *Symmetric) resize(n int) {
-	m.n, m.bands, m.failed = n, groups(n, side), true
+	m.n, m.bands, m.failed = n, num.CeilDiv(n, side), true
 	m.depth = slabDepth(m.bands)
 }
 

@@ -2,13 +2,13 @@ package kernel
 
 import (
 	"math"
-	"runtime"
 	"slices"
 	"testing"
 
-	"github.com/gridless-pde/gridless/internal/team"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/gridless-pde/gridless/internal/team"
 )
 
 func newTeam(t testing.TB, threads int) *team.Team {
@@ -194,25 +194,5 @@ func TestNormalEquationsAllocateNothing(t *testing.T) {
 		expectNoAllocation(t, "AddGram", func() { single.AddGram(m, 1); double.AddGram(m, 1) })
 		expectNoAllocation(t, "Factor", func() { m.Factor(shift) })
 		expectNoAllocation(t, "Solve", func() { m.Solve(x) })
-	}
-}
-
-func TestMemoryEstimates(t *testing.T) {
-	const n = 1000
-	workers := newTeam(t, 1)
-	for name, c := range map[string]struct {
-		estimate int64
-		allocate func()
-	}{
-		"Symmetric": {SymmetricBytes(n), func() { NewSymmetric(n, Plain, workers) }},
-		"Panel":     {PanelBytes[float32](n), func() { NewPanel[float32](n, Plain) }},
-	} {
-		var before, after runtime.MemStats
-		runtime.ReadMemStats(&before)
-		c.allocate()
-		runtime.ReadMemStats(&after)
-		if taken := float64(after.TotalAlloc - before.TotalAlloc); math.Abs(taken/float64(c.estimate)-1) > 0.02 {
-			t.Errorf("%s takes %v bytes, but the estimate is %d", name, taken, c.estimate)
-		}
 	}
 }

@@ -88,11 +88,7 @@ func (m *Model) snapped(draw compile.Formula) compile.Formula {
 	for i, in := range draw.Inputs {
 		draw.Inputs[i].Node = g.Axis(in.Node.Index)
 	}
-	var roots []*expr.Node
-	for _, out := range draw.Outputs {
-		roots = append(roots, out.Node)
-	}
-	for i, root := range g.Rewrite(roots, func(n *expr.Node) *expr.Node {
+	for i, root := range g.Rewrite(draw.Roots(), func(n *expr.Node) *expr.Node {
 		if n.Kind == expr.Axis {
 			lo, hi := finiteLimits(axes[n.Index])
 			return g.Call("clip", g.Axis(n.Index), g.Const(lo), g.Const(hi))

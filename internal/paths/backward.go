@@ -15,7 +15,7 @@ import (
 // square times the second derivatives: as if those were alike in all directions, and as if they lay along the slope.
 func (w *walker) openStep(m *cpu.Runner, p *progress) {
 	noise, count, terms := w.noise.Values, len(w.Noisy), &p.terms
-	squares, power := w.noise.SumOfSquares(noise), *m.Output(power)
+	squares, power := w.noise.SumOfSquares(noise), *m.Output(powerRow)
 	if w.mixing != nil {
 		for i := range count {
 			w.kernels.Narrow(noise[i*lanes:], m.Output(firstNext + len(w.Axes) + len(w.carried) + i)[:])
@@ -23,8 +23,8 @@ func (w *walker) openStep(m *cpu.Runner, p *progress) {
 		w.kernels.Product(w.mixed, w.mixing, 1, count, noise, count, count, nil, false)
 		power = w.noise.SumOfSquares(w.mixed)
 	}
-	values, hedges, departures, curvatures := m.Output(value), m.Output(hedge), m.Output(departure), m.Output(curvature)
-	for lane, length := range m.Output(duration) {
+	values, hedges, departures, curvatures := m.Output(valueRow), m.Output(hedgeRow), m.Output(departureRow), m.Output(curvatureRow)
+	for lane, length := range m.Output(durationRow) {
 		p.pending[lane] = departures[lane]*length/2 - values[lane] - hedges[lane]*math.Sqrt(length)
 		terms[0][lane], terms[1][lane] = 0, 0
 		if bend := curvatures[lane] * length; length > 0 && power[lane] > math.SmallestNonzeroFloat32*1e12 {
@@ -38,7 +38,7 @@ func (w *walker) openStep(m *cpu.Runner, p *progress) {
 
 // closeStep finishes a step's residual at the node that it leads to.
 func (w *walker) closeStep(before *node, m *cpu.Runner, p *progress) {
-	values, arrivals, sums := m.Output(value), m.Output(arrival), &w.regression
+	values, arrivals, sums := m.Output(valueRow), m.Output(arrivalRow), &w.regression
 	for lane, length := range &p.lengths {
 		plain, a, b := p.pending[lane]+values[lane]+arrivals[lane]*length/2, p.terms[0][lane], p.terms[1][lane]
 		before.residual[lane] = plain - w.controls[0]*a - w.controls[1]*b

@@ -24,7 +24,7 @@ func (w *walker) runInterior(m *cpu.Runner, key sample.Key) {
 		w.noise.Signs(key.Child(j))
 		w.shake(w.interior, firstNoise+j)
 	}
-	*w.interior.Input(w.number(frozenValue)) = *m.Output(value)
+	*w.interior.Input(w.number(frozenValue)) = *m.Output(valueRow)
 	for i, k := range w.carried {
 		*w.interior.Input(w.input(carriedBlock, k)) = *m.Output(firstNext + len(w.Axes) + i)
 	}
@@ -55,7 +55,7 @@ func (w *walker) integrate(m *cpu.Runner, key sample.Key, p *progress) {
 	}
 	w.runInterior(m, key)
 	first, second := w.interior.Output(0), w.interior.Output(w.estimates()-1)
-	for lane, length := range m.Output(duration) {
+	for lane, length := range m.Output(durationRow) {
 		residual := (first[lane] + second[lane]) / 2
 		if length == 0 {
 			residual = 0

@@ -129,18 +129,13 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 	if t.galerkin || len(t.Fading) > 0 {
 		steppingShare = 1
 	}
-	sample := func(first, count int, errors *[3]float64) (all reading) {
+	sample := func(first, count int, errors *errorSizes) (all reading) {
 		for _, r := range t.read(count, func(w *walker, r *reading, i int) { w.probe(r, t.origin, key.Child(first+i), t.Strides, errors) }) {
 			all.join(&r)
 		}
 		return all
 	}
-	pilot := sample(0, pilotTiles/4, nil)
-	size := math.Sqrt(pilot.fine.squares / pilot.fine.count)
-	errors := [3]float64{size, 0, size / math.Sqrt(t.memory*float64(len(t.Noisy)))}
-	if hedged := math.Sqrt(pilot.hedged.mean()); hedged > 0 {
-		errors[1] = min(1, size/hedged)
-	}
+	errors := t.errorSizesOf(sample(0, pilotTiles/4, nil))
 	all, a := sample(pilotTiles, pilotTiles, &errors), &v.Origin
 	policy := t.policyError(&all, stopsKey, mostTiles)
 	for tiles := pilotTiles; ; tiles *= 2 {
@@ -161,12 +156,22 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 		aim := t.target() * min(v.Scale, t.yardstick(a.Value))
 		lasting := policy + max(0, share-doubt)*all.remainder.mean() + sure
 		hopeless := lasting > aim && a.Sampling < lasting/2 || t.goal == nil && a.Sampling < samplingShare*v.Error/2
-		if a.Sampling < samplingShare*aim && a.error() < aim || a.error()-lasting < aim/10 || hopeless || tiles >= mostTiles || t.halted() || !num.Finite(a.error()) {
+		enough := a.Sampling < samplingShare*aim && a.error() < aim || a.error()-lasting < aim/10
+		if enough || hopeless || tiles >= mostTiles || t.halted() || !num.Finite(a.error()) {
 			return
 		}
 		more := sample(2*tiles, tiles, &errors)
 		all.join(&more)
 	}
+}
+
+// errorSizesOf guesses how wrong the network's value and slopes are, from the defects of a few paths.
+func (t *trainer) errorSizesOf(pilot reading) errorSizes {
+	size, share := math.Sqrt(pilot.fine.squares/pilot.fine.count), 0.0
+	if hedged := math.Sqrt(pilot.hedged.mean()); hedged > 0 {
+		share = min(1, size/hedged)
+	}
+	return errorSizes{size, share, size / math.Sqrt(t.memory*float64(len(t.Noisy)))}
 }
 
 // jitteryShare is the network's share of the defects below which shorter steps are the way to calm them.

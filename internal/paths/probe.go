@@ -45,7 +45,7 @@ func (r *reading) join(other *reading) {
 }
 
 // probe adds to a reading a tile of paths from a point, each walked with the given strides and again with twice as many.
-func (w *walker) probe(r *reading, point []float64, key sample.Key, strides int, errors *[3]float64) {
+func (w *walker) probe(r *reading, point []float64, key sample.Key, strides int, errors *errorSizes) {
 	w.gather(point)
 	w.walk(course{key: key, strides: strides, merged: true})
 	coarse := w.nodes[0].defect

@@ -31,20 +31,20 @@ const (
 	valueError // the sizes of errors in the unknown, in its slopes as a share of them, and in its slopes in random directions
 	slopeShare
 	slopeError
-	numbers
+	numberCount
 )
 
 const (
 	firstNoise = iota
 	secondNoise
 	carriedBlock
-	blocks
+	blockCount
 )
 
 func (pl *Plan) number(which int) int   { return len(pl.Axes) + which }
 func (pl *Plan) strideInput() int       { return pl.number(stride) }
-func (pl *Plan) input(block, i int) int { return pl.number(numbers) + block*len(pl.Axes) + i }
-func (pl *Plan) coordinates() int       { return pl.input(blocks, 0) }
+func (pl *Plan) input(block, i int) int { return pl.number(numberCount) + block*len(pl.Axes) + i }
+func (pl *Plan) coordinates() int       { return pl.input(blockCount, 0) }
 
 // noiseIn returns the formulas of a block of noise.
 func (pl *Plan) noiseIn(block int) func(int) *expr.Node {
@@ -66,7 +66,7 @@ func (pl *Plan) compile() {
 	results := pl.newStep().truncatedResults()
 	pl.motion = pl.runner(forward(pl.ansatz, results))
 	if !pl.IsLinear() {
-		results[remainder] = pl.truncated(pl.remainder())[0]
+		results[remainderRow] = pl.truncated(pl.remainder())[0]
 		pl.careful = pl.runner(forward(pl.ansatz, results))
 	}
 	pl.fit = pl.runner(compile.Differentiable(pl.ansatz, []*expr.Node{pl.Graph.Sub(pl.Unknown(), pl.wallValue())}))
@@ -86,29 +86,7 @@ func (pl *Plan) compileInterior() *compile.Program {
 		return compile.Differentiable(pl.ansatz, append([]*expr.Node{pl.Residual}, gaps...))
 	}
 	// Half the second derivative along x + s*shock + s²*velocity has the mean tr(a hess(u))/2 + velocity·grad(u).
-	// Where the driver is not linear in the slopes it is linearized at the present ones, which leaves its value and gradient as they are.
-	frozen := func(leaf *expr.Node) *expr.Node {
-		if axes := leaf.Order.Axes(); len(axes) > 0 {
-			return g.Axis(pl.input(carriedBlock, axes[0]))
-		}
-		return g.Axis(pl.number(frozenValue))
-	}
-	velocities, rest := pl.Replace(expr.Field, frozen, pl.Velocities...), pl.Replace(expr.Field, func(leaf *expr.Node) *expr.Node {
-		if leaf.Order == "" {
-			return leaf
-		}
-		return frozen(leaf)
-	}, pl.Driver)[0]
-	if pl.isSteered() {
-		for _, k := range pl.Space {
-			rest = g.Sub(rest, g.Mul(velocities[k], frozen(pl.Unknown(k))))
-		}
-	} else {
-		rest = pl.Without(1, pl.Driver)[0]
-	}
-	if pl.Time >= 0 {
-		velocities[pl.Time] = g.Const(pl.Direction)
-	}
+	velocities, rest := pl.splitDriver()
 	bends := []int{pl.number(firstBend), pl.number(secondBend)}
 	curve, rows := make([]*expr.Node, len(pl.Axes)), make([]*expr.Node, len(bends))
 	for k := range curve {
@@ -125,6 +103,35 @@ func (pl *Plan) compileInterior() *compile.Program {
 	bent.Lengths, bent.Calls = append(slices.Clone(bent.Lengths), 1, 1), slices.Clone(bent.Calls)
 	bent.Calls[0].Inputs, bent.Unknowns = pl.Replace(expr.Axis, along, bent.Calls[0].Inputs...), pl.Replace(expr.Axis, along, bent.Unknowns...)
 	return compile.AtOrigin(&bent, append(rows, gaps...), bends...)
+}
+
+// splitDriver writes the terms without second derivatives as velocities·grad(u) + rest, with time among the axes.
+// Where the driver is not linear in the slopes it is linearized at the present ones, which leaves its value and gradient as they are.
+func (pl *Plan) splitDriver() (velocities []*expr.Node, rest *expr.Node) {
+	g := pl.Graph
+	frozen := func(leaf *expr.Node) *expr.Node {
+		if axes := leaf.Order.Axes(); len(axes) > 0 {
+			return g.Axis(pl.input(carriedBlock, axes[0]))
+		}
+		return g.Axis(pl.number(frozenValue))
+	}
+	velocities, rest = pl.Replace(expr.Field, frozen, pl.Velocities...), pl.Replace(expr.Field, func(leaf *expr.Node) *expr.Node {
+		if leaf.Order == "" {
+			return leaf
+		}
+		return frozen(leaf)
+	}, pl.Driver)[0]
+	if pl.isSteered() {
+		for _, k := range pl.Space {
+			rest = g.Sub(rest, g.Mul(velocities[k], frozen(pl.Unknown(k))))
+		}
+	} else {
+		rest = pl.Without(1, pl.Driver)[0]
+	}
+	if pl.Time >= 0 {
+		velocities[pl.Time] = g.Const(pl.Direction)
+	}
+	return velocities, rest
 }
 
 // isSteered reports whether the drift depends on the solution.
@@ -151,10 +158,4 @@ func (pl *Plan) wallValue() *expr.Node {
 		}
 	}
 	return value
-}
-
-// bytes returns about the memory that training needs at its start.
-func (pl *Plan) bytes() int64 {
-	const vectors, workers = 16, 2
-	return vectors*8*int64(pl.ansatz.Weights) + workers*pl.tileBytes + firstTiles*keptNodes*8*lanes*int64(len(pl.Axes))
 }

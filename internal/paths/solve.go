@@ -8,9 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
-	"github.com/gridless-pde/gridless/internal/model"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/train"
 )
@@ -38,23 +36,6 @@ func (pl *Plan) Decode(encoded []byte) (*State, error) {
 		return nil, errors.New("its content is not that of this version of Gridless")
 	}
 	return s, nil
-}
-
-// Outcome is what a run leaves. With a goal, the estimate of the unknown is that of the goal.
-type Outcome struct {
-	train.Outcome
-	plan   *Plan
-	anchor *Anchor
-}
-
-// ErrorOf returns the estimated error of an expression, or nil unless that is a function of the value which Monte Carlo has corrected.
-func (o *Outcome) ErrorOf(expression string) *float64 {
-	f, point := o.plan.readPointFunction(expression)
-	if o.anchor == nil || f == nil || !slices.Equal(point, o.plan.origin) {
-		return nil
-	}
-	_, slope := f.at(o.anchor.Value)
-	return new(math.Abs(slope) * o.anchor.error())
 }
 
 // Solve trains from a state, or from the start if that is nil. Of the options it uses neither GPU, Resume nor Warm.
@@ -159,52 +140,4 @@ func (t *trainer) keep() {
 		panic(err) // State is plain data, and a buffer takes all
 	}
 	t.options.Keep(encoded.Bytes())
-}
-
-func (t *trainer) conclude(v *Verdict, stop string) *Outcome {
-	p, weights := t.Problem, t.Weights
-	o := &Outcome{Outcome: train.Outcome{Status: train.Unconverged, Steps: t.Step, Weights: len(weights), History: t.History}, plan: t.Plan}
-	reason := []string{stop, "there is no estimate of the error"}
-	if v.exists() {
-		weights, o.Estimate, o.Distances = v.Weights, []float64{v.relative()}, []float64{v.Error}
-		reason[1] = fmt.Sprintf("the estimated error %.2g is above the tolerance %g", v.relative(), t.tolerance)
-		if t.hasConverged(v) {
-			o.Status, reason = train.Converged, []string{strings.Replace(reason[1], "above", "below", 1)}
-		}
-		if reason = append(reason, t.coverage()); v.Scale == t.size {
-			reason = append(reason, fmt.Sprintf("that is about zero or constant, so the error is relative to the expected size %.3g", t.size))
-		}
-		if t.isAnchored() {
-			reason, o.anchor = append(reason, t.describeOrigin(v)), &v.Origin
-		}
-		if t.goal != nil {
-			o.Goal = max(v.relative(), math.SmallestNonzeroFloat64)
-		}
-		if v.Breach > t.tolerance*v.Scale {
-			reason = append(reason, "the solution passes the bounds of "+p.Unknowns[0].Name+"; remove them, or state an obstacle as a condition at domain")
-		} else if !t.hasConverged(v) && t.goal == nil && t.isUnbounded() {
-			reason = append(reason, "if one value is all that matters, name it as train.goal")
-		}
-	} else {
-		v = &Verdict{}
-	}
-	if t.ctx.Err() != nil && !t.hasConverged(v) {
-		o.Status = train.Interrupted
-	}
-	o.Reason = strings.Join(reason, "; ")
-	o.Model = &model.Model{Title: p.Title, Names: p.Names, Pieces: []model.Piece{{Ansatz: t.resolved(v.Origin.Correction), Weights: weights}}}
-	return o
-}
-
-func (t *trainer) describeOrigin(v *Verdict) string {
-	a, place := v.Origin, "the goal's point"
-	if t.goal == nil {
-		place = fmt.Sprintf("around and t = %g", t.origin[t.Time])
-	}
-	text := fmt.Sprintf("at %s, %d paths of %d steps give %s = %.7g ± %.2g (sampling %.2g, time step %.2g, network %.2g)",
-		place, a.Paths, 2*v.Strides, t.Problem.Unknowns[0].Name, a.Value, a.error(), a.Sampling, a.Stepping, a.Network)
-	if t.Obstacle != nil {
-		text += fmt.Sprintf(", and the dual bound is %.5g", a.Dual)
-	}
-	return text
 }

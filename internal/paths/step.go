@@ -11,20 +11,20 @@ import (
 
 // The results of the motion program at a node of a path. The next point follows, then what is carried, and then the exposures.
 const (
-	value    = iota
-	rate     // at which an error in the unknown grows
-	duration // of the step from here
-	hedge    // the change of the unknown that its slopes expect from the noise of unit time
+	valueRow    = iota
+	rateRow     // at which an error in the unknown grows
+	durationRow // of the step from here
+	hedgeRow    // the change of the unknown that its slopes expect from the noise of unit time
 	// The driver, less the part that the drift accounts for: that of the step from here, and that of the step to here.
-	departure
-	arrival
-	curvature // tr(a hess(u))/2, as the equation gives it
-	power     // the variance of hedge, unless exposures give it
-	gap       // from the unknown to the obstacle
-	mayStop   // 0 where stopping cannot pay
-	ended     // 1 on a wall and at the time of the data
-	shortfall // from the unknown to its value there
-	remainder // what linearizing the equation leaves out, in unit time
+	departureRow
+	arrivalRow
+	curvatureRow // tr(a hess(u))/2, as the equation gives it
+	powerRow     // the variance of hedge, unless exposures give it
+	gapRow       // from the unknown to the obstacle
+	mayStopRow   // 0 where stopping cannot pay
+	endedRow     // 1 on a wall and at the time of the data
+	shortfallRow // from the unknown to its value there
+	remainderRow // what linearizing the equation leaves out, in unit time
 	firstNext
 )
 
@@ -150,12 +150,12 @@ func (s *step) results() []*expr.Node {
 	g, u := s.g, s.Unknown()
 	shocks := s.Shocks(s.noiseIn(firstNoise), s.midway)
 	results := slices.Repeat([]*expr.Node{g.Const(0)}, firstNext)
-	results[value], results[rate], results[duration], results[hedge], results[ended] = u, s.Rate, s.length, s.along(shocks), s.ended
+	results[valueRow], results[rateRow], results[durationRow], results[hedgeRow], results[endedRow] = u, s.Rate, s.length, s.along(shocks), s.ended
 	for _, wall := range s.Walls {
-		results[shortfall] = g.If(s.onWall(wall), g.Sub(wall.Value, u), results[shortfall])
+		results[shortfallRow] = g.If(s.onWall(wall), g.Sub(wall.Value, u), results[shortfallRow])
 	}
 	if s.Obstacle != nil {
-		results[gap], results[mayStop] = g.Sub(s.Obstacle, u), s.mayStop()
+		results[gapRow], results[mayStopRow] = g.Sub(s.Obstacle, u), s.mayStop()
 	}
 	for k := range s.Axes {
 		results = append(results, s.confine(k, s.move(k, s.drifts[k], shocks[k], s.length)))
@@ -176,8 +176,8 @@ func (s *step) results() []*expr.Node {
 		}
 	}
 	drifted := g.Mul(s.share, s.along(s.Drifts))
-	results[departure], results[arrival] = s.rest, g.Add(s.rest, g.Sub(drifted, s.along(earlier)))
-	results[curvature] = g.Neg(g.Sum(g.Scale(s.Direction, s.Unknown(s.Time)), s.rest, drifted))
+	results[departureRow], results[arrivalRow] = s.rest, g.Add(s.rest, g.Sub(drifted, s.along(earlier)))
+	results[curvatureRow] = g.Neg(g.Sum(g.Scale(s.Direction, s.Unknown(s.Time)), s.rest, drifted))
 	exposures := s.exposures()
 	if s.Mixing != nil {
 		return append(results, exposures...)
@@ -185,7 +185,7 @@ func (s *step) results() []*expr.Node {
 	for i, exposure := range exposures {
 		exposures[i] = g.Square(exposure)
 	}
-	results[power] = s.total(exposures)
+	results[powerRow] = s.total(exposures)
 	return results
 }
 

@@ -47,10 +47,13 @@ type course struct {
 	// merged makes each step from the noise of two steps of a course with the same key.
 	merged bool
 	// errors, if not nil, holds the sizes for which to weigh the remainder.
-	errors *[3]float64
+	errors *errorSizes
 	// keeps fills the walker's batch, and notesStops its left.
 	keeps, notesStops bool
 }
+
+// errorSizes holds the numbers valueError, slopeShare and slopeError of a program.
+type errorSizes [3]float64
 
 // outcome holds sums along each path, up to where it stops.
 type outcome struct {
@@ -107,7 +110,7 @@ func (w *walker) walk(c course) outcome {
 		} else {
 			w.openStep(m, &p)
 		}
-		p.rates, p.lengths = *m.Output(rate), *m.Output(duration)
+		p.rates, p.lengths = *m.Output(rateRow), *m.Output(durationRow)
 		going = w.decide(m, c, &p)
 		for k := range w.at {
 			w.at[k] = *m.Output(firstNext + k)
@@ -120,7 +123,7 @@ func (w *walker) walk(c course) outcome {
 // arrive completes the step that leads to the latest node.
 func (w *walker) arrive(m *cpu.Runner, p *progress) {
 	before := &w.nodes[len(w.nodes)-2]
-	for lane, rate := range m.Output(rate) {
+	for lane, rate := range m.Output(rateRow) {
 		before.growth[lane] = growthOver((p.rates[lane] + rate) * p.lengths[lane] / 4)
 		p.weight[lane] *= before.growth[lane] * before.growth[lane]
 	}
@@ -133,7 +136,7 @@ func (w *walker) arrive(m *cpu.Runner, p *progress) {
 func (w *walker) decide(m *cpu.Runner, c course, p *progress) (going bool) {
 	const negligible, patience = 1e-4, 256
 	n := len(w.nodes) - 1
-	here, ends, mayStops, hedges, remainders := &w.nodes[n], m.Output(ended), m.Output(mayStop), m.Output(hedge), m.Output(remainder)
+	here, ends, mayStops, hedges, remainders := &w.nodes[n], m.Output(endedRow), m.Output(mayStopRow), m.Output(hedgeRow), m.Output(remainderRow)
 	for lane, weight := range &p.weight {
 		here.ended[lane] = ends[lane] != 0 || w.Time < 0 && weight < negligible
 		here.stops[lane] = mayStops[lane] != 0 && w.Sense*here.gap[lane] > w.Sense*p.worth[lane]
@@ -191,7 +194,7 @@ func (w *walker) addNode(m *cpu.Runner) {
 		w.nodes = append(w.nodes, node{})
 	}
 	here := &w.nodes[len(w.nodes)-1]
-	here.value, here.gap, here.defect = *m.Output(value), *m.Output(gap), *m.Output(shortfall)
+	here.value, here.gap, here.defect = *m.Output(valueRow), *m.Output(gapRow), *m.Output(shortfallRow)
 }
 
 // sumBackward finds the defects from the end of the paths to their start.

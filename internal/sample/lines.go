@@ -106,12 +106,14 @@ func (l *Lines) lay(cells *Cells, dimension, count int, along []int, key Key) {
 func crossSection(box, point []float64, direction int) float64 {
 	section := 1.0
 	for d, x := range point {
-		if corner, side := box[d], box[len(point)+d]; d == direction {
+		if d == direction {
 			continue
-		} else if x < corner || x >= corner+side {
+		}
+		corner, side := box[d], box[len(point)+d]
+		if x < corner || x >= corner+side {
 			return 0
 		}
-		section *= box[len(point)+d]
+		section *= side
 	}
 	return section
 }

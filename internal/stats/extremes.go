@@ -70,26 +70,16 @@ func (s *search) best(sign float64, scanned, angles []float64) Extreme {
 		}
 		return (value - offset) / scale
 	}
-	values, shifted := make([]float64, 2*size), make([]float64, 0, 2*size*size)
+	values := make([]float64, 1)
 	problem := optimize.Problem{
 		Func: func(x []float64) float64 {
-			if s.evaluate(values[:1], x); cost(values[0]) < cost(best.Value) {
+			if s.evaluate(values, x); cost(values[0]) < cost(best.Value) {
 				best.Value = values[0]
 				copy(best.Inputs, s.inputs)
 			}
 			return cost(values[0])
 		},
-		Grad: func(gradient, x []float64) {
-			shifted = shifted[:0]
-			for i := range values {
-				shifted = append(shifted, x...)
-				shifted[i*size+i/2] += float64(2*(i%2)-1) * differenceStep
-			}
-			s.evaluate(values, shifted)
-			for i := range gradient {
-				gradient[i] = (cost(values[2*i+1]) - cost(values[2*i])) / (2 * differenceStep)
-			}
-		},
+		Grad: s.gradientOf(cost),
 	}
 	settings := &optimize.Settings{GradientThreshold: 1e-9, FuncEvaluations: 100 + 20*size}
 	for part := range descents {
@@ -103,4 +93,21 @@ func (s *search) best(sign float64, scanned, angles []float64) Extreme {
 		_, _ = optimize.Minimize(problem, angles[start*size:][:size], settings, &optimize.LBFGS{})
 	}
 	return best
+}
+
+// gradientOf returns that of a cost of the function's value, by central differences in one batch.
+func (s *search) gradientOf(cost func(value float64) float64) func(gradient, x []float64) {
+	size := len(s.supports)
+	values, shifted := make([]float64, 2*size), make([]float64, 0, 2*size*size)
+	return func(gradient, x []float64) {
+		shifted = shifted[:0]
+		for i := range values {
+			shifted = append(shifted, x...)
+			shifted[i*size+i/2] += float64(2*(i%2)-1) * differenceStep
+		}
+		s.evaluate(values, shifted)
+		for i := range gradient {
+			gradient[i] = (cost(values[2*i+1]) - cost(values[2*i])) / (2 * differenceStep)
+		}
+	}
 }

@@ -119,7 +119,7 @@ func (s *termSampler) drawInBox(points []float64, key sample.Key, workers *team.
 		}
 	}
 	s.drawing, s.drawKey = num.Resized(points, s.Points*s.stride), key
-	workers.Run((s.Points+blockPoints-1)/blockPoints, s.drawBlock)
+	workers.Run(num.CeilDiv(s.Points, blockPoints), s.drawBlock)
 	s.fillTargets(s.drawing)
 	return s.drawing
 }

@@ -98,3 +98,6 @@ func (e *Evaluator) settle(p *compile.Program) *compile.Program {
 	}
 	return &settled
 }
+
+// Nodes is that of the evaluator's program.
+func (e *Evaluator) Nodes(points float64) float64 { return e.routine.program.Nodes(points) }

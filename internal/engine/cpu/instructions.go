@@ -21,6 +21,7 @@ type instruction struct {
 var vectorOps = map[string]kernel.Op{
 	"min": kernel.Min, "max": kernel.Max, "<": kernel.Less, "<=": kernel.LessEqual, "=": kernel.Equal, "if": kernel.Select,
 	"abs": kernel.Abs, "sqrt": kernel.Sqrt, "exp": kernel.Exp, "log": kernel.Log, "sin": kernel.Sin, "cos": kernel.Cos, "tanh": kernel.Tanh,
+	Minmod.Name: kernel.Minmod, HalfSlope.Name: kernel.HalfSlope,
 }
 
 // selector covers a formula with few instructions. Each is a pass over memory,

@@ -135,6 +135,3 @@ func fill(row []float64, value float64) {
 func isZero(row []float64) bool {
 	return !slices.ContainsFunc(row, func(value float64) bool { return value != 0 })
 }
-
-// Nodes is that of the evaluator's program.
-func (e *Evaluator) Nodes(points float64) float64 { return e.routine.program.Nodes(points) }

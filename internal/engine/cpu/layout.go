@@ -31,21 +31,19 @@ type access struct {
 
 const noTensor compile.Tensor = -1
 
+const unplaced = -1
+
 func newLayout(p *compile.Program, lanes int) *layout {
 	l := &layout{lanes: lanes, shapes: slices.Clone(p.Tensors), code: map[*compile.Formula][]instruction{}, scratch: map[compile.Tensor]bool{}}
 	forward := l.accesses(append([]compile.Step{&p.Draw}, p.Forward...))
-	reverse := l.accesses(p.Reverse)
-
-	const unplaced = -1
+	all := slices.Concat(forward, l.accesses(p.Reverse))
 	l.offsets = slices.Repeat([]int{unplaced}, len(l.shapes))
-	lastUse := make([]int, len(l.shapes))
-	all := slices.Concat(forward, reverse)
+	lastUse, forever := make([]int, len(l.shapes)), len(all)
 	for i, a := range all {
 		for _, t := range a.reads {
 			lastUse[t] = i
 		}
 	}
-	forever := len(all)
 	keep := func(t compile.Tensor) {
 		l.offsets[t], lastUse[t] = l.grow(l.shapes[t]), forever
 	}
@@ -65,7 +63,12 @@ func newLayout(p *compile.Program, lanes int) *layout {
 			lastUse[a.write] = forever
 		}
 	}
+	l.placeInTurn(all, lastUse)
+	return l
+}
 
+// placeInTurn gives each tensor a place when it is first written, and takes that back at the access which is its last use.
+func (l *layout) placeInTurn(accesses []access, lastUse []int) {
 	free := map[compile.Shape][]int{}
 	place := func(t compile.Tensor) {
 		if t == noTensor || l.offsets[t] != unplaced {
@@ -78,19 +81,18 @@ func newLayout(p *compile.Program, lanes int) *layout {
 			l.offsets[t] = l.grow(shape)
 		}
 	}
-	for i, a := range all {
+	for i, a := range accesses {
 		if !a.inPlace {
 			place(a.write)
 		}
 		for _, t := range a.reads {
 			if lastUse[t] == i && t != a.write {
 				free[l.shapes[t]] = append(free[l.shapes[t]], l.offsets[t])
-				lastUse[t] = forever // an instruction may read it twice
+				lastUse[t] = len(accesses) // an instruction may read it twice
 			}
 		}
 		place(a.write)
 	}
-	return l
 }
 
 func (l *layout) grow(shape compile.Shape) int {

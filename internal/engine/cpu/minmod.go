@@ -1,9 +1,6 @@
 package cpu
 
-import (
-	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/kernel"
-)
+import "github.com/gridless-pde/gridless/internal/expr"
 
 // Slope limiters are made of these functions, which are not in the table and have no derivatives.
 var (
@@ -14,5 +11,3 @@ var (
 )
 
 func minmod(a, b, c float64) float64 { return max(min(a, b, c), min(max(a, b, c), 0)) }
-
-func init() { vectorOps[Minmod.Name], vectorOps[HalfSlope.Name] = kernel.Minmod, kernel.HalfSlope }

@@ -3,6 +3,7 @@ package cpu
 import (
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // multiplier forms a dense product a band of columns at a time, with those columns in the lanes.
@@ -27,7 +28,7 @@ func (e *Engine[T]) Multiply(product []float64, left, right engine.Dense) {
 		}
 	}
 	m.product, m.left, m.right = product, left, right
-	e.team.Run((right.Columns+lanes-1)/lanes, m.task)
+	e.team.Run(num.CeilDiv(right.Columns, lanes), m.task)
 }
 
 func (m *multiplier) multiplyBand(worker, task int) {

@@ -6,6 +6,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/team"
 )
 
@@ -30,7 +31,7 @@ const sheetLanes = kernel.RowBytes / 8
 // NewSheet returns a sheet whose columns have the given length, and a margin of at least one more element at each end.
 func NewSheet(g *expr.Graph, length int, isa kernel.ISA, workers *team.Team) *Sheet {
 	return &Sheet{
-		g: g, kernels: kernel.For[float64](isa), workers: workers, rows: (length + sheetLanes - 1) / sheetLanes,
+		g: g, kernels: kernel.For[float64](isa), workers: workers, rows: num.CeilDiv(length, sheetLanes),
 		scratch: make([][]int, workers.Size()), literals: map[float64]int{},
 	}
 }
@@ -137,7 +138,7 @@ func (s *Sheet) Compile(columns, formulas []*expr.Node) *Pass {
 	for worker := range s.scratch {
 		p.sweeps = append(p.sweeps, s.kernels.NewSweep(s.place(code, operands, worker)))
 	}
-	rows := (s.rows + len(p.sweeps) - 1) / len(p.sweeps)
+	rows := num.CeilDiv(s.rows, len(p.sweeps))
 	p.share = func(worker, task int) { p.sweeps[worker].Run(s.memory, task*rows, min((task+1)*rows, s.rows)) }
 	return p
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // newSingleRoutine prepares a program for one point, with a layer's units in the lanes in place of
@@ -16,7 +17,7 @@ func newSingleRoutine(p *compile.Program, weights []float64, isa kernel.ISA) *ro
 	lanes, kernels, turned := kernel.Lanes[float64](), kernel.For[float64](isa), *p
 	turned.Tensors = slices.Clone(p.Tensors)
 	for i := range turned.Tensors {
-		turned.Tensors[i].Rows = (p.Tensors[i].Rows + lanes - 1) / lanes
+		turned.Tensors[i].Rows = num.CeilDiv(p.Tensors[i].Rows, lanes)
 	}
 	r, panels := newRoutine[float64](&turned, isa), map[compile.Matrix][]float64{}
 	for i, step := range p.Forward {
@@ -48,7 +49,7 @@ func singleGather(r *routine[float64], s *compile.Gather, shape compile.Shape) s
 // transposedPanels cuts a matrix into panels of a lane for each row. Spare lanes repeat the last row, so they stay finite.
 func transposedPanels(m compile.Matrix, weights []float64) []float64 {
 	lanes := kernel.Lanes[float64]()
-	panels := kernel.Aligned[float64]((m.Rows + lanes - 1) / lanes * lanes * m.Columns)
+	panels := kernel.Aligned[float64](num.CeilDiv(m.Rows, lanes) * lanes * m.Columns)
 	for at := range panels {
 		row, column := at/(lanes*m.Columns)*lanes+at%lanes, at/lanes%m.Columns
 		panels[at] = weights[m.Offset+min(row, m.Rows-1)*m.RowStride+column*m.ColumnStride]

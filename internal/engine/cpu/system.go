@@ -34,7 +34,7 @@ const neverDrawn = -1
 // mostDrawn is the most per-draw values that a batch keeps. Beyond it, each sweep computes them again.
 var mostDrawn = 12 << 20
 
-func (b *batch[T]) tileCount() int { return (b.count + b.lanes - 1) / b.lanes }
+func (b *batch[T]) tileCount() int { return num.CeilDiv(b.count, b.lanes) }
 
 // rowsOf returns the part of a system's rows that belongs to one formula and tile.
 func (b *batch[T]) rowsOf(rows []float64, formula, index int) []float64 {
@@ -166,7 +166,7 @@ func (s *system[T]) sweep(weights, storeRows, seeds, result []float64) float64 {
 	}
 	s.markDrawn()
 	if result != nil {
-		s.team.Run((len(result)+reductionBlock-1)/reductionBlock, s.reduceTask)
+		s.team.Run(num.CeilDiv(len(result), reductionBlock), s.reduceTask)
 	}
 	squares := 0.0
 	for i := range s.chunks {

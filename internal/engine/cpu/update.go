@@ -5,6 +5,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/kernel"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/team"
 )
 
@@ -56,16 +57,13 @@ func (e *Engine[T]) NewUpdate(rule engine.Rule) engine.Update {
 func (u *update) Apply(numbers engine.Numbers, gradient []float64, vectors ...[]float64) {
 	u.inputs, u.numbers = append(append(u.inputs[:0], vectors...), gradient), numbers
 	block := updateTiles * updateRows * u.lanes
-	u.team.Run((len(gradient)+block-1)/block, u.task)
+	u.team.Run(num.CeilDiv(len(gradient), block), u.task)
 }
 
 func (u *update) applyBlock(worker, task int) {
 	t, size, count := &u.tiles[worker], updateRows*u.lanes, len(u.inputs[0])
 	for i, number := range u.numbers {
-		row := t.narrow[u.seeds[len(u.inputs)+i]:][:u.lanes]
-		for lane := range row {
-			row[lane] = number
-		}
+		fill(t.narrow[u.seeds[len(u.inputs)+i]:][:u.lanes], number)
 	}
 	for first := task * updateTiles * size; first < min(count, (task+1)*updateTiles*size); first += size {
 		end := min(count, first+size)

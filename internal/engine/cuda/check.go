@@ -73,7 +73,7 @@ func (s *system) compared(kind checks, host engine.System, weights []float64, ra
 	// Jᵀz for a random z tests all of J, whatever its size.
 	got, want = make([]float64, s.size), make([]float64, s.size)
 	var seeds []float64
-	s.eachPanel(weights, panelBytes/8/max(1, s.size), func(panel nvidia.Matrix) {
+	s.eachPanel(weights, s.panelRows(), func(panel nvidia.Matrix) {
 		for range panel.Rows {
 			seeds = append(seeds, random.NormFloat64())
 		}

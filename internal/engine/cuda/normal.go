@@ -12,6 +12,8 @@ import (
 // panelBytes bounds the part of J that is held at once, but for a single tile.
 var panelBytes = 1 << 30
 
+func (s *system) panelRows() int { return panelBytes / 8 / max(1, s.size) }
+
 // jacobians is what a system keeps for its normal matrices. J is float64 in either precision.
 type jacobians struct {
 	byFormula            division
@@ -24,7 +26,7 @@ func (s *system) Normal(weights []float64, into engine.Matrix) {
 	m := into.(*matrix)
 	s.check(checkJacobian, weights)
 	m.zero(s.size)
-	s.eachPanel(weights, panelBytes/8/max(1, s.size), func(panel nvidia.Matrix) { s.device.AddColumnGram(m.view(&m.elements), panel) })
+	s.eachPanel(weights, s.panelRows(), func(panel nvidia.Matrix) { s.device.AddColumnGram(m.view(&m.elements), panel) })
 }
 
 func (s *system) SketchedNormal(weights []float64, by *engine.Sketch, into engine.Matrix) {
@@ -39,7 +41,7 @@ func (s *system) SketchedNormal(weights []float64, by *engine.Sketch, into engin
 	s.bucket.Set(s.device, members)
 	s.factors.Set(s.device, by.Factors)
 	m.zero(by.Size)
-	s.eachPanel(weights, panelBytes/8/s.size, func(panel nvidia.Matrix) {
+	s.eachPanel(weights, s.panelRows(), func(panel nvidia.Matrix) {
 		s.sketched.Reserve(s.device, by.Size*panel.Pitch)
 		s.fold.Argument = foldJob{
 			Jacobian: panel.Address, Sketched: s.sketched.At(0), Rows: panel.Rows, Pitch: panel.Pitch,

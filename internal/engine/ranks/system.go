@@ -54,7 +54,7 @@ type batch struct {
 func (s *system) Bind(program int, points []float64, stride int) {
 	count, size := len(points)/stride, s.group.world.Size()
 	// The turn moves on with the program, so that those with few tiles do not all fall to one rank.
-	tiles, turn := (count+s.tile-1)/s.tile, (s.group.world.Rank()+program)%size
+	tiles, turn := num.CeilDiv(count, s.tile), (s.group.world.Rank()+program)%size
 	first, end := min(count, tiles*turn/size*s.tile), min(count, tiles*(turn+1)/size*s.tile)
 	s.batches[program] = batch{points, stride, count, first, end, true}
 	s.part.Bind(program, points[first*stride:end*stride], stride)
