@@ -11,8 +11,8 @@ const module = "github.com/gridless-pde/gridless"
 
 // layers lists the packages from the bottom up. Each may import those of earlier rows only, and a name covers the folders below it.
 var layers = [][]string{
-	{"internal/dynlib", "internal/num", "internal/words"},
-	{"internal/riemann", "internal/syntax", "internal/table", "internal/team", "internal/nvidia", "internal/mpi", "internal/svcca"},
+	{"internal/dynlib", "internal/num", "internal/syntax", "internal/words"},
+	{"internal/riemann", "internal/table", "internal/team", "internal/nvidia", "internal/mpi", "internal/svcca"},
 	{"internal/document", "internal/expr", "internal/kernel"},
 	{"internal/quadrature"},
 	{"internal/scope", "internal/network", "internal/geometry"},

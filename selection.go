@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/table"
 )
 
@@ -88,6 +89,7 @@ func (c *chooser) read(flag, list string, parse func(text string, size int) ([]c
 		if name = strings.TrimSpace(name); !found || name == "" || strings.TrimSpace(text) == "" {
 			return mistake("%s %q does not have the form AXIS=VALUE; write it like %[1]s %[3]s=2", flag, item, c.names.Axes[0].Name)
 		}
+		name = c.declared(name)
 		var all []string
 		size := 0
 		for _, a := range c.names.Axes {
@@ -111,6 +113,19 @@ func (c *chooser) read(flag, list string, parse func(text string, size int) ([]c
 		}
 	}
 	return nil
+}
+
+// declared returns the axis that a name looks like, unless one has that very name.
+func (c *chooser) declared(name string) string {
+	meant := name
+	for _, a := range c.names.Axes {
+		if a.Name == name {
+			return name
+		} else if syntax.Plain(a.Name) == syntax.Plain(name) {
+			meant = a.Name
+		}
+	}
+	return meant
 }
 
 func (c *chooser) fixed(text string, size int) ([]coordinates, error) {
@@ -148,7 +163,7 @@ func (c *chooser) readTable(name string, input io.Reader) (rows int, err error) 
 	for _, a := range c.names.Axes {
 		wanted = append(wanted, a.Name)
 	}
-	t, err := table.Read(name, input, wanted)
+	t, err := table.Request{Wanted: wanted, Words: problem.Words(c.names.Axes)}.Read(name, input)
 	if err != nil {
 		return 0, inputError{err}
 	}

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The tags and types of the classic NetCDF format.
@@ -61,8 +63,11 @@ func (h *netCDFHeader) attributes(pairs ...[2]string) {
 
 func (t *table) netCDFHeader(offset int) netCDFHeader {
 	arrays, typed, names := t.arrays(), t.names(), t.names()
-	for i := len(t.axes); i < len(names); i++ {
-		names[i] = plainName(names[i])
+	for i, name := range names {
+		// The format demands names whose accents are composed.
+		if names[i] = norm.NFC.String(name); i >= len(t.axes) {
+			names[i] = plainName(names[i])
+		}
 	}
 	names = distinct(append(names, "point"))
 	// An axis that is no dimension is a coordinate by being named in an attribute.

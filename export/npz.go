@@ -29,11 +29,12 @@ func writeNPZ(w io.Writer, t *table) error {
 // npyHeader starts an array of doubles, in version 1.0 of the format.
 func npyHeader(shape []int) []byte {
 	const magic, alignment = "\x93NUMPY\x01\x00", 64
-	text := "{'descr': '<f8', 'fortran_order': False, 'shape': ("
-	for _, size := range shape {
-		text += fmt.Sprint(size, ",")
+	// Some readers rely on NumPy's own spacing.
+	tuple := strings.ReplaceAll(strings.Trim(fmt.Sprint(shape), "[]"), " ", ", ")
+	if len(shape) == 1 {
+		tuple += ","
 	}
-	text += ")}"
+	text := "{'descr': '<f8', 'fortran_order': False, 'shape': (" + tuple + "), }"
 	text += strings.Repeat(" ", alignment-1-(len(magic)+2+len(text))%alignment) + "\n"
 	return append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(text))), text...)
 }

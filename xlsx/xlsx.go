@@ -27,15 +27,39 @@ func (w workbook) Sheets() []string {
 	})
 }
 
+// EachRow shows the dates and times of the first rows, which are stored as counts of days and would pass for measurements.
 func (w workbook) EachRow(sheet string, visit func(cells []string)) error {
+	const topRows = 200
+	var shown [][]string
+	if err := w.eachRow(sheet, false, func(cells []string) bool {
+		shown = append(shown, cells)
+		return len(shown) < topRows
+	}); err != nil {
+		return err
+	}
+	return w.eachRow(sheet, true, func(cells []string) bool {
+		if len(shown) > 0 {
+			for i, cell := range shown[0][:min(len(shown[0]), len(cells))] {
+				if table.LooksLikeTime(cell) {
+					cells[i] = cell
+				}
+			}
+			shown = shown[1:]
+		}
+		visit(cells)
+		return true
+	})
+}
+
+func (w workbook) eachRow(sheet string, raw bool, visit func(cells []string) (more bool)) error {
 	rows, err := w.Rows(sheet)
 	if err != nil {
 		return err
 	}
-	for err == nil && rows.Next() {
+	for rows.Next() {
 		var cells []string
-		if cells, err = rows.Columns(excelize.Options{RawCellValue: true}); err == nil {
-			visit(cells)
+		if cells, err = rows.Columns(excelize.Options{RawCellValue: raw}); err != nil || !visit(cells) {
+			break
 		}
 	}
 	return cmp.Or(err, rows.Error(), rows.Close())

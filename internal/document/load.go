@@ -3,6 +3,7 @@ package document
 import (
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -36,6 +37,13 @@ func (s *Source) Load(name string, data []byte, overrides []string) *Item {
 	return s.override(root, overrides)
 }
 
+// typesetSpaces makes plain the spaces that come with pasted text, and removes the marks that cannot be seen.
+var typesetSpaces = strings.NewReplacer("\u00a0", " ", "\u2002", " ", "\u2003", " ", "\u2007", " ", "\u2009", " ", "\u202f", " ",
+	"\u200b", "", "\u200e", "", "\u200f", "", "\ufeff", "")
+
+// versionLine matches the directive of YAML 1.2, which the library takes only as 1.1. No value is typed by either version's rules.
+var versionLine = regexp.MustCompile(`\A((?:\s*#.*\n)*\s*%YAML\s+1\.)2`)
+
 // decode returns the text of a file with plain line ends and spaces, and keeps its lines for messages.
 func (s *Source) decode(name string, data []byte) (text string, ok bool) {
 	if len(data) > MaxFileSize {
@@ -47,7 +55,8 @@ func (s *Source) decode(name string, data []byte) (text string, ok bool) {
 		s.Fail(Position{name, 1, 1}, "the file is not text: "+err.Error(), "save it as UTF-8")
 		return "", false
 	}
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\u00a0", " ").Replace(string(data))
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n").Replace(string(data))
+	text = typesetSpaces.Replace(text)
 	s.lines[name] = strings.Split(text, "\n")
 	for i, line := range s.lines[name] {
 		if bad := strings.IndexFunc(line, func(r rune) bool { return r == utf8.RuneError || r != '\t' && unicode.IsControl(r) }); bad >= 0 {
@@ -74,7 +83,7 @@ type converter struct {
 func (s *Source) load(text string, origin Position) *Item {
 	d := &converter{Source: s, origin: origin, anchored: map[*yaml.Node]*Item{}}
 	var first, second yaml.Node
-	loader, err := yaml.NewLoader(strings.NewReader(text))
+	loader, err := yaml.NewLoader(strings.NewReader(versionLine.ReplaceAllString(text, "${1}1")))
 	if err == nil {
 		err = loader.Load(&first)
 	}
@@ -163,6 +172,7 @@ func (d *converter) pair(it *Item, members []*Item) {
 		case first != nil:
 			d.Fail(key.At, fmt.Sprintf("the key %s is already on %s", syntax.Brief(key.Text), first.At.Where()), "keep one of the two; several equations at one place go in a list under it")
 		default:
+			d.checkBullet(key, value)
 			seen[key.Text], it.Entries = key, append(it.Entries, Entry{Key: key, Value: value})
 		}
 	}

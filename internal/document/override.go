@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
 // overridesFile is the file in the position of an override, whose line is its number.
@@ -103,6 +105,9 @@ func (s *Source) set(old *Item, path []*Item, depth int, value *Item) *Item {
 	}
 	made.Entries = slices.Clone(made.Entries)
 	i := slices.IndexFunc(made.Entries, func(e Entry) bool { return Compact(e.Key.Text) == Compact(key.Text) })
+	if i < 0 {
+		i = slices.IndexFunc(made.Entries, func(e Entry) bool { return syntax.Plain(e.Key.Text) == syntax.Plain(key.Text) })
+	}
 	if i < 0 {
 		i, made.Entries = len(made.Entries), append(made.Entries, Entry{Key: key})
 	}

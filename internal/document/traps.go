@@ -16,6 +16,11 @@ import (
 // valueLine splits a line into its indentation, dashes and key; its value; and its comment.
 var valueLine = regexp.MustCompile(`^(\s*(?:- +)?(?:[^\s:\[{"'#-][^:#]*: +)?)(.*?)(\s+#.*)?$`)
 
+// keyless matches a line such as nu = 0.1, where a key was meant.
+var keyless = regexp.MustCompile(`^\s*[\pL_\d]+\s*[=：][^:]*$`)
+
+const keyRemedy = "write key: value, with a space after the colon, or start an item of a list with a dash and a space"
+
 // longestRemedy is the longest line that is worth repeating with its correction.
 const longestRemedy = 200
 
@@ -34,7 +39,7 @@ func (d *converter) malformed(err error) {
 		return
 	}
 	at, context := d.position(failure.Mark.Line, failure.Mark.Column), d.position(failure.ContextMark.Line, failure.ContextMark.Column)
-	line := d.lines.At(at)
+	line, above := d.lines.At(at), d.lines.At(Position{at.File, at.Line - 1, 1})
 	head, value := d.splitLine(at)
 	valueAt := Position{at.File, at.Line, column(line, len(head))}
 	indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
@@ -43,6 +48,10 @@ func (d *converter) malformed(err error) {
 		d.Fail(Position{at.File, at.Line, column(line, tab)}, "the line is indented with a tab, which YAML forbids", "indent with spaces")
 	case strings.Contains(failure.Message, "max depth"):
 		d.Fail(at, "the file is nested more than 200 deep", "remove the extra brackets")
+	case strings.HasPrefix(line, "```"):
+		d.Fail(at, "this line is a fence of Markdown, and not part of the problem", "remove it, and the one that matches it")
+	case strings.Contains(failure.Message, "escape") || strings.Contains(failure.Message, "hexadecimal"):
+		d.Fail(at, `between double quotes, YAML reads \ as an escape`, "write a path with /, or use single quotes")
 	case strings.HasPrefix(value, "- ") && strings.Contains(failure.Message, "block sequence"):
 		d.Fail(valueAt, "YAML reads a minus sign with a space after it as the start of a list", corrected(head+"-"+strings.TrimSpace(value[1:])))
 	case strings.HasPrefix(value, "|"):
@@ -53,10 +62,12 @@ func (d *converter) malformed(err error) {
 		d.Fail(at, "inside [...] or {...}, YAML reads [ as the start of a list", "put the expression in quotes")
 	case strings.Contains(failure.ContextMsg, "flow") || strings.Contains(failure.ContextMsg, "quoted"):
 		d.Fail(context, "what opens here is not closed: "+failure.Message, "add the closing bracket or quote, and put commas between items")
+	case strings.Contains(failure.Message, "mapping values are not allowed") && keyless.MatchString(above):
+		d.Fail(Position{at.File, at.Line - 1, 1 + len(above) - len(strings.TrimLeft(above, " "))}, "the line has no key", keyRemedy)
 	case strings.Contains(failure.Message, "mapping values are not allowed"):
 		d.Fail(at, "YAML cannot read this colon", "line the key up with its neighbours, and end the key above with a colon; quote text that holds a colon")
 	case strings.Contains(failure.Message, "expected ':'"):
-		d.Fail(context, "the line has no key", "write key: value, with a space after the colon, or start an item of a list with a dash and a space")
+		d.Fail(context, "the line has no key", keyRemedy)
 	default:
 		d.Fail(at, "this is not YAML: "+failure.Message, "line each key up with its neighbours, and quote a value that starts with a symbol")
 	}
@@ -102,4 +113,20 @@ func (d *converter) splitsAtComma(n *yaml.Node) bool {
 		}
 	}
 	return false
+}
+
+// bullet matches the start of an equation whose sign may have been meant to open an item of a list.
+var bullet = regexp.MustCompile(`^(?:([−–‐‑－] )|-)[^=]*=`)
+
+// checkBullet looks at a value on the line below its key. A word processor turns the dash of a list into a longer one, which would change a sign.
+func (d *converter) checkBullet(key, value *Item) {
+	if value.Kind != Scalar || value.style != 0 || value.At.Line <= key.At.Line {
+		return
+	}
+	const remedy = "start an item of a list with a plain - and a space, as in - u_xx = 1 or - -u_xx = 1"
+	if match := bullet.FindStringSubmatch(value.Text); match != nil && match[1] != "" {
+		d.Fail(value.At, "this dash may be a minus sign or start an item of a list", remedy)
+	} else if match != nil {
+		d.Warn(value.At, "with no space after it, this dash is a minus sign", remedy)
+	}
 }

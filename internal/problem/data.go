@@ -7,7 +7,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/table"
@@ -119,7 +118,7 @@ func (r *reader) readDataset(it *document.Item, candidates []*syntax.Node) {
 	var request table.Request
 	var quantities []quantity
 	var where, holdout *syntax.Node
-	var noises map[string]*syntax.Node
+	var noises map[string]noise
 	if !r.Sound(func() {
 		d.Options, d.file = r.fileOptions(it, dataKeys)
 		d.pins, request.Sheet = r.readAt(d.Get("at")), r.text(d.Get("sheet"), "the name of a sheet")
@@ -132,13 +131,16 @@ func (r *reader) readDataset(it *document.Item, candidates []*syntax.Node) {
 	for _, q := range quantities {
 		trees = append(trees, q.tree)
 	}
-	for _, tree := range noises {
-		trees = append(trees, tree)
+	for _, n := range noises {
+		trees = append(trees, n.tree)
 	}
+	labels := r.numberLabels(&request, where, holdout)
 	request.Wanted = append(request.Wanted, namesIn(trees)...)
 	if d.table, d.rows = r.readRows(d.file, request, d.pins); d.rows == nil || !r.hasRenamedColumns(d) {
+		r.suggestLabels(where, holdout)
 		return
 	}
+	r.checkLabels(d, labels, request.Words)
 	set := Dataset{File: d.file.Text, Position: d.file.At}
 	columns := r.measuredColumns(d, quantities, &set)
 	if columns == nil || !r.chooseRows(d, where, columns, &set.Census) || !r.arrangeRows(d, holdout, &set) {
@@ -242,62 +244,6 @@ func (r *reader) measuredColumns(d *dataFile, quantities []quantity, set *Datase
 			"say what was measured with use, or give a column the name of an unknown with columns")
 	}
 	return columns
-}
-
-// parseNoises returns the noise of each quantity that has its own, and under no name that of all.
-func (r *reader) parseNoises(it *document.Item) map[string]*syntax.Node {
-	if !it.Is(document.Mapping) {
-		return map[string]*syntax.Node{"": r.Parse(it)}
-	}
-	noises := map[string]*syntax.Node{}
-	for _, e := range r.Entries(it, "u: 0.01") {
-		noises[document.Compact(e.Key.Text)] = r.Parse(e.Value)
-	}
-	return noises
-}
-
-func (r *reader) readNoises(d *dataFile, noises map[string]*syntax.Node, series []Series) {
-	var names []string
-	for i := range series {
-		s := &series[i]
-		names = append(names, document.Compact(s.Name))
-		for _, tree := range []*syntax.Node{noises[""], noises[names[i]]} {
-			if c := r.computedColumn(d, tree); c != nil {
-				r.setNoise(s, c.of(d.rows), tree)
-			}
-		}
-	}
-	if it := d.Get("noise"); it.Is(document.Mapping) {
-		for _, e := range it.Entries {
-			if !slices.Contains(names, document.Compact(e.Key.Text)) {
-				r.FailUnknown(e.Key, "quantity", "noise", names)
-			}
-		}
-	}
-}
-
-// setNoise gives a series the standard deviation of each row. If all are 0, the values are as exact as the fit finds them.
-func (r *reader) setNoise(s *Series, deviations []float64, tree *syntax.Node) {
-	var count, precision float64
-	if slices.Min(deviations) == 0 && slices.Max(deviations) == 0 {
-		return
-	}
-	for row, deviation := range deviations {
-		if math.IsNaN(s.Values[row]) {
-			continue
-		} else if !(deviation > 0) || !num.Finite(1/(deviation*deviation)+deviation*deviation) {
-			r.FailIn(tree.Start, fmt.Sprintf("the noise is %s where %s is %s", format(deviation), s.Name, format(s.Values[row])), "give each value a noise above 0")
-			return
-		}
-		count, precision = count+1, precision+1/(deviation*deviation)
-	}
-	if s.Noise = deviations[0]; slices.Min(deviations) == slices.Max(deviations) || count == 0 {
-		return
-	}
-	s.Noise, s.Weights = math.Sqrt(count/precision), deviations
-	for row, deviation := range deviations {
-		s.Weights[row] = math.Pow(s.Noise/deviation, 2)
-	}
 }
 
 func (r *reader) listUnused(d *dataFile, set *Dataset) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -132,7 +133,7 @@ func (r *reader) readFile(it *document.Item, read func(name string, file io.Read
 	}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		r.Fail(it.At, "there is no file "+filepath.ToSlash(path), "paths are relative to the problem file")
+		r.Fail(it.At, "there is no file "+filepath.ToSlash(path), pathRemedy(it.Text))
 		return false
 	} else if err != nil {
 		r.Fail(it.At, "cannot "+err.Error(), "check the path and its permissions")
@@ -145,6 +146,18 @@ func (r *reader) readFile(it *document.Item, read func(name string, file io.Read
 		r.Fail(it.At, mistake.Where()+": "+mistake.Cause, mistake.Remedy)
 	}
 	return err == nil
+}
+
+func pathRemedy(path string) string {
+	switch {
+	case strings.ContainsAny(path, "“”‘"):
+		return `write the name with plain " marks, or with none`
+	case strings.Contains(path, `\`) && filepath.Separator != '\\':
+		return "write the path with /, which works on every system"
+	case strings.HasPrefix(path, "~"):
+		return "write the home folder out, since only a shell knows ~"
+	}
+	return "paths are relative to the problem file"
 }
 
 func (r *reader) readMatrix(it *document.Item) scope.Value {

@@ -16,7 +16,9 @@ import (
 // with the pinned axes and with the constants that have a column, or nil after a mistake.
 func (r *reader) readRows(it *document.Item, request table.Request, pins map[int]float64) (*table.Table, []int) {
 	selectors := map[string]float64{}
-	request.Words = map[string]map[string]float64{}
+	labels := request.Words
+	request.Words = Words(r.Axes)
+	maps.Copy(request.Words, labels)
 	for _, c := range r.names().Constants {
 		if len(c.Shape) == 0 {
 			selectors[c.Name] = c.Values[0]
@@ -26,12 +28,8 @@ func (r *reader) readRows(it *document.Item, request table.Request, pins map[int
 		if request.Wanted = append(request.Wanted, a.Name); hasKey(pins, axis) {
 			selectors[a.Name] = pins[axis]
 		}
-		if a.Values != nil && a.Values.Names != nil {
-			request.Words[a.Name] = map[string]float64{}
-			for i, name := range a.Values.Names {
-				request.Words[a.Name][name] = a.Values.Numbers[i]
-				delete(selectors, name)
-			}
+		for name := range request.Words[a.Name] {
+			delete(selectors, name)
 		}
 	}
 	for _, c := range r.names().Constants {
@@ -62,6 +60,20 @@ func (r *reader) readRows(it *document.Item, request table.Request, pins map[int
 		return nil, nil
 	}
 	return t, rows
+}
+
+// Words returns, for each axis whose values have names, the number that each name stands for.
+func Words(axes []Axis) map[string]map[string]float64 {
+	words := map[string]map[string]float64{}
+	for _, a := range axes {
+		if a.Values != nil && a.Values.Names != nil {
+			words[a.Name] = map[string]float64{}
+			for i, name := range a.Values.Names {
+				words[a.Name][name] = a.Values.Numbers[i]
+			}
+		}
+	}
+	return words
 }
 
 func (r *reader) selectRows(it *document.Item, t *table.Table, selectors map[string]float64) []int {

@@ -92,6 +92,10 @@ func (r *reader) readTable(name string, it *document.Item, room int) *expr.Inter
 	others := slices.DeleteFunc(slices.Clone(t.Bound), func(name string) bool { return name == "" })
 	if value == "" {
 		value = others[len(others)-1]
+		isAxis := func(column string) bool { return slices.Contains(r.scope.Names(scope.Axis), table.WithoutUnit(column)) }
+		if value != name && slices.Contains(others, name) || isAxis(value) && !isAxis(others[0]) {
+			r.Warn(file.At, fmt.Sprintf("%s is the last column of %s, which is %s", name, file.Text, syntax.Brief(value)), "if the columns are in another order, name the right one with the key value")
+		}
 	}
 	for _, column := range append(slices.Clone(made.Arguments), value) {
 		if !hasKey(t.Columns, column) {

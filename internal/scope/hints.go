@@ -47,6 +47,10 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 		remedy = "only the range of an axis can end at inf, and such an end takes no condition"
 	case name == "e":
 		remedy = "write exp(x) for e^x"
+	case name[0] == '"':
+		cause, remedy = "a label in quotes cannot stand here", "only where and holdout of data compare a column with one"
+	case strings.ContainsFunc(name, syntax.IsRaised):
+		remedy = "write a power as x^n, and exp(x) for eˣ"
 	case strings.HasPrefix(name, "Δ"):
 		remedy = "write lap(u) for the Laplacian"
 	case of != nil && s.axesOf(suffix) != nil:

@@ -143,6 +143,10 @@ func (s *Scope) call(n *syntax.Node) Value {
 	}
 	f := expr.Lookup(n.Text)
 	if f == nil || f.Help == "" {
+		meant := *n
+		if meant.Text = s.respelled(n.Text); meant.Text != n.Text {
+			return s.call(&meant)
+		}
 		return s.unknownFunction(n)
 	}
 	if f.Name == "min" || f.Name == "max" {

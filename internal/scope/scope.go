@@ -61,6 +61,7 @@ type Scope struct {
 
 	symbols  map[string]*Symbol
 	declared []*Symbol
+	alike    map[string][]string // the declared names that have each plain spelling
 	hasAxes  bool
 	space    []*expr.Node
 
@@ -85,13 +86,15 @@ type frame struct {
 
 // New returns a scope with a fresh graph, and the built-in names alone.
 func New(report func(*syntax.Error)) *Scope {
-	return &Scope{Graph: expr.NewGraph(), Report: report, symbols: map[string]*Symbol{}, traits: map[*expr.Node]traits{}}
+	return &Scope{Graph: expr.NewGraph(), Report: report, symbols: map[string]*Symbol{}, alike: map[string][]string{}, traits: map[*expr.Node]traits{}}
 }
 
 // Declare adds a symbol, whose name must be new.
 func (s *Scope) Declare(symbol *Symbol) {
 	s.symbols[symbol.Name] = symbol
 	s.declared = append(s.declared, symbol)
+	plain := syntax.Plain(symbol.Name)
+	s.alike[plain] = append(s.alike[plain], symbol.Name)
 }
 
 // Find returns the symbol that has the name, or nil.
@@ -212,6 +215,9 @@ func (s *Scope) lookup(n *syntax.Node, name string) Value {
 			v = s.derive(n, v, s.use(n, axis))
 		}
 		return v
+	}
+	if meant := s.respelled(name); meant != name {
+		return s.lookup(n, meant)
 	}
 	return s.unknownName(n)
 }

@@ -18,7 +18,7 @@ type Kind uint8
 // The kinds of node.
 const (
 	Number   Kind = iota // Value
-	Name                 // Text
+	Name                 // Text, which after = or != may be a label in double quotes
 	Call                 // Text(Args...)
 	Index                // Args[0][Args[1]]
 	List                 // [Args...]

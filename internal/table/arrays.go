@@ -25,7 +25,7 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 	var err error
 	if extension(name) == ".npz" {
 		arrays, err = q.readArchive(input)
-	} else if arrays, err = readNPY(input, mostNumbers); err == nil && arrays[0].name == "" {
+	} else if arrays, err = readNPY(input, mostNumbers); err == nil && len(arrays) == 1 && arrays[0].name == "" {
 		arrays, err = columnsOf(arrays[0])
 	}
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -31,7 +32,9 @@ type file struct {
 	separator rune
 	// ragged is set for a sheet, whose cells are in their columns however many a row has.
 	ragged bool
-	row    int
+	// labelled is set if the first column is not wanted, so that #2 may be a label there.
+	labelled bool
+	row      int
 	// The first cells that show a decimal point, a decimal comma, and a comma that may mark thousands.
 	point, comma, doubtful *Error
 }
@@ -49,7 +52,27 @@ func open(name string, input io.Reader) (*file, error) {
 	if err := f.rest.Err(); err != nil {
 		return nil, f.unreadable(err)
 	}
+	f.unwrapCells()
 	return f, nil
+}
+
+// wrappedCell matches a line that ends within a quoted cell.
+var wrappedCell = regexp.MustCompile(`^(?:[^"]*"[^"]*")*(?:[^"]*[,;\t])?"[^"]*$`)
+
+// unwrapCells joins the first lines where a cell, such as a name above its unit, goes on over a few of them. The rows keep their numbers.
+func (f *file) unwrapCells() {
+	const mostLines = 4
+	for i := range f.top {
+		for end := i + 1; end < len(f.top) && strings.Count(f.top[i], `"`)%2 == 1 && !isComment(f.top[i]) && wrappedCell.MatchString(f.top[i]); end++ {
+			more := slices.IndexFunc(f.top[end:min(end+mostLines, len(f.top))], func(line string) bool { return strings.Contains(line, `"`) })
+			if more < 0 {
+				break
+			}
+			end += more
+			f.top[i] += " " + strings.Join(f.top[end-more:end+1], " ")
+			clear(f.top[i+1 : end+1])
+		}
+	}
 }
 
 // scanLines is bufio.ScanLines that also takes a bare carriage return, as Excel for Mac writes it.
@@ -134,6 +157,8 @@ func split(line string, separator rune) []string {
 // errorCell matches a row that starts with what a spreadsheet writes for a failed formula, such as #N/A or #DIV/0!.
 var errorCell = regexp.MustCompile(`^#(N/A|NV|[\p{Lu}/0]+[!?]|#+[,;\t])`)
 
+var numberedLabel = regexp.MustCompile(`^#\d+[,;\t]`)
+
 func isComment(line string) bool {
 	return strings.HasPrefix(line, "%") || strings.HasPrefix(line, "#") && !errorCell.MatchString(line)
 }
@@ -146,6 +171,9 @@ func (f *file) eachRow(visit func(cells []string) error) error {
 		line, ok := f.next()
 		if lines++; !ok {
 			break
+		} else if f.labelled && strings.HasPrefix(line, "#") && numberedLabel.MatchString(line) {
+			f.row = lines
+			return f.mistake(0, "the # may start a comment or a label", "put a space after it for a comment, or remove it")
 		} else if isComment(line) {
 			continue
 		}

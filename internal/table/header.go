@@ -6,35 +6,68 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
 // matcher binds the cells of a header to wanted names.
 type matcher struct {
 	Request
-	folded map[string][]string
+	// alike holds the wanted names by their plain spelling, and folded by that in lower case.
+	alike, folded map[string][]string
 }
 
 func newMatcher(q Request) matcher {
-	m := matcher{q, map[string][]string{}}
+	m := matcher{q, map[string][]string{}, map[string][]string{}}
 	for _, name := range q.Wanted {
-		if lower := strings.ToLower(name); !slices.Contains(m.folded[lower], name) {
-			m.folded[lower] = append(m.folded[lower], name)
+		if plain := syntax.Plain(name); !slices.Contains(m.alike[plain], name) {
+			lower := strings.ToLower(plain)
+			m.alike[plain], m.folded[lower] = append(m.alike[plain], name), append(m.folded[lower], name)
 		}
 	}
 	return m
 }
 
-var unitSuffix = regexp.MustCompile(`\s+\(.*\)$|\s*\[.*\]$`)
+// unitSuffix matches that of t (s), t[s] and t(s), but not the place in u(x=0).
+var unitSuffix = regexp.MustCompile(`\s+\(.*\)$|\s*\[.*\]$|\([^=()]*[\pL%][^=()]*\)$`)
 
 // WithoutUnit returns a cell of a header without a unit in brackets at its end.
-func WithoutUnit(cell string) string { return unitSuffix.ReplaceAllString(cell, "") }
+func WithoutUnit(cell string) string {
+	if !strings.ContainsAny(cell, ")]") {
+		return cell
+	}
+	return unitSuffix.ReplaceAllString(cell, "")
+}
+
+// headerCells returns those of a line that may be a header, as they look: without invisible marks, odd spaces, or quotes that CSV does not know.
+func headerCells(line string, separator rune) []string {
+	cells := split(strings.TrimLeft(line, "#%"), separator)
+	for i, cell := range cells {
+		cells[i] = strings.Map(func(r rune) rune {
+			switch {
+			case unicode.IsSpace(r) || unicode.IsControl(r):
+				return ' '
+			case unicode.Is(unicode.Cf, r):
+				return -1
+			}
+			return r
+		}, cell)
+		if strings.IndexAny(cells[i], openingQuotes) == 0 {
+			cells[i] = strings.Trim(cells[i], openingQuotes+"”’")
+		}
+	}
+	return cells
+}
+
+const openingQuotes = "'“‘„"
 
 // bind returns the wanted name of each cell, or nothing for a cell that is not wanted. A name
-// goes to the cells that match it best: by renaming, exactly, without a unit, and then in any case.
+// goes to the cells that match it best: by renaming, exactly, without a unit, by its looks, and then in any case.
 func (m matcher) bind(header []string) []string {
 	bound, taken := make([]string, len(header)), map[string]bool{}
 	exact := func(cell string) string {
-		if m.Wanted == nil || slices.Contains(m.folded[strings.ToLower(cell)], cell) {
+		if m.Wanted == nil || slices.Contains(m.alike[syntax.Plain(cell)], cell) {
 			return cell
 		}
 		return ""
@@ -46,7 +79,13 @@ func (m matcher) bind(header []string) []string {
 		func(_ int, cell string) string { return exact(cell) },
 		func(_ int, cell string) string { return exact(WithoutUnit(cell)) },
 		func(_ int, cell string) string {
-			if like := m.folded[strings.ToLower(WithoutUnit(cell))]; len(like) == 1 && !slices.Contains(m.Cased, like[0]) {
+			if like := m.alike[syntax.Plain(WithoutUnit(cell))]; len(like) == 1 {
+				return like[0]
+			}
+			return ""
+		},
+		func(_ int, cell string) string {
+			if like := m.folded[strings.ToLower(syntax.Plain(WithoutUnit(cell)))]; len(like) == 1 && !slices.Contains(m.Cased, like[0]) {
 				return like[0]
 			}
 			return ""
@@ -90,7 +129,7 @@ func (f *file) findHeader(names matcher) ([]string, error) {
 			break
 		}
 		for _, separator := range separators {
-			cells := split(strings.TrimLeft(line, "#%"), separator)
+			cells := headerCells(line, separator)
 			found := names.count(cells)
 			if 2*found+1 < best || found == 0 || slices.ContainsFunc(cells, isNumber) {
 				continue
@@ -171,16 +210,34 @@ func (f *file) findNumbers() bool {
 // mostUnitRows bounds the rows of units and remarks below a header.
 const mostUnitRows = 3
 
-// attemptedNumber matches a cell that was meant as a number, as 1/s was not.
-var attemptedNumber = regexp.MustCompile(`(?i)^[-+−]?(nan$|inf|[.,]?\d[^/]*$)|^#|^n/?a$`)
+// attemptedNumber matches a cell that was meant as a number, as <0.1 and $5 were, and 1/s and [1] were not.
+var attemptedNumber = regexp.MustCompile(`(?i)^[-+−]?(nan$|inf|[.,]?\d[^/]*$)|^#|^n/?a$|^[^\pL\[]*\p{Nd}\PL*$`)
 
 // areUnits reports whether the wanted cells of a row hold text, and nothing like a number.
 func areUnits(cells, bound []string, words []map[string]float64) (text bool) {
 	for i, cell := range cells[:min(len(cells), len(bound))] {
-		if _, isWord := words[i][cell]; bound[i] != "" && (isWord || attemptedNumber.MatchString(cell)) {
+		if _, isWord := words[i][cell]; bound[i] != "" && (isWord || attemptedNumber.MatchString(cell) || LooksLikeTime(cell)) {
 			return false
 		}
 		text = text || cell != ""
 	}
 	return text
+}
+
+// textColumns returns those in which the first lines of data have text, and nothing like a number.
+func (f *file) textColumns(count int) (columns []int) {
+	hasText, hasNumber := make([]bool, count), make([]bool, count)
+	for _, line := range f.top[f.skip:] {
+		if cells := split(line, f.separator); !isComment(line) && slices.ContainsFunc(cells, isNumber) {
+			for i, cell := range cells[:min(len(cells), count)] {
+				hasText[i], hasNumber[i] = hasText[i] || cell != "", hasNumber[i] || attemptedNumber.MatchString(cell)
+			}
+		}
+	}
+	for i := range count {
+		if hasText[i] && !hasNumber[i] {
+			columns = append(columns, i)
+		}
+	}
+	return columns
 }

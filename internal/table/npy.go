@@ -2,16 +2,9 @@ package table
 
 import (
 	"bufio"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"math"
-	"regexp"
-	"slices"
-	"strconv"
-
-	"codeberg.org/sbinet/npyio/npy"
 )
 
 // array is numbers of some shape, with the last index running fastest.
@@ -23,69 +16,6 @@ type array struct {
 	unfit error
 }
 
-// field is one member of the records of a file. A plain array has one, with no name.
-type field struct {
-	name   string
-	size   int
-	decode func([]byte) float64 // nil for what is no number
-}
-
-var fieldPattern = regexp.MustCompile(`(?:\('([^']*)', *)?'([<>|=])([a-zA-Z])(\d*)[^']*'(, *\()?`)
-
-func fieldsOf(description string) (fields []field, err error) {
-	const largestField = 1 << 16
-	for _, match := range fieldPattern.FindAllStringSubmatch(description, -1) {
-		size, _ := strconv.Atoi(match[4])
-		if size == 0 || size > largestField || match[5] != "" {
-			return nil, errors.New("it holds Python objects or nested arrays")
-		}
-		if match[3] == "U" {
-			size *= 4
-		}
-		fields = append(fields, field{match[1], size, decoder(match[3], size, match[2] == ">")})
-	}
-	if fields == nil {
-		return nil, fmt.Errorf("its type %.40s is unknown", description)
-	}
-	return fields, nil
-}
-
-func decoder(kind string, size int, bigEndian bool) func([]byte) float64 {
-	bits := func(b []byte) uint64 {
-		var padded [8]byte
-		if copy(padded[:], b[:size]); bigEndian {
-			slices.Reverse(padded[:size])
-		}
-		return binary.LittleEndian.Uint64(padded[:])
-	}
-	switch {
-	case kind == "f" && size == 8:
-		return func(b []byte) float64 { return math.Float64frombits(bits(b)) }
-	case kind == "f" && size == 4:
-		return func(b []byte) float64 { return float64(math.Float32frombits(uint32(bits(b)))) }
-	case kind == "i" && size <= 8:
-		return func(b []byte) float64 { return float64(int64(bits(b)<<(64-8*size)) >> (64 - 8*size)) }
-	case (kind == "u" || kind == "b") && size <= 8:
-		return func(b []byte) float64 { return float64(bits(b)) }
-	}
-	return nil
-}
-
-// readHeader turns the library's panic at a damaged header into an error.
-func readHeader(input io.Reader) (header npy.Header, err error) {
-	const longestHeader = 1 << 20
-	defer func() {
-		if recover() != nil {
-			err = errors.New("its header is damaged")
-		}
-	}()
-	r, err := npy.NewReader(io.LimitReader(input, longestHeader))
-	if err != nil {
-		return header, err
-	}
-	return r.Header, nil
-}
-
 // readNPY returns an array for each field of a file. Memory grows with what is read, and not with what the header claims.
 func readNPY(input io.Reader, most int) ([]array, error) {
 	buffered := bufio.NewReaderSize(input, 1<<16)
@@ -93,11 +23,7 @@ func readNPY(input io.Reader, most int) ([]array, error) {
 	if err != nil {
 		return nil, err
 	}
-	fields, err := fieldsOf(header.Descr.Type)
-	if err != nil {
-		return nil, err
-	}
-	count, shape := 1, header.Descr.Shape
+	count, shape, fields := 1, header.shape, header.fields
 	for _, length := range shape {
 		if length < 1 {
 			return nil, errors.New("it is empty")
@@ -109,7 +35,7 @@ func readNPY(input io.Reader, most int) ([]array, error) {
 	arrays, size := make([]array, len(fields)), 0
 	for i, f := range fields {
 		if arrays[i], size = (array{name: f.name, shape: shape}), size+f.size; f.decode == nil {
-			arrays[i].unfit = errors.New("it holds no real numbers")
+			arrays[i].unfit = errors.New("it holds no whole numbers or floats of up to 64 bits")
 		}
 	}
 	record := make([]byte, size)
@@ -126,7 +52,7 @@ func readNPY(input io.Reader, most int) ([]array, error) {
 		}
 	}
 	for i, a := range arrays {
-		if header.Descr.Fortran && a.unfit == nil {
+		if header.fortran && a.unfit == nil {
 			strides := make([]int, len(shape))
 			for axis, stride := 0, 1; axis < len(shape); axis, stride = axis+1, stride*shape[axis] {
 				strides[axis] = stride

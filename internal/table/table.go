@@ -5,11 +5,15 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
 // MaxRows is the most rows that a table may have.
 const MaxRows = 50_000_000
+
+// OtherWords stands, among those of a column, for all that are not listed.
+const OtherWords = "\n"
 
 // Table holds the wanted columns that a file has.
 type Table struct {
@@ -50,7 +54,7 @@ func (e *Error) Where() string {
 // Request says what to read from a file.
 type Request struct {
 	// Wanted names the columns, of which the file must have at least one. The others may hold anything.
-	// A header counts in another letter case, or with a unit in brackets, where that is unambiguous. Nil wants all that have a name.
+	// A header counts in another letter case, or with a unit in brackets, where that is unambiguous. Nil wants all that have a name and numbers.
 	Wanted []string
 	// Cased lists those of them that do not count in another letter case.
 	Cased []string
@@ -85,7 +89,7 @@ func (q Request) Read(name string, input io.Reader) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Notes = notes
+	t.Notes = append(t.Notes, notes...)
 	return t, nil
 }
 
@@ -109,6 +113,10 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 	if repeated >= 0 {
 		return nil, f.mistake(repeated, "a second column is named "+t.Bound[repeated], "rename one")
 	}
+	if q.Wanted == nil {
+		t.leaveOut(f.name, f.textColumns(len(header)))
+	}
+	f.labelled = t.Bound[0] == "" && header[0] != ""
 	columns, words := make([][]float64, len(header)), make([]map[string]float64, len(header))
 	for i, name := range t.Bound {
 		words[i] = q.Words[name]
@@ -156,6 +164,18 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// leaveOut drops columns of text, unless they are all that has a name.
+func (t *Table) leaveOut(file string, columns []int) {
+	if columns = slices.DeleteFunc(columns, func(i int) bool { return t.Bound[i] == "" }); len(columns) == len(t.Columns) {
+		return
+	}
+	for _, i := range columns {
+		t.Notes = append(t.Notes, &Error{file, 0, i + 1, fmt.Sprintf("%.40s holds text, and is left out", t.Bound[i]), "remove it, or name the columns that count"})
+		delete(t.Columns, t.Bound[i])
+		t.Bound[i] = ""
+	}
 }
 
 const tooManyRows = "the table has more than 50 million rows"

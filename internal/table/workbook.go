@@ -13,7 +13,7 @@ import (
 type Workbook interface {
 	// Sheets names the visible ones, in order.
 	Sheets() []string
-	// EachRow visits all rows of a sheet from the first, with numbers as they are stored and not as they are shown.
+	// EachRow visits all rows of a sheet from the first, with numbers as they are stored and not as they are shown, dates and times aside.
 	EachRow(sheet string, visit func(cells []string)) error
 	Close() error
 }
