@@ -36,11 +36,10 @@ func (s *Integral) Points() (points []float64, stride int) {
 	return points, s.First + s.Width
 }
 
-// nodeCount returns the size of a mean's rule. Each step of fineness at least halves the spacing in one or two dimensions.
+// nodeCount returns the size of a mean's rule. One that is formed once a sweep can afford more.
 func nodeCount(mean *expr.Node, shared bool) int {
 	const sharedGain = 16
-	dimension := mean.Measure.Dimension
-	count := []int{16, 16, 100, 512}[min(dimension, 3)] << (mean.Index * min(dimension, 2))
+	count := mean.Measure.Count(mean.Index)
 	if shared {
 		count *= sharedGain
 	}

@@ -14,6 +14,11 @@ type Measure struct {
 	Rule func(count int) []float64
 }
 
+// Count returns the size of a rule that is some steps finer than the first. Each halves the spacing in one or two dimensions.
+func (m *Measure) Count(fineness int) int {
+	return []int{16, 16, 100, 512}[min(m.Dimension, 3)] << (fineness * min(m.Dimension, 2))
+}
+
 // Variables returns new ones for a measure, for Mean to bind. Their Value tells them from all others.
 func (g *Graph) Variables(m *Measure) []*Node { return g.variables(m, -float64(g.Len()+1)) }
 

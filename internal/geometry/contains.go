@@ -77,7 +77,7 @@ func (b *Body) holdsAcross(point []float64, s spot, gap float64) (behind, ahead 
 func (b *Body) Measure(point []float64) float64 {
 	center, sum := b.bounds.center(), 0.0
 	for _, patch := range b.Boundary() {
-		patch.integrate(point, patch.fullOrder, func(s spot) { sum += s.at.minus(center).dot(s.normal) * s.density })
+		patch.integrate(point, patch.spansAt(point), patch.fullOrder, func(s spot) { sum += s.at.minus(center).dot(s.normal) * s.density })
 	}
 	return math.Abs(sum) / float64(b.Shape.dim)
 }

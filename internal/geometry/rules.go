@@ -21,7 +21,7 @@ func (p *Patch) Rule(point []float64, count int) (rule []Node) {
 		share := min(1, in.area()*p.spot(point, in.piece, in.at(middle)).density/total)
 		return 2 + int(math.Pow(float64(count)*share, 1/float64(max(1, p.Dim()))))
 	}
-	p.integrate(point, order, func(s spot) { rule = append(rule, Node{s.at, s.normal, s.density}) })
+	p.integrate(point, p.spansAt(point), order, func(s spot) { rule = append(rule, Node{s.at, s.normal, s.density}) })
 	return rule
 }
 

@@ -144,9 +144,9 @@ func (p *Patch) fullOrder(in span) int {
 }
 
 // integrate visits the nodes of a quadrature rule, whose densities are their weights.
-func (p *Patch) integrate(point []float64, orderFor func(span) int, visit func(spot)) {
+func (p *Patch) integrate(point []float64, spans []span, orderFor func(span) int, visit func(spot)) {
 	var nodes, weights []float64
-	for _, in := range p.spansAt(point) {
+	for _, in := range spans {
 		order := orderFor(in)
 		if order != len(nodes) {
 			nodes, weights = quadrature.Gauss(order)
@@ -180,6 +180,6 @@ func (p *Patch) integrate(point []float64, orderFor func(span) int, visit func(s
 
 // Measure returns the count, length or area at the parameters of a point, which may be nil if the patch has none.
 func (p *Patch) Measure(point []float64) (sum float64) {
-	p.integrate(point, p.fullOrder, func(s spot) { sum += s.density })
+	p.integrate(point, p.spansAt(point), p.fullOrder, func(s spot) { sum += s.density })
 	return sum
 }

@@ -26,6 +26,7 @@ func (r *reader) check() {
 	for _, s := range r.shapers {
 		r.checkShaper(s, orders)
 	}
+	r.checkIntegrands()
 	agree := r.Sound(r.checkConflicts)
 	if whole && r.soundConditions && agree {
 		r.checkPeriodicEnds()
@@ -124,8 +125,44 @@ func (r *reader) checkEquationCount() {
 			r.Fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
 		case len(equations) > len(r.Unknowns):
 			r.Fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
+		case len(equations) > whole:
+			r.checkCountAlongAxes(equations, func(int) bool { return true })
 		}
 	})
+}
+
+// checkCountAlongAxes refuses equations that vary along an axis if they outnumber those of some unknowns that do.
+func (r *reader) checkCountAlongAxes(equations []statement, counts func(unknown int) bool) {
+	for axis := 0; axis < len(r.Axes) && !r.exhausted(); axis++ {
+		var fixed []int
+		varying := 0
+		for k, u := range r.Unknowns {
+			if counts(k) && u.Varies(axis) {
+				varying++
+			} else if counts(k) {
+				fixed = append(fixed, k)
+			}
+		}
+		if varying >= len(equations) {
+			continue
+		}
+		along := slices.DeleteFunc(slices.Clone(equations), func(st statement) bool {
+			r.effort += 100 * len(expr.Sorted([]*expr.Node{st.Residual}, nil))
+			return !r.variesAlong(st.Residual, axis)
+		})
+		if len(along) <= varying {
+			continue
+		}
+		blamed, name := along[len(along)-1], r.Axes[axis].Name
+		for _, st := range along {
+			if slices.ContainsFunc(expr.States(st.Residual), func(leaf *expr.Node) bool { return slices.Contains(fixed, leaf.Index) }) {
+				blamed = st
+			}
+		}
+		r.Fail(blamed.Position, fmt.Sprintf("the problem has %s along %s for %s that can vary along it", words.Count(len(along), "equation"), name, words.Count(varying, "unknown")),
+			fmt.Sprintf("in the equation for an unknown without %s, take the others at one value of it or integrate over it, as in average(u, over=%[1]s)", name))
+		return
+	}
 }
 
 // checkBoundary warns of the sides that no condition reaches, where the equations have derivatives across them.

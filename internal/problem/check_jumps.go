@@ -75,14 +75,20 @@ func (r *reader) checkDerivations(trace *scope.Trace, a area) {
 		}
 		if !r.checkSteppedTables(d.Of, d.Axes, d.Tree) {
 			checked[d.Tree] = mostOfOneText
-		} else if r.isMatched(trace, d.Tree) {
-			continue
-		} else if j := r.findJump(d.Of, d.Axes, a); j != nil {
+		} else if !r.isMatched(trace, d.Tree) && !r.checkDerivation(d, trace, a) {
 			checked[d.Tree] = mostOfOneText
-			r.FailIn(d.Tree.Start, fmt.Sprintf("%s differentiates across the jump where %s", syntax.Brief(d.Tree.Source), r.describe(j, d.Tree, trace)),
-				"smooth the jump, as with tanh((x - x0)/width); or make what is continuous there, such as the flux, an unknown of its own")
 		}
 	}
+}
+
+// checkDerivation reports whether a derivative crosses no jump.
+func (r *reader) checkDerivation(d scope.Derivation, trace *scope.Trace, a area) bool {
+	j := r.findJump(d.Of, d.Axes, a)
+	if j != nil {
+		r.FailIn(d.Tree.Start, fmt.Sprintf("%s differentiates across the jump where %s", syntax.Brief(d.Tree.Source), r.describe(j, d.Tree, trace)),
+			"smooth the jump, as with tanh((x - x0)/width); or make what is continuous there, such as the flux, an unknown of its own")
+	}
+	return j == nil
 }
 
 // checkShaper makes sure that a shaper has the derivatives that the equations take of it.

@@ -32,6 +32,7 @@ type division struct {
 	cells     []*cell
 	materials []*material
 	borders   []*border
+	kinks     []Kink
 	// betweens finds the zones that a key of conditions lies between, and its further tests.
 	betweens map[*document.Item]between
 }

@@ -70,6 +70,7 @@ func (r *reader) joinMaterials() {
 		for _, j := range joins {
 			made.Equations = append(made.Equations, j.Equation)
 		}
+		r.noteKinks(b, joins)
 		if r.warnOfLooseEnds(b); joins != nil {
 			r.Interfaces = append(r.Interfaces, made)
 		}

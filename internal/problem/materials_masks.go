@@ -113,6 +113,8 @@ func (r *reader) checkCountInMaterials() {
 			r.Fail(r.sectionPosition("equations"), cause, "give one equation for each unknown there, or limit the unknown with in")
 		} else if len(equations) > all {
 			r.Fail(equations[all].Position, cause, "subtract one shape from the other where they overlap")
+		} else if len(equations) > whole {
+			r.checkCountAlongAxes(equations, func(k int) bool { return r.livesIn(k, m) })
 		}
 	}
 }

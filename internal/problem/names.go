@@ -30,6 +30,8 @@ type Names struct {
 	History []string `json:"history,omitempty"`
 	// In holds, by index, the part of the domain that an unknown exists in, as typed.
 	In map[int]string `json:"in,omitempty"`
+	// Kinks samples the borders between materials.
+	Kinks []Kink `json:"kinks,omitempty"`
 	// Shapes holds those that have names. A model file stores them apart.
 	Shapes map[string]*geometry.Shape `json:"-"`
 }
@@ -50,7 +52,7 @@ type Definition struct {
 }
 
 func (r *reader) names() Names {
-	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), In: r.zoneTexts(), Shapes: r.namedShapes(), Fit: r.fittedNames(), History: r.historyTexts}
+	n := Names{Axes: r.Axes, Unknowns: r.fieldNames(), In: r.zoneTexts(), Shapes: r.namedShapes(), Fit: r.fittedNames(), History: r.historyTexts, Kinks: r.kinks}
 	for _, d := range r.declarations {
 		switch {
 		case d.Kind == scope.Constant && !d.Value.Failed() && !d.Value.Uses(expr.Axis, expr.Input):
@@ -96,7 +98,7 @@ func (n Names) Expression(text string) (components []*expr.Node, labels []string
 		}
 		labels = append(labels, names(text+v.Subscript(i))...)
 	}
-	if r.HasMistakes() {
+	if r.checkIntegrands(); r.HasMistakes() {
 		return nil, nil, r.Mistakes()
 	}
 	return components, labels, nil
@@ -164,6 +166,10 @@ func (n Names) reader(text string) (*reader, *syntax.Node) {
 	}
 	for _, d := range n.Defines {
 		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: r.ParseText("definition of "+d.Name, d.Text)})
+	}
+	r.kinks = n.Kinks
+	for _, k := range n.Kinks {
+		damaged = damaged || len(k.Sides[0]) != len(n.Axes) || len(k.Sides[1]) != len(n.Axes)
 	}
 	r.zoneTrees = map[int]*syntax.Node{}
 	for k, text := range n.In {

@@ -24,8 +24,9 @@ type nonlocal struct {
 	looksBack, looksAhead bool
 	fractionals           []fractional
 	// integrals is kept only for an objective.
-	integrals map[*expr.Node]integral
-	measures  map[region]*expr.Measure
+	integrals  map[*expr.Node]integral
+	measures   map[region]*expr.Measure
+	integrands []integrand
 }
 
 func (r *reader) quadrature() *quadrature.Integrator {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/quadrature"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
@@ -51,12 +52,13 @@ func (r *reader) alongVariable(n *syntax.Node) scope.Value {
 	default:
 		locals[name.Text] = scope.Scalar(at)
 	}
-	v := r.scope.LowerPart(n.Args[0], locals)
+	v, trace := r.scope.LowerTraced(n.Args[0], locals)
 	if !r.lacksNormal(n, v) {
 		return scope.Value{}
 	}
+	r.noteIntegrandAlong(integrand{tree: n, trace: trace, parts: v.Parts}, site, at, from.Parts[0], to.Parts[0])
 	return r.folded(n, v, func(body *expr.Node) *expr.Node {
-		mean := r.mean(n, share, g.Move(site, body)[0])
+		mean := r.mean(n, r.quadrature().Mean, share, g.Move(site, body)[0])
 		if whole := r.noteIntegralAlong(g.Mul(length, mean), site, from.Parts[0], to.Parts[0], body); n.Text != "average" {
 			return whole
 		}
@@ -74,19 +76,25 @@ func (r *reader) folded(n *syntax.Node, v scope.Value, integrate func(*expr.Node
 	return result
 }
 
-func (r *reader) mean(n *syntax.Node, variables []*expr.Node, body *expr.Node) *expr.Node {
+// meanRule is one of the integrator's ways to take a mean.
+type meanRule func(variables []*expr.Node, body *expr.Node) (*expr.Node, error)
+
+func (r *reader) mean(n *syntax.Node, by meanRule, variables []*expr.Node, body *expr.Node) *expr.Node {
 	r.scope.Afford(n, len(expr.Sorted([]*expr.Node{body}, nil)))
-	mean, ok := r.quadrature().Mean(variables, body)
-	if !ok {
+	switch mean, err := by(variables, body); err {
+	case nil:
+		return mean
+	case quadrature.ErrNarrow:
+		r.refuse(n, syntax.Brief(n.Source)+" holds a pulse that is too narrow to integrate", "widen it, keep it in one place, or take the value at its centre")
+	default:
 		r.refuse(n, syntax.Brief(n.Source)+" is too singular to integrate", "keep the integrand below the power -0.9 of the distance from where it is infinite; principal values are not taken")
-		return body
 	}
-	return mean
+	return body
 }
 
 // overPlaces lowers an integral over some axes, within the domain or on a place.
 func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
-	v := r.scope.LowerPart(n.Args[0], nil)
+	v, trace := r.scope.LowerTraced(n.Args[0], nil)
 	if !r.knowsDomain(n) || v.Failed() || on == nil && !r.lacksNormal(n, v) {
 		return scope.Value{}
 	}
@@ -105,6 +113,13 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 	if i := slices.IndexFunc(axes, func(axis int) bool { return r.Axes[axis].IsUnbounded() }); i >= 0 {
 		name := r.Axes[axes[i]].Name
 		return r.refuse(n, "an integral over the unbounded axis "+name+" is not supported yet", "give it limits, as in integral(u, "+name+", -5, 5)")
+	}
+	if on == nil {
+		in := integrand{tree: n, trace: trace, parts: v.Parts}
+		for _, axis := range axes {
+			in.ranges = append(in.ranges, r.extent(nil, axis))
+		}
+		r.integrands = append(r.integrands, in)
 	}
 	total := func(body, region *expr.Node) *expr.Node {
 		var parts []*expr.Node
@@ -202,10 +217,35 @@ func (r *reader) integralOn(n *syntax.Node, f face, axes []int, body *expr.Node)
 			body = g.If(g.Mul(g.LessEqual(g.Const(b.Lo), g.Axis(b.Axis)), g.LessEqual(g.Axis(b.Axis), g.Const(b.Hi))), body, zero)
 		}
 	}
-	if f.Patch != nil || r.cutsShape(box) {
-		return r.integralOnShape(n, f.Patch, box, body)
+	return r.integralByPulses(n, region{patch: f.Patch}, box, body)
+}
+
+// integralByPulses gives what each narrow pulse adds to body a small box of its own. A single line is cut around it instead.
+func (r *reader) integralByPulses(n *syntax.Node, of region, box map[int]Bound, body *expr.Node) *expr.Node {
+	ranges, isShaped := quadrature.Ranges{}, of.patch != nil || r.cutsShape(box)
+	for axis, b := range box {
+		if !b.pinned() {
+			ranges[axis] = [2]float64{b.Lo, b.Hi}
+		}
 	}
-	return r.integralOverBox(n, box, body)
+	var parts []*expr.Node
+	for (isShaped || len(ranges) > 1) && r.scope.Afford(n, len(expr.Sorted([]*expr.Node{body}, nil))) {
+		part, rest := r.quadrature().Isolate(body, ranges)
+		if rest == nil {
+			break
+		}
+		if small := maps.Clone(box); part != nil {
+			for axis, ends := range part {
+				small[axis] = Bound{axis, ends[0], ends[1]}
+			}
+			parts = append(parts, r.integralByPulses(n, region{patch: of.patch, near: true}, small, r.g.Sub(body, rest)))
+		}
+		body = rest
+	}
+	if isShaped {
+		return r.g.Sum(append(parts, r.integralOnShape(n, of, box, body))...)
+	}
+	return r.g.Sum(append(parts, r.integralOverBox(n, r.quadrature().Mean, box, body))...)
 }
 
 // withNormal fills in that of a place, which may have none.
@@ -224,14 +264,14 @@ func (r *reader) withNormal(n *syntax.Node, place string, normal map[int]*expr.N
 }
 
 // integralOverBox takes body at the coordinates that a box pins, and integrates along its other axes.
-func (r *reader) integralOverBox(n *syntax.Node, box map[int]Bound, body *expr.Node) *expr.Node {
+func (r *reader) integralOverBox(n *syntax.Node, by meanRule, box map[int]Bound, body *expr.Node) *expr.Node {
 	site, free, volume := r.divideBox(box, body)
 	if len(free) == 0 {
 		return r.g.Scale(volume, r.g.Move(site, body)[0])
 	}
 	shares := r.quadrature().Cube(len(free))
 	r.spread(site, free, shares)
-	return r.g.Scale(volume, r.mean(n, shares, r.g.Move(site, body)[0]))
+	return r.g.Scale(volume, r.mean(n, by, shares, r.g.Move(site, body)[0]))
 }
 
 // divideBox returns the coordinates that a box pins, those of its ranges along which body varies, and its volume.

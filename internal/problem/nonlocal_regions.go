@@ -23,6 +23,8 @@ type region struct {
 	body    *geometry.Body
 	within  geometry.Extent
 	further int
+	// near is set if only the part of a patch within the box matters.
+	near bool
 }
 
 // The variables of a region's measure: three coordinates, the normal, the region's size as its rule has it, a share
@@ -101,10 +103,13 @@ func (of region) rule(axes []Axis, changing []int, order float64) (rule []float6
 			point[axis] = setting[i*knotVariables]
 		}
 		var nodes []geometry.Node
-		if of.patch != nil {
-			nodes = of.patch.Rule(point, power(of.dimension()))
-		} else {
-			nodes = of.body.Rule(point, of.within, power(of.dimension()))
+		switch count := power(of.dimension()); {
+		case of.patch == nil:
+			nodes = of.body.Rule(point, of.within, count)
+		case of.near:
+			nodes = of.patch.RuleNear(point, of.within, count)
+		default:
+			nodes = of.patch.Rule(point, count)
 		}
 		for _, node := range nodes {
 			for shares := range slices.Chunk(further, of.further+1) {
@@ -124,9 +129,9 @@ func (of region) rule(axes []Axis, changing []int, order float64) (rule []float6
 }
 
 // integralOnShape is integralOverBox for a patch, or for a box that cuts the domain's shape.
-func (r *reader) integralOnShape(n *syntax.Node, patch *geometry.Patch, box map[int]Bound, body *expr.Node) *expr.Node {
-	g, of := r.g, region{patch: patch, body: BodyOf(r.Axes)}
-	if patch != nil {
+func (r *reader) integralOnShape(n *syntax.Node, of region, box map[int]Bound, body *expr.Node) *expr.Node {
+	g, patch, q := r.g, of.patch, r.quadrature()
+	if of.body = BodyOf(r.Axes); patch != nil {
 		of.body = patch.Body()
 	}
 	space := of.body.Frame().Space
@@ -136,24 +141,20 @@ func (r *reader) integralOnShape(n *syntax.Node, patch *geometry.Patch, box map[
 		return body
 	}
 	inside := of.body.Indicator(g)
-	if patch == nil && (slices.ContainsFunc(space, func(axis int) bool { return !hasKey(box, axis) }) || inside != nil && r.quadrature().IsNarrow(body, space)) {
+	if patch == nil && (slices.ContainsFunc(space, func(axis int) bool { return !hasKey(box, axis) }) || inside != nil && q.IsNarrow(body, space)) {
 		if inside == nil {
 			r.Unsupported(r.Locate(n.Start), "an integral along only some axes of a curve or a file's shape", "integrate over all of space, or on a fixed place")
 			return body
 		}
 		// One axis at a time, the boundary cuts each line where it should.
-		box, body = maps.Clone(box), g.If(inside, body, g.Const(0))
-		for _, axis := range space {
-			if b, integrated := box[axis]; integrated {
-				body = r.integralOverBox(n, map[int]Bound{axis: b}, body)
-				delete(box, axis)
-			}
-		}
-		return r.integralOverBox(n, box, body)
+		inner, outer := maps.Clone(box), maps.Clone(box)
+		maps.DeleteFunc(inner, func(axis int, _ Bound) bool { return !slices.Contains(space, axis) })
+		maps.DeleteFunc(outer, func(axis int, _ Bound) bool { return slices.Contains(space, axis) })
+		return r.integralOverBox(n, q.Mean, outer, r.integralOverBox(n, q.NestedMean, inner, g.If(inside, body, g.Const(0))))
 	}
 	box = maps.Clone(box)
 	for k, axis := range space {
-		if patch == nil {
+		if patch == nil || of.near {
 			of.within.Lo[k], of.within.Hi[k] = box[axis].Lo, box[axis].Hi
 		}
 		delete(box, axis)
@@ -184,5 +185,5 @@ func (r *reader) integralOnShape(n *syntax.Node, patch *geometry.Patch, box map[
 		knot := variables[furtherVariable+of.further+i*knotVariables:]
 		site[axis], weight = knot[0], g.Mul(weight, r.cardinal(axis, knot))
 	}
-	return g.Scale(volume, r.integralOverBox(n, outer, g.Mean(variables, g.Mul(weight, g.Move(site, body)[0]))))
+	return g.Scale(volume, r.integralOverBox(n, q.Mean, outer, r.mean(n, q.UncutMean, variables, g.Mul(weight, g.Move(site, body)[0]))))
 }

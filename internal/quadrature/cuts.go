@@ -1,6 +1,7 @@
 package quadrature
 
 import (
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -14,17 +15,23 @@ const (
 	rounding             = 1e-12
 )
 
+// What an integral can fail by.
+var (
+	ErrSingular = errors.New("the integrand is too singular")
+	ErrNarrow   = errors.New("the integrand has a pulse that no rule meets")
+)
+
 // zero is where a part of an integrand vanishes. If that makes the integrand singular, the part equals slope*(variable - root).
 type zero struct {
 	level, slope, root *expr.Node
 	singular           bool
 }
 
-// Mean returns the mean of body over the variables, which Cube made. It fails if body is too singular to integrate.
-func (q *Integrator) Mean(variables []*expr.Node, body *expr.Node) (mean *expr.Node, ok bool) {
+// Mean returns the mean of body over the variables, which Cube made. Its error is ErrSingular or ErrNarrow.
+func (q *Integrator) Mean(variables []*expr.Node, body *expr.Node) (*expr.Node, error) {
 	const mostNested = 3
 	if len(variables) <= mostNested && q.couples(variables, body) {
-		return q.nestedMean(variables, body)
+		return q.NestedMean(variables, body)
 	}
 	g, zeros := q.g, map[*expr.Node][]zero{}
 	for _, z := range q.zeros(variables, body) {
@@ -33,10 +40,11 @@ func (q *Integrator) Mean(variables []*expr.Node, body *expr.Node) (mean *expr.N
 	if len(variables) == 1 {
 		return q.lineMean(variables[0], body, zeros[variables[0]])
 	}
-	pieces := []*expr.Node{body}
+	pieces, isCut := []*expr.Node{body}, len(variables) <= mostNested
 	for _, v := range variables {
 		ends := q.ends(zeros[v])
-		if len(ends) == 2 || len(pieces)*(len(ends)-1) > mostPieces {
+		if tooMany := len(pieces)*(len(ends)-1) > mostPieces; len(ends) == 2 || tooMany {
+			isCut = isCut && !tooMany
 			continue
 		}
 		var finer []*expr.Node
@@ -47,13 +55,19 @@ func (q *Integrator) Mean(variables []*expr.Node, body *expr.Node) (mean *expr.N
 		}
 		pieces = finer
 	}
+	fineness, ok := 0, true
+	if !isCut {
+		if fineness, ok = q.finenessFor(variables, body); !ok {
+			return nil, ErrNarrow
+		}
+	}
 	for i, piece := range pieces {
 		pieces[i] = g.Mean(variables, piece)
 	}
-	return g.Sum(pieces...), true
+	return g.Sum(g.Refined(pieces, fineness)...), nil
 }
 
-func (q *Integrator) lineMean(v, body *expr.Node, zeros []zero) (mean *expr.Node, ok bool) {
+func (q *Integrator) lineMean(v, body *expr.Node, zeros []zero) (*expr.Node, error) {
 	g, ends, measure := q.g, q.ends(zeros), smoothLine
 	zeros = slices.DeleteFunc(zeros, func(z zero) bool { return !z.singular })
 	if len(zeros) > 0 {
@@ -72,11 +86,11 @@ func (q *Integrator) lineMean(v, body *expr.Node, zeros []zero) (mean *expr.Node
 		}
 		piece := q.between(lo, hi, v, shares[0], body, exact)
 		if measure == singularLine && !q.isIntegrable(shares, piece) {
-			return nil, false
+			return nil, ErrSingular
 		}
 		means = append(means, g.Mean(shares, piece))
 	}
-	return g.Sum(means...), true
+	return g.Sum(means...), nil
 }
 
 // between returns the integrand of one piece, in which v has gone a share of the way from lo to hi.

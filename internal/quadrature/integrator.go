@@ -66,23 +66,28 @@ func (q *Integrator) samples(formulas ...*expr.Node) (samples [][]float64) {
 	const count = 48
 	tape := expr.NewTape(formulas...)
 	for range count {
-		values := map[*expr.Node]float64{}
 		tape.Variable = q.Draw()
-		samples = append(samples, slices.Clone(tape.Eval(func(leaf *expr.Node) float64 {
-			if leaf.Kind == expr.Moved {
-				leaf = leaf.Args[0]
-			}
-			if _, drawn := values[leaf]; !drawn {
-				values[leaf] = q.random.Float64()
-				if leaf.Kind == expr.Axis || leaf.Kind == expr.Slot {
-					lo, hi := q.extent(leaf)
-					values[leaf] = lo + values[leaf]*(hi-lo)
-				}
-			}
-			return values[leaf]
-		})))
+		samples = append(samples, slices.Clone(tape.Eval(q.drawLeaves())))
 	}
 	return samples
+}
+
+// drawLeaves returns a function that gives all other leaves random values.
+func (q *Integrator) drawLeaves() func(leaf *expr.Node) float64 {
+	values := map[*expr.Node]float64{}
+	return func(leaf *expr.Node) float64 {
+		if leaf.Kind == expr.Moved {
+			leaf = leaf.Args[0]
+		}
+		if _, drawn := values[leaf]; !drawn {
+			values[leaf] = q.random.Float64()
+			if leaf.Kind == expr.Axis || leaf.Kind == expr.Slot {
+				lo, hi := q.extent(leaf)
+				values[leaf] = lo + values[leaf]*(hi-lo)
+			}
+		}
+		return values[leaf]
+	}
 }
 
 // span returns about the range of a formula. It is empty if the formula is NaN throughout.

@@ -60,15 +60,28 @@ func (q *Integrator) couples(variables []*expr.Node, body *expr.Node) bool {
 	})
 }
 
-// nestedMean takes one variable at a time, so that each line is cut where it should be.
-func (q *Integrator) nestedMean(variables []*expr.Node, body *expr.Node) (mean *expr.Node, ok bool) {
-	lines := map[*expr.Node]*expr.Node{}
-	for _, v := range variables {
-		lines[v] = q.Cube(1)[0]
+// NestedMean is Mean by one variable at a time, so that each line is cut where it should be.
+func (q *Integrator) NestedMean(variables []*expr.Node, body *expr.Node) (mean *expr.Node, err error) {
+	lines, order := map[*expr.Node]*expr.Node{}, make([]*expr.Node, len(variables))
+	for i, v := range variables {
+		order[i] = q.Cube(1)[0]
+		lines[v] = order[i]
 	}
-	mean, ok = q.replaced(body, lines), true
-	for i := 0; i < len(variables) && ok; i++ {
-		mean, ok = q.Mean([]*expr.Node{lines[variables[i]]}, mean)
+	body = q.replaced(body, lines)
+	mean = body
+	for i := 0; i < len(order) && err == nil; i++ {
+		// The inner lines' own cuts hide a pulse in the mean so far, and so it is looked for in the whole integrand too.
+		found := q.zeros(order[i:i+1], mean)
+		if i > 0 {
+			found = append(found, slices.DeleteFunc(q.zeros(order[i:i+1], body), func(z variableZero) bool {
+				return z.singular || slices.ContainsFunc(expr.Leaves(expr.Variable, z.root), func(v *expr.Node) bool { return slices.Contains(order[:i], v) })
+			})...)
+		}
+		var zeros []zero
+		for _, z := range found {
+			zeros = append(zeros, z.zero)
+		}
+		mean, err = q.lineMean(order[i], mean, zeros)
 	}
-	return mean, ok
+	return mean, err
 }

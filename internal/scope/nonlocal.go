@@ -35,6 +35,16 @@ func (s *Scope) LowerPart(tree *syntax.Node, more map[string]Value) Value {
 	return s.lower(tree)
 }
 
+// LowerTraced is LowerPart, which also returns the part's own trace.
+func (s *Scope) LowerTraced(tree *syntax.Node, more map[string]Value) (Value, *Trace) {
+	outer, own := s.trace, &Trace{}
+	s.trace = own
+	v := s.LowerPart(tree, more)
+	s.trace = outer
+	outer.include(own)
+	return v, own
+}
+
 // Derive returns the derivative of v along one axis, on behalf of a tree.
 func (s *Scope) Derive(n *syntax.Node, v, axis Value) Value { return s.derive(n, v, axis) }
 
