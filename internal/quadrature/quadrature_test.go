@@ -45,11 +45,11 @@ func TestFewNodesGiveRoughIntegrandsToManyDigits(t *testing.T) {
 		"a root":      {func(s *expr.Node) *expr.Node { return g.Div(x, g.Call("sqrt", g.Sub(one, g.Square(s)))) }, func(x float64) float64 { return x * math.Pi / 2 }},
 	} {
 		s := q.Cube(1)
-		mean, ok := q.Mean(s, c.body(s[0]))
+		mean, err := q.Mean(s, c.body(s[0]))
 		for _, x := range []float64{0.013, 0.3, 0.77, 0.95} {
 			const h = 1e-6
 			slope := (c.want(x+h) - c.want(x-h)) / (2 * h)
-			if got := at(mean, x, 32); !ok || !(math.Abs(got-c.want(x)) < 1e-9) {
+			if got := at(mean, x, 32); err != nil || !(math.Abs(got-c.want(x)) < 1e-9) {
 				t.Errorf("%s at %v: got %v, want %v", name, x, got, c.want(x))
 			} else if got := at(g.Derivative(mean, 0), x, 32); !(math.Abs(got-slope) < 1e-6*(1+math.Abs(slope))) {
 				t.Errorf("%s at %v: the slope is %v, want %v", name, x, got, slope)
