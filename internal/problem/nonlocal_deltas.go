@@ -151,7 +151,9 @@ func (r *reader) checkIntegrands() {
 
 // beyond returns the leaves of a formula whose excess is above some number.
 func (k Kink) beyond(excess int, formula *expr.Node) []*expr.Node {
-	return slices.DeleteFunc(expr.States(formula), func(leaf *expr.Node) bool { return leaf.Kind != expr.Field || k.excess(leaf.Index, leaf.Order) <= excess })
+	return slices.DeleteFunc(expr.States(formula), func(leaf *expr.Node) bool {
+		return leaf.Kind != expr.Field || k.excess(leaf.Index, leaf.Order) <= excess
+	})
 }
 
 // deltaIn returns a derivative in an integrand whose delta at a kink nothing cancels, or nil.
