@@ -86,11 +86,7 @@ func (p *Problem) Check(o Options) (*Description, error) {
 	if d.Outputs = slices.Concat(numbers, fields); in.Train.Goal != nil {
 		d.Goal = in.Train.Goal.Text
 	}
-	terms := slices.Clone(in.Terms)
-	for _, between := range in.Interfaces {
-		terms = append(terms, between.Term)
-	}
-	for _, t := range terms {
+	for _, t := range allTerms(in) {
 		term := Term{Name: t.Name}
 		for _, e := range t.Equations {
 			term.Equations = append(term.Equations, Equation{e.Name, e.Text, in.Print(e.Unmasked()), e.In})
@@ -98,6 +94,15 @@ func (p *Problem) Check(o Options) (*Description, error) {
 		d.Terms = append(d.Terms, term)
 	}
 	return d, nil
+}
+
+// allTerms returns the equations, the conditions, and what joins the materials.
+func allTerms(p *problem.Problem) []problem.Term {
+	terms := slices.Clone(p.Terms)
+	for _, between := range p.Interfaces {
+		terms = append(terms, between.Term)
+	}
+	return terms
 }
 
 func (p *Problem) constants() []Constant {
@@ -147,7 +152,11 @@ func withBounds(u problem.Unknown) string {
 
 func (p *Problem) describeTables() (lines []string) {
 	for _, t := range p.inner.Names.Tables {
-		line := fmt.Sprintf("%s(%s) from %s, %s", t.Name, strings.Join(t.Arguments, ", "), t.File, map[bool]string{false: "linear", true: "cubic"}[t.Cubic])
+		interpolation := "linear"
+		if t.Cubic {
+			interpolation = "cubic"
+		}
+		line := fmt.Sprintf("%s(%s) from %s, %s", t.Name, strings.Join(t.Arguments, ", "), t.File, interpolation)
 		for i, name := range t.Arguments {
 			lo, hi := t.Range(i)
 			line += fmt.Sprintf(", %d values of %s in [%.7g, %.7g]", len(t.Knots[i]), name, lo, hi)

@@ -129,11 +129,16 @@ func (e Equation) describe() []string {
 
 func (f DataFile) describe() string {
 	parts := []string{fmt.Sprintf("%s: %s from %d of %d rows", f.File, brief(f.Quantities), f.Used, f.Rows)}
-	for i, count := range []int{f.HeldOut, f.Unchosen, f.Outside, f.Empty, f.UnitRows} {
-		if count > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", count, []string{"held out", "not chosen", "outside the domain", "without a value", "of units skipped"}[i]))
+	note := func(rows int, fate string) {
+		if rows > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", rows, fate))
 		}
 	}
+	note(f.HeldOut, "held out")
+	note(f.Unchosen, "not chosen")
+	note(f.Outside, "outside the domain")
+	note(f.Empty, "without a value")
+	note(f.UnitRows, "of units skipped")
 	if len(f.UnusedColumns) > 0 {
 		parts = append(parts, "unused columns "+brief(f.UnusedColumns))
 	}

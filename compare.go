@@ -10,7 +10,6 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/model"
-	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/runfolder"
 )
 
@@ -91,23 +90,8 @@ type comparer struct {
 // Compare scores networks and classical methods against the problem's reference, or else against fv2 on a
 // finer grid. A method that cannot solve the problem is left out with a warning, if anything else remains.
 func Compare(ctx context.Context, p *Problem, o CompareOptions) (*Comparison, error) {
-	c := comparer{problem: p, Comparison: Comparison{
-		Title: p.inner.Title, Reference: "the problem's reference", Warnings: []string{}, Unknowns: p.inner.Names.Unknowns, Axes: p.inner.Axes,
-	}}
-	for _, run := range o.Runs {
-		if run.Model == nil || !slices.Equal(run.Model.Unknowns(), c.Unknowns) || !slices.EqualFunc(run.Model.Axes(), c.Axes, covers) {
-			return nil, mistake("%s has other axes, ranges or unknowns than the problem; name a run of this problem, with the same --set", run.Name)
-		}
-	}
-	selected, err := p.classicPoints(Selection{At: o.At})
+	c, selected, err := newComparer(p, o)
 	if err != nil {
-		return nil, err
-	}
-	if c.domain, _, err = p.fixParameters(selected); err != nil {
-		return nil, err
-	}
-	c.readReferences()
-	if err := c.placeProfiles(selected, o.At); err != nil {
 		return nil, err
 	}
 	if o.Schemes == nil {
@@ -127,30 +111,67 @@ func Compare(ctx context.Context, p *Problem, o CompareOptions) (*Comparison, er
 			return nil, err
 		}
 	}
+	if err := c.addRuns(o.Runs); err != nil {
+		return nil, err
+	}
+	if err := c.addSchemes(ctx, system, o.Schemes); err != nil {
+		return nil, err
+	}
+	return &c.Comparison, nil
+}
 
+// newComparer checks the runs, gathers what is known, and also returns the point that the options select.
+func newComparer(p *Problem, o CompareOptions) (*comparer, *Points, error) {
+	c := &comparer{problem: p, Comparison: Comparison{
+		Title: p.inner.Title, Reference: "the problem's reference", Warnings: []string{},
+		Unknowns: slices.Clone(p.inner.Names.Unknowns), Axes: slices.Clone(p.inner.Axes),
+	}}
 	for _, run := range o.Runs {
+		if run.Model == nil || !slices.Equal(run.Model.Unknowns(), c.Unknowns) || !slices.EqualFunc(run.Model.Axes(), c.Axes, covers) {
+			return nil, nil, mistake("%s has other axes, ranges or unknowns than the problem; name a run of this problem, with the same --set", run.Name)
+		}
+	}
+	selected, err := p.classicPoints(Selection{At: o.At})
+	if err != nil {
+		return nil, nil, err
+	}
+	if c.domain, _, err = p.fixParameters(selected); err != nil {
+		return nil, nil, err
+	}
+	c.readReferences()
+	return c, selected, c.placeProfiles(selected, o.At)
+}
+
+func (c *comparer) addRuns(runs []Run) error {
+	for _, run := range runs {
 		columns, err := run.Model.Columns()
 		if err != nil {
-			return nil, err
+			return err
 		}
 		c.add(Contender{Name: run.Name, Unknowns: run.Model.weights(), Seconds: run.Seconds, Columns: columns})
 		c.warnOfConstants(run)
 	}
+	return nil
+}
+
+// addSchemes only warns of one that cannot solve the problem, unless that leaves nothing to compare.
+func (c *comparer) addSchemes(ctx context.Context, system *balanceLaws, schemes []Scheme) error {
 	var failure error
-	for _, scheme := range o.Schemes {
-		r, err := system.solve(ctx, ClassicOptions{Scheme: scheme}, c.times())
-		if err == nil {
+	for _, scheme := range schemes {
+		switch r, err := system.solve(ctx, ClassicOptions{Scheme: scheme}, c.times()); {
+		case err == nil:
 			c.add(Contender{Name: schemeName(r.Scheme), Scheme: &r.Scheme, Unknowns: r.Unknowns, Seconds: r.Seconds, Columns: r.Columns})
-		} else if failure = cmp.Or(failure, err); IsMistake(err) {
+		case IsMistake(err):
+			failure = cmp.Or(failure, err)
 			c.Warnings = append(c.Warnings, fmt.Sprintf("%s is left out: %v", schemeName(scheme), err))
-		} else {
-			return nil, err
+		default:
+			return err
 		}
 	}
 	if len(c.Contenders) == 0 {
-		return nil, cmp.Or(failure, mistake("there is nothing to compare; give a run or a scheme"))
+		return cmp.Or(failure, mistake("there is nothing to compare; give a run or a scheme"))
 	}
-	return &c.Comparison, nil
+	return nil
 }
 
 func covers(run, own Axis) bool { return run.Name == own.Name && run.Lo <= own.Lo && own.Hi <= run.Hi }
@@ -178,85 +199,6 @@ func (c *comparer) warnOfConstants(run Run) {
 			}
 		}
 	}
-}
-
-// readReferences keeps what the references know at the parameters' values.
-func (c *comparer) readReferences() {
-	references, axes := slices.Clone(c.problem.inner.References), c.domain.Names.Axes
-	for i := range references {
-		for axis, a := range axes {
-			if a.Role == Parameter { // the reference's own pins come last, and so prevail
-				references[i].At = append([]problem.Bound{{Axis: axis, Lo: a.Lo, Hi: a.Lo}}, references[i].At...)
-			}
-		}
-	}
-	c.points, c.known = make([][]float64, len(c.Unknowns)), make([][]float64, len(c.Unknowns))
-	for j := range c.Unknowns {
-		points, values := model.Known(axes, references, j)
-		for row, value := range values {
-			if point := points[row*len(axes):][:len(axes)]; c.domain.Contains(point) {
-				c.points[j], c.known[j] = append(c.points[j], point...), append(c.known[j], value)
-			}
-		}
-	}
-}
-
-// placeProfiles runs them along the first axis of space, by default at the last time that has a reference.
-func (c *comparer) placeProfiles(selected *Points, at string) error {
-	if c.Across = c.problem.axisOf(Space); c.Across < 0 {
-		c.Across = max(0, c.problem.axisOf(Time))
-	}
-	c.Through = selected.Append(nil, 0, 1)
-	if !c.domain.Contains(c.Through) {
-		return mistake("--at %s lies outside the domain; give values within the axes' ranges", at)
-	}
-	if time := c.problem.axisOf(Time); time >= 0 && c.Through[time] == c.Axes[time].Hi {
-		if levels := c.problem.ReferenceLevels(c.Unknowns[0], time); len(levels) > 0 {
-			c.Through[time] = levels[len(levels)-1]
-		}
-	}
-	for _, name := range c.Unknowns {
-		c.Known = append(c.Known, c.problem.ReferenceAlong(name, c.Across, c.Through))
-	}
-	return nil
-}
-
-// solveReference stands in for a reference, along the profiles.
-func (c *comparer) solveReference(ctx context.Context, system *balanceLaws, schemes []Scheme) error {
-	const finer, count = 4, 2001
-	fine := Scheme{Method: "fv2", Cells: 400}
-	for _, s := range schemes {
-		fine.Cells = min(MaxCells, max(fine.Cells, finer*s.Cells*(s.Degree+1)))
-	}
-	r, err := system.solve(ctx, ClassicOptions{Scheme: fine}, c.times())
-	if err != nil {
-		return err
-	}
-	time := c.problem.axisOf(Time)
-	c.Reference = fmt.Sprintf("%s, at %s = %g", schemeName(fine), c.Axes[time].Name, c.Through[time])
-	values := make([]float64, len(c.Unknowns))
-	for i := range count {
-		point := slices.Clone(c.Through)
-		point[c.Across] = model.Coordinate(c.Axes[c.Across], float64(i), count-1)
-		r.Columns.evalSerial(values, point)
-		for j, value := range values {
-			c.points[j], c.known[j] = append(c.points[j], point...), append(c.known[j], value)
-			c.Known[j] = append(c.Known[j], Known{point[c.Across], value})
-		}
-	}
-	return nil
-}
-
-// times lists those of the profiles and of all that is known.
-func (c *comparer) times() []float64 {
-	time := c.problem.axisOf(Time)
-	times := []float64{c.Through[time]}
-	for _, points := range c.points {
-		for i := time; i < len(points); i += len(c.Axes) {
-			times = append(times, points[i])
-		}
-	}
-	return times
 }
 
 // add scores a contender.

@@ -3,7 +3,11 @@ package gridless
 import (
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
@@ -98,16 +102,21 @@ func (r *Result) addFindings(outcome *train.Outcome) {
 		}
 	}
 	if c := found.Covariance; c != nil && c.RawMatrix().Rows == len(r.fitNames) {
-		for i, name := range r.fitNames {
-			fitted := r.Fit[name]
-			fitted.Stderr, fitted.Correlation = defined(math.Sqrt(c.At(i, i))), map[string]float64{}
-			for j, other := range r.fitNames {
-				if correlation := c.At(i, j) / math.Sqrt(c.At(i, i)*c.At(j, j)); i != j && !notFinite(correlation) {
-					fitted.Correlation[other] = correlation
-				}
+		r.addStandardErrors(c)
+	}
+}
+
+// addStandardErrors takes those of the fitted numbers, and their correlations, from their covariance.
+func (r *Result) addStandardErrors(c mat.Matrix) {
+	for i, name := range r.fitNames {
+		fitted := r.Fit[name]
+		fitted.Stderr, fitted.Correlation = defined(math.Sqrt(c.At(i, i))), map[string]float64{}
+		for j, other := range r.fitNames {
+			if correlation := c.At(i, j) / math.Sqrt(c.At(i, i)*c.At(j, j)); i != j && !notFinite(correlation) {
+				fitted.Correlation[other] = correlation
 			}
-			r.Fit[name] = fitted
 		}
+		r.Fit[name] = fitted
 	}
 }
 
@@ -130,24 +139,29 @@ func (r *Result) Measurements(mostRows int) (all []Measurement, err error) {
 			if m.Model, err = r.compile([]*expr.Node{s.Formula}, []string{s.Name}); err != nil {
 				return nil, err
 			}
-			present, seen := 0, 0
-			for _, value := range s.Values {
-				if !math.IsNaN(value) {
-					present++
-				}
-			}
-			for row, value := range s.Values {
-				if math.IsNaN(value) {
-					continue
-				}
-				if seen++; (seen-1)%(1+(present-1)/max(mostRows, 1)) == 0 {
-					if m.Points, m.Values = append(m.Points, set.Points[row*axes:][:axes]...), append(m.Values, value); row < set.Fitted {
-						m.Fitted++
-					}
+			for _, row := range thinnedRows(s.Values, mostRows) {
+				m.Points, m.Values = append(m.Points, set.Points[row*axes:][:axes]...), append(m.Values, s.Values[row])
+				if row < set.Fitted {
+					m.Fitted++
 				}
 			}
 			all = append(all, m)
 		}
 	}
 	return all, nil
+}
+
+// thinnedRows returns at most so many of the rows that have a value, evenly spaced among them.
+func thinnedRows(values []float64, most int) (rows []int) {
+	present := floats.Count(num.Finite, values)
+	stride, seen := num.CeilDiv(present, max(most, 1)), 0
+	for row, value := range values {
+		if num.Finite(value) {
+			if seen%stride == 0 {
+				rows = append(rows, row)
+			}
+			seen++
+		}
+	}
+	return rows
 }

@@ -42,59 +42,70 @@ func Diagnose(ctx context.Context, p *Problem, o Options) (*Diagnosis, error) {
 	if o.Start.IsZero() {
 		o.Start = time.Now()
 	}
-	if o.Cluster != nil {
-		return nil, mistake("MPI ranks cannot share a diagnosis; leave out Cluster")
-	}
+	o.Seconds = cmp.Or(o.Seconds, p.inner.Train.Seconds, diagnosisSeconds)
 	surrogate, err := p.surrogate(o)
 	if err != nil {
 		return nil, err
 	}
-	o.Seconds = cmp.Or(o.Seconds, p.inner.Train.Seconds, diagnosisSeconds)
-	chosen, err := (&Problem{surrogate.Problem}).plan(o)
+	outcome, tolerance, err := fitSurrogate(ctx, surrogate, o)
 	if err != nil {
 		return nil, err
 	}
-	planned, ok := chosen.(*collocation)
-	if !ok {
-		return nil, mistake("diagnose needs a bounded domain")
-	}
-	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
-	if o.Progress != nil {
-		options.Progress = func(step train.Progress) { o.Progress(Progress(step)) }
-	}
-	outcome, err := train.Solve(ctx, planned.Plan, options)
-	if err := cmp.Or(err, ctx.Err()); err != nil {
-		return nil, err
-	} else if outcome.Findings.Draws == nil {
-		return nil, errors.New("the data could not be fitted: " + outcome.Reason)
-	}
-	verdicts, err := surrogate.Examine(outcome, planned.Tolerance)
+	verdicts, err := surrogate.Examine(outcome, tolerance)
 	if err != nil {
 		return nil, inputError{err}
 	}
 	d := &Diagnosis{Sufficient: true, Equations: map[string]Verdict{}, Data: misfitsOf(surrogate.Problem, outcome.Findings), Warnings: p.dataWarnings()}
 	for i, e := range p.inner.Terms[0].Equations {
-		name := e.Name
-		if slices.Contains(d.Names, name) {
-			name = fmt.Sprintf("%s (%d)", name, i+1)
-		}
-		d.Names, d.Equations[name], d.Sufficient = append(d.Names, name), verdicts[i], d.Sufficient && verdicts[i].Sufficient
-	}
-	for _, name := range d.Names {
-		if v := d.Equations[name]; v.Sufficient && v.Detectable == 1 {
-			d.Warnings = append(d.Warnings, name+" is hardly tested: the data are too few or too noisy for its derivatives")
-		}
+		d.add(e.Name, verdicts[i])
 	}
 	const rough = 0.03
 	if outcome.Findings.Distance > rough {
 		d.Warnings = append(d.Warnings, "the fit to the data is rough, and so may the diagnosis be: "+outcome.Reason)
 	}
-	d.Questions, d.Seconds = d.answer(), float64(time.Since(o.Start).Microseconds())/1e6
+	d.Questions, d.Seconds = d.answer(), seconds(time.Since(o.Start))
 	return d, nil
 }
 
+// fitSurrogate trains on the data alone, and also returns the tolerance that it aimed at.
+func fitSurrogate(ctx context.Context, s *diagnosis.Surrogate, o Options) (outcome *train.Outcome, tolerance float64, err error) {
+	chosen, err := (&Problem{s.Problem}).plan(o)
+	if err != nil {
+		return nil, 0, err
+	}
+	planned, ok := chosen.(*collocation)
+	if !ok {
+		return nil, 0, mistake("diagnose needs a bounded domain")
+	}
+	outcome, err = train.Solve(ctx, planned.Plan, o.training())
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return nil, 0, err
+	}
+	if outcome.Findings.Draws == nil {
+		return nil, 0, errors.New("the data could not be fitted: " + outcome.Reason)
+	}
+	return outcome, planned.Tolerance, nil
+}
+
+// add records the verdict on the next equation.
+func (d *Diagnosis) add(name string, v Verdict) {
+	if slices.Contains(d.Names, name) {
+		name = fmt.Sprintf("%s (%d)", name, len(d.Names)+1)
+	}
+	d.Names = append(d.Names, name)
+	d.Equations[name] = v
+	d.Sufficient = d.Sufficient && v.Sufficient
+	if isHardlyTested(v) {
+		d.Warnings = append(d.Warnings, name+" is hardly tested: the data are too few or too noisy for its derivatives")
+	}
+}
+
+func isHardlyTested(v Verdict) bool { return v.Sufficient && v.Detectable == 1 }
+
 func (p *Problem) surrogate(o Options) (*diagnosis.Surrogate, error) {
 	switch in := p.inner; {
+	case o.Cluster != nil:
+		return nil, mistake("MPI ranks cannot share a diagnosis; leave out Cluster")
 	case len(in.Data) == 0:
 		return nil, mistake("diagnose needs measurements; add the key data")
 	case len(in.Terms[0].Equations) == 0:

@@ -64,12 +64,15 @@ func (d *Diagnosis) trust() (lines []string) {
 }
 
 func (d *Diagnosis) sufficiency() []string {
-	lines := []string{map[bool]string{true: "yes, as far as these data show", false: "no"}[d.Sufficient]}
+	lines := []string{"no"}
+	if d.Sufficient {
+		lines[0] = "yes, as far as these data show"
+	}
 	for _, name := range d.Names {
 		switch v := d.Equations[name]; {
 		case v.Supplies != "":
 			lines = append(lines, fmt.Sprintf("%s is not tested: it gives %s, which has no data", name, v.Supplies))
-		case v.Sufficient && v.Detectable == 1:
+		case isHardlyTested(v):
 			lines = append(lines, name+" is hardly tested")
 		case v.Sufficient:
 			lines = append(lines, fmt.Sprintf("%s holds; a term above about %.2g%% of its own would show", name, 100*v.Detectable))

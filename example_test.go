@@ -128,3 +128,49 @@ func ExampleReadModel() {
 	// x space -1 1
 	// t time 0 2
 }
+
+func ExampleProblem_Check() {
+	problem, err := gridless.Parse(`
+domain: {x: [0, 1]}
+constants: {k: 3}
+unknowns: [u]
+equations: [k*u_xx = 6]
+conditions: {boundary: u = 0}`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	description, err := problem.Check(gridless.Options{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, term := range description.Terms {
+		fmt.Printf("%s: %s\n", term.Name, term.Equations[0].Text)
+	}
+	// Output:
+	// equations: k*u_xx = 6
+	// x = 0: u = 0
+	// x = 1: u = 0
+}
+
+// A wave that has moved on by a quarter of its length has its crest at x = 0.5.
+func ExampleClassic() {
+	problem, err := gridless.Parse(`
+domain: {x: {range: [0, 1], periodic: true}, t: [0, 0.25]}
+unknowns: [u]
+equations: [u_t + u_x = 0]
+conditions: {t = 0: u = sin(2*pi*x)}`)
+	if err != nil {
+		log.Fatal(err)
+	}
+	scheme := gridless.Scheme{Method: "dg", Degree: 3, Cells: 40}
+	result, err := gridless.Classic(context.Background(), problem, gridless.ClassicOptions{Scheme: scheme})
+	if err != nil {
+		log.Fatal(err)
+	}
+	value := make([]float64, 1)
+	if err := result.Columns.Eval(value, []float64{0.5, 0.25}); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%.3f\n", value[0])
+	// Output: 1.000
+}

@@ -28,14 +28,17 @@ func (r *Result) Fitted() []Fitted {
 func (r *Result) addFit(outcome *train.Outcome) error {
 	numbers, err := r.Model.inner.Numbers()
 	for i, n := range numbers {
-		fitted := Fitted{Name: n.Label, Value: n.Value}
 		if notFinite(n.Value) {
 			continue
-		} else if r.EstimatedError != nil && outcome.Eigenvalues != nil {
+		}
+		fitted := Fitted{Name: n.Label, Value: n.Value}
+		switch {
+		case r.EstimatedError == nil:
+		case outcome.Eigenvalues != nil:
 			fitted.Error = new(outcome.Eigenvalues[i])
-		} else if r.EstimatedError != nil && outcome.Findings != nil && outcome.Findings.NumberErrors != nil {
+		case outcome.Findings != nil && outcome.Findings.NumberErrors != nil:
 			fitted.Error = new(outcome.Findings.NumberErrors[i])
-		} else if r.EstimatedError != nil {
+		default:
 			fitted.Error = new(outcome.Distances[n.Field])
 		}
 		if r.Problem.inner.Eigen != nil {

@@ -91,6 +91,9 @@ func checkLayered(runs []Run) (layers, units int, err error) {
 	}
 	layers = math.MaxInt
 	for _, run := range runs {
+		if run.Model == nil {
+			return 0, 0, mistake("the run %q has no model", run.Name)
+		}
 		m, first := run.Model.inner, runs[0].Model.inner
 		depth, _ := m.Pieces[0].Ansatz.Extent()
 		widest := 0
@@ -119,7 +122,7 @@ func sharedPoints(runs []Run, s Selection, units int) (shared []float64, err err
 	const usualPoints = 4096
 	m := runs[0].Model
 	var points []float64
-	if s.At == "" && s.Grid == "" && s.Table == nil {
+	if s.isEmpty() {
 		points = slices.Concat(sample.NewRegion(m.Axes(), problem.Place{}, nil).Spread(1, max(usualPoints, usualPointsPerUnit*units))...)
 	} else if chosen, err := m.Points(s); err != nil {
 		return nil, err

@@ -73,6 +73,7 @@ func TestLayersOfOtherShapes(t *testing.T) {
 	}
 	for cause, runs := range map[string][]Run{
 		"there are 1":          {gated},
+		"has no model":         {gated, {Name: "empty"}},
 		"other axes":           {gated, layeredRun(t, 1, "domain.z=[0, 1]")},
 		"only 0 of the points": {gated, layeredRun(t, 1, "domain.x=[2, 3]")},
 	} {

@@ -14,8 +14,14 @@ import (
 // Model is a solved problem. It does not change, and is safe for concurrent use.
 type Model struct{ inner *model.Model }
 
-// Axis is one coordinate of a point. Its fields are Name, Role (Space, Time or Parameter), Lo, Hi,
-// Periodic, Log, and Vector, which names the vector axis x that x1, x2, ... are components of.
+// Axis is one coordinate of a point. Its fields are:
+//
+//   - Name, and Role, which is [Space], [Time] or [Parameter].
+//   - Lo and Hi, its range, and Periodic and Log, as in the file.
+//   - Vector, which names the vector axis x that x1, x2, ... are components of.
+//   - Shape, the shape as typed that confines it, if any. Lo and Hi are then its bounds.
+//   - Values, which is nil unless it is a parameter that takes only some.
+//   - OpenBelow and OpenAbove, for an end at infinity. Lo or Hi is then how far the solution reaches from Around.
 type Axis = problem.Axis
 
 // The roles of an axis.

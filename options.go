@@ -9,6 +9,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/train"
 )
 
 // MaxThreads is the most threads that a run may ask for.
@@ -88,16 +89,28 @@ func (o Options) validate() error {
 	return nil
 }
 
+// training returns the part of the options that the trainer takes as it is.
+func (o Options) training() train.Options {
+	options := train.Options{Threads: o.Threads, GPU: o.usesGPU(), Start: o.Start}
+	if o.Progress != nil {
+		options.Progress = func(step train.Progress) { o.Progress(Progress(step)) }
+	}
+	return options
+}
+
+func (o Options) usesGPU() bool { return o.Device == "cuda" }
+
 // plan applies the options to a copy of the problem.
 func (p *Problem) plan(o Options) (method, error) {
 	if err := o.validate(); err != nil {
 		return nil, err
 	}
-	if e := p.inner.Using(expr.Mean); e != nil && o.Device == "cuda" {
+	if e := p.inner.Using(expr.Mean); e != nil && o.usesGPU() {
 		return nil, problem.Mistakes{p.inner.MistakeAt(e.Position, "the GPU engine cannot run integrals or fractional derivatives yet", "use --device cpu")}
 	}
 	changed := *p.inner
-	changed.Causal = changed.Causal && o.Device != "cuda" // whose engine cannot look back on earlier windows, and so takes all of time at once
+	// The GPU engine cannot look back on earlier windows, and so takes all of time at once.
+	changed.Causal = changed.Causal && !o.usesGPU()
 	t := &changed.Train
 	t.Tolerance, t.Seconds = cmp.Or(o.Tolerance, t.Tolerance), cmp.Or(o.Seconds, t.Seconds)
 	t.Steps, t.Seed = cmp.Or(o.Steps, t.Steps), cmp.Or(o.Seed, t.Seed)

@@ -112,24 +112,14 @@ func notFinite(value float64) bool { return math.IsNaN(value) || math.IsInf(valu
 
 func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
 	r = &Result{
-		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: float64(elapsed.Microseconds()) / 1e6,
+		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: seconds(elapsed),
 		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
 		Problem: p, Model: &Model{outcome.Model}, errorMap: outcome.ErrorMap, GoalError: outcome.Goal,
+		EstimatedError: estimatesByName(p.inner.Unknowns, outcome.Estimate),
 	}
 	for _, warning := range outcome.Warnings {
 		if !slices.Contains(r.Warnings, warning) {
 			r.Warnings = append(r.Warnings, warning)
-		}
-	}
-	if len(outcome.Estimate) > 0 && !slices.ContainsFunc(outcome.Estimate, notFinite) {
-		r.EstimatedError = map[string]float64{}
-		for i, u := range p.inner.Unknowns {
-			if !u.Auxiliary {
-				r.EstimatedError[u.Name] = outcome.Estimate[i]
-			}
-			if field, _ := problem.ComplexField(u.Name); field != "" {
-				r.EstimatedError[field] = outcome.Estimate[i]
-			}
 		}
 	}
 	for _, step := range outcome.History {
@@ -143,4 +133,21 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 	err = cmp.Or(err, r.addOutputs(outcome), r.addFit(outcome))
 	r.addFindings(outcome)
 	return r, err
+}
+
+// estimatesByName returns nil unless all are finite. A complex field gets the one that its parts share.
+func estimatesByName(unknowns []problem.Unknown, estimates []float64) map[string]float64 {
+	if len(estimates) == 0 || slices.ContainsFunc(estimates, notFinite) {
+		return nil
+	}
+	named := map[string]float64{}
+	for i, u := range unknowns {
+		if !u.Auxiliary {
+			named[u.Name] = estimates[i]
+		}
+		if field, _ := problem.ComplexField(u.Name); field != "" {
+			named[field] = estimates[i]
+		}
+	}
+	return named
 }

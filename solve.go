@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"time"
-
-	"github.com/gridless-pde/gridless/internal/train"
 )
 
 // Solve trains a network on the problem. A run that misses its tolerance or is
@@ -24,12 +22,12 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	if err = o.Cluster.Agree(err); err != nil {
 		return nil, err
 	}
-	options := train.Options{Threads: o.Threads, GPU: o.Device == "cuda", Start: o.Start}
-	if err = o.Cluster.enlist(m, o, &options); err != nil {
-		return nil, err
-	}
 	if o.Cluster.Rank() > 0 {
 		o.Output, o.Progress = "", nil
+	}
+	options := o.training()
+	if err = o.Cluster.enlist(m, o, &options); err != nil {
+		return nil, err
 	}
 	var folder *lockedFolder
 	var earlier time.Duration
@@ -45,9 +43,7 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if o.Progress != nil {
-		options.Progress = func(step train.Progress) { o.Progress(Progress(step)) }
-	}
+
 	result, failure, err := m.solve(ctx, p, options, func() time.Duration { return time.Since(o.Start) + earlier })
 	if result == nil {
 		return nil, failure
@@ -63,3 +59,6 @@ func Solve(ctx context.Context, p *Problem, o Options) (*Result, error) {
 	}
 	return result, cmp.Or(err, failure)
 }
+
+// seconds rounds a duration to microseconds, which keeps JSON short.
+func seconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1e6 }

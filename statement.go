@@ -29,11 +29,7 @@ func (p *Problem) Statement() Statement {
 	if objective != nil {
 		s.Objective = objective.Text
 	}
-	terms := slices.Clone(p.inner.Terms)
-	for _, between := range p.inner.Interfaces {
-		terms = append(terms, between.Term)
-	}
-	for i, term := range terms {
+	for i, term := range allTerms(p.inner) {
 		var equations []Equation
 		for _, e := range term.Equations {
 			if objective != nil && e.Position == objective.Position {

@@ -3,8 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -23,27 +21,15 @@ func checkCommand() *cobra.Command {
 			if err == nil {
 				description, err = problem.Check(flags.options)
 			}
-			if mistakes, ok := errors.AsType[gridless.Mistakes](err); ok && flags.json {
-				return cmp.Or(writeMistakes(mistakes), err)
+			if _, positioned := errors.AsType[gridless.Mistakes](err); positioned && flags.json {
+				return cmp.Or(writeMistakes(err), err)
 			} else if err != nil {
 				return err
 			}
 			warn(description.Warnings...)
-			if flags.json {
-				return writeJSON(os.Stdout, description)
-			}
-			_, err = fmt.Print(description)
-			return err
+			return show(description, flags.json)
 		}),
 	}
 	flags.declare(command)
 	return command
-}
-
-func writeMistakes(mistakes gridless.Mistakes) error {
-	var list []map[string]any
-	for _, m := range mistakes {
-		list = append(list, map[string]any{"file": m.File, "line": m.Line, "column": m.Column, "cause": m.Cause, "remedy": m.Remedy})
-	}
-	return writeJSON(os.Stdout, map[string]any{"mistakes": list})
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"math"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -51,20 +50,4 @@ func classicCommand() *cobra.Command {
 	flags.Func("threads", "use at most this `count` of threads, which does not change the result (default: all cores)", whole(&o.Threads, 0, gridless.MaxThreads))
 	points.declare(command)
 	return command
-}
-
-func declareCells(command *cobra.Command, cells *int, initial int, usage string) {
-	*cells = initial
-	command.Flags().Func("cells", usage, whole(cells, gridless.MinCells, gridless.MaxCells))
-}
-
-func declareOverrides(command *cobra.Command, overrides *[]string) {
-	command.Flags().StringArrayVar(overrides, "set", nil, "set any key of the file, as in constants.nu=0.1 (`KEY=VALUE`, repeatable)")
-}
-
-func loadProblem(path string, overrides []string) (*gridless.Problem, error) {
-	if path == "-" {
-		return gridless.Read("stdin", os.Stdin, overrides...)
-	}
-	return gridless.Load(path, overrides...)
 }

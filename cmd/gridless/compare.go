@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -40,14 +39,14 @@ func compareCommand() *cobra.Command {
 }
 
 func (f *compareFlags) run(command *cobra.Command, args []string) error {
-	switch first := slices.Index(args, "-"); {
+	switch {
 	case len(args) == 0:
 		return misuse("name a problem file, as in: gridless compare sod.yaml sod.out")
-	case first >= 0 && slices.Contains(args[first+1:], "-"):
+	case readsStdinTwice(args...):
 		return misuse("standard input can hold only one of the files")
 	case f.output != "" && !strings.EqualFold(filepath.Ext(f.output), ".png"):
 		return misuse("the plot is a PNG file; end the name after -o with .png")
-	case f.output == "" && first == 0:
+	case f.output == "" && args[0] == "-":
 		f.output = "stdin.compare.png"
 	case f.output == "":
 		f.output = strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0])) + ".compare.png"
@@ -69,23 +68,10 @@ func (f *compareFlags) run(command *cobra.Command, args []string) error {
 		return err
 	}
 	warn(comparison.Warnings...)
-	if f.json {
-		err = writeJSON(os.Stdout, comparison)
-	} else {
-		_, err = fmt.Print(comparison)
-	}
-	if err != nil {
+	if err := show(comparison, f.json); err != nil {
 		return err
 	}
 	return f.plot(comparison)
-}
-
-func openRun(path string) (gridless.Run, error) {
-	if path != "-" {
-		return gridless.OpenRun(path)
-	}
-	model, err := openModel(path)
-	return gridless.Run{Name: "stdin", Model: model}, err
 }
 
 func (f *compareFlags) plot(comparison *gridless.Comparison) error {

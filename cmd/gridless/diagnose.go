@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -34,11 +32,8 @@ func diagnoseCommand(start time.Time) *cobra.Command {
 			if display.close(); err != nil {
 				return err
 			}
-			if warn(diagnosis.Warnings...); flags.json {
-				return writeJSON(os.Stdout, diagnosis)
-			}
-			_, err = fmt.Print(diagnosis)
-			return err
+			warn(diagnosis.Warnings...)
+			return show(diagnosis, flags.json)
 		}),
 	}
 	flags.declare(command)

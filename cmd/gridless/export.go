@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -49,10 +47,8 @@ func (f *exportFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	ctx, stop := signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(command)
 	defer stop()
-	// A second signal ends the program at once.
-	context.AfterFunc(ctx, stop)
 	return f.withSelection(func(s gridless.Selection) error {
 		summary, err := export.File(ctx, f.output, model, export.Options{Expressions: args[1:], Points: s, Name: f.name})
 		if errors.Is(err, context.Canceled) {

@@ -59,3 +59,12 @@ func (f *problemFlags) load(command *cobra.Command, path string) (*gridless.Prob
 	}
 	return loadProblem(path, f.overrides)
 }
+
+func declareOverrides(command *cobra.Command, overrides *[]string) {
+	command.Flags().StringArrayVar(overrides, "set", nil, "set any key of the file, as in constants.nu=0.1 (`KEY=VALUE`, repeatable)")
+}
+
+func declareCells(command *cobra.Command, cells *int, initial int, usage string) {
+	*cells = initial
+	command.Flags().Func("cells", usage, whole(cells, gridless.MinCells, gridless.MaxCells))
+}

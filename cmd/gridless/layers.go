@@ -1,10 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"github.com/gridless-pde/gridless"
@@ -33,7 +29,7 @@ func layersCommand() *cobra.Command {
 func (f *layersFlags) run(command *cobra.Command, args []string) error {
 	if err := f.checkArguments(command, args, "model", "two or more runs, as in: gridless layers a.out b.out"); err != nil {
 		return err
-	} else if first := slices.Index(args, "-"); first >= 0 && (f.points == "-" || slices.Contains(args[first+1:], "-")) {
+	} else if readsStdinTwice(append(args, f.points)...) {
 		return misuse("standard input can hold only one of the files")
 	}
 	runs := make([]gridless.Run, len(args))
@@ -47,10 +43,7 @@ func (f *layersFlags) run(command *cobra.Command, args []string) error {
 		comparison, err := gridless.CompareLayers(runs, gridless.LayerOptions{Keep: f.keep, Points: s})
 		if err != nil {
 			return err
-		} else if f.json {
-			return writeJSON(os.Stdout, comparison)
 		}
-		_, err = fmt.Print(comparison)
-		return err
+		return show(comparison, f.json)
 	})
 }

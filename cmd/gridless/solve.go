@@ -2,16 +2,11 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"strings"
-	"syscall"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -44,7 +39,7 @@ func solveCommand(start time.Time) *cobra.Command {
 				return nil
 			}
 			if exit, _ := errors.AsType[exitError](err); f.json && (gridless.IsMistake(err) || exit.code == exitMistake) {
-				return cmp.Or(writeMistake(err), err)
+				return cmp.Or(writeMistakes(err), err)
 			}
 			return err
 		}),
@@ -65,17 +60,8 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if f.options.Output == "" && command.Flags().Changed("output") {
-		return misuse("-o cannot be empty; name a folder")
-	}
-	if f.options.Cluster != nil && (args[0] == "-" || f.from == "-") {
-		return misuse("standard input reaches only one of the MPI ranks; name a file that all can read")
-	}
-	problem, err := f.load(command, args[0])
-	if err == nil {
-		err = f.openFrom(command, args[0])
-	}
-	if err = f.options.Cluster.Agree(err); err != nil {
+	problem, err := f.readInputs(command, args[0])
+	if err != nil {
 		return err
 	}
 	known := problem.Warnings()
@@ -83,10 +69,8 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 		warn(known...)
 	}
 
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := untilSignal(command)
 	defer stop()
-	// A second signal ends the program at once.
-	context.AfterFunc(ctx, stop)
 
 	display.annealed = problem.Annealed()
 	o := f.options
@@ -116,6 +100,21 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 	return nil
 }
 
+// readInputs loads the problem and any model to start from. All ranks fail if one does.
+func (f *solveFlags) readInputs(command *cobra.Command, path string) (*gridless.Problem, error) {
+	if f.options.Output == "" && command.Flags().Changed("output") {
+		return nil, misuse("-o cannot be empty; name a folder")
+	}
+	if f.options.Cluster != nil && (path == "-" || f.from == "-") {
+		return nil, misuse("standard input reaches only one of the MPI ranks; name a file that all can read")
+	}
+	problem, err := f.load(command, path)
+	if err == nil {
+		err = f.openFrom(command, path)
+	}
+	return problem, f.options.Cluster.Agree(err)
+}
+
 // speaks reports whether this process prints, and gives the exit code. Of several, only the first does.
 func (f *solveFlags) speaks() bool { return f.options.Cluster.Rank() == 0 }
 
@@ -130,15 +129,6 @@ func (f *solveFlags) openFrom(command *cobra.Command, problem string) (err error
 	return err
 }
 
-// writeMistake prints an error of the input as check does, with no position if it has none.
-func writeMistake(err error) error {
-	mistakes, positioned := errors.AsType[gridless.Mistakes](err)
-	if !positioned {
-		mistakes = gridless.Mistakes{{Cause: err.Error()}}
-	}
-	return writeMistakes(mistakes)
-}
-
 func defaultFolder(path string) string {
 	name := filepath.Base(path)
 	if path == "-" {
@@ -147,44 +137,4 @@ func defaultFolder(path string) string {
 		name = strings.TrimSuffix(name, extension)
 	}
 	return name + ".out"
-}
-
-func printResult(r *gridless.Result, folder string) error {
-	w := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(w, "%s: %s\n%d steps, %d weights, %.1f s\n\nunknown\testimated error", r.Status, r.Reason, r.Steps, r.Weights, r.Seconds)
-	if len(r.Reference) > 0 {
-		fmt.Fprint(w, "\terror against the reference\trelative L2\tMSE\tmax")
-	}
-	for _, name := range r.Model.Fields() {
-		var estimate *float64
-		if value, ok := r.EstimatedError[name]; ok {
-			estimate = &value
-		}
-		fmt.Fprintf(w, "\n%s\t%s", name, figure(estimate))
-		if score := r.Reference[name]; len(r.Reference) > 0 {
-			fmt.Fprintf(w, "\t%s\t%s\t%s\t%s", figure(score.RelativeToVariation), figure(score.RelativeL2), figure(score.MSE), figure(score.Max))
-		}
-	}
-	if len(r.Fit) > 0 {
-		fmt.Fprint(w, "\n\nnumber\tvalue\testimated error\tstandard error")
-	}
-	for _, fitted := range r.Fitted() {
-		fmt.Fprintf(w, "\n%s\t%.7g\t%s\t%s", fitted.Name, fitted.Value, figure(fitted.Error), figure(fitted.Stderr))
-	}
-	printFindings(w, r)
-	if len(r.Outputs) > 0 {
-		fmt.Fprint(w, "\n\noutput\tvalue\testimated error")
-	}
-	for _, output := range r.OutputList() {
-		fmt.Fprintf(w, "\n%s\t%.7g\t%s", output.Name, output.Value, figure(output.Error))
-	}
-	fmt.Fprintf(w, "\n\nwrote %s\n", folder)
-	return w.Flush()
-}
-
-func figure(value *float64) string {
-	if value == nil {
-		return "none"
-	}
-	return fmt.Sprintf("%.1e", *value)
 }

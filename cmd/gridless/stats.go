@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"strings"
 
@@ -59,13 +58,10 @@ func (f *statsFlags) run(command *cobra.Command, args []string) error {
 		if err != nil {
 			return err
 		}
-		switch warn(statistics.Warnings...); {
-		case f.json:
-			return writeJSON(os.Stdout, statistics)
-		case f.csv || len(statistics.Points) != 1:
+		warn(statistics.Warnings...)
+		if !f.json && (f.csv || len(statistics.Points) != 1) {
 			return statistics.WriteCSV(os.Stdout)
 		}
-		_, err = fmt.Print(statistics)
-		return err
+		return show(statistics, f.json)
 	})
 }

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/gridless-pde/gridless"
+)
+
+// printResult prints how a run ended, and a table for each kind of figure that it has.
+func printResult(r *gridless.Result, folder string) error {
+	w := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
+	fmt.Fprintf(w, "%s: %s\n%d steps, %d weights, %.1f s\n", r.Status, r.Reason, r.Steps, r.Weights, r.Seconds)
+	table := func(heading string, rows []string) {
+		if len(rows) > 0 {
+			fmt.Fprintf(w, "\n%s\n%s\n", heading, strings.Join(rows, "\n"))
+		}
+	}
+	heading := "unknown\testimated error"
+	if len(r.Reference) > 0 {
+		heading += "\terror against the reference\trelative L2\tMSE\tmax"
+	}
+	table(heading, unknownRows(r))
+	table("number\tvalue\testimated error\tstandard error", numberRows(r))
+	table("data\tvalues\tmisfit\theld out\tnoise", misfitRows(r))
+	table("source\trms\tpenalty", sourceRows(r))
+	table("fitted pair\tcorrelation", correlationRows(r))
+	table("output\tvalue\testimated error", outputRows(r))
+	fmt.Fprintf(w, "\nwrote %s\n", folder)
+	return w.Flush()
+}
+
+func unknownRows(r *gridless.Result) (rows []string) {
+	for _, name := range r.Model.Fields() {
+		var estimate *float64
+		if value, ok := r.EstimatedError[name]; ok {
+			estimate = &value
+		}
+		cells := []string{name, errorCell(estimate)}
+		if score := r.Reference[name]; len(r.Reference) > 0 {
+			cells = append(cells, errorCell(score.RelativeToVariation), errorCell(score.RelativeL2), errorCell(score.MSE), errorCell(score.Max))
+		}
+		rows = append(rows, strings.Join(cells, "\t"))
+	}
+	return rows
+}
+
+func numberRows(r *gridless.Result) (rows []string) {
+	for _, f := range r.Fitted() {
+		rows = append(rows, fmt.Sprintf("%s\t%.7g\t%s\t%s", f.Name, f.Value, errorCell(f.Error), errorCell(f.Stderr)))
+	}
+	return rows
+}
+
+func misfitRows(r *gridless.Result) (rows []string) {
+	for _, m := range r.Data {
+		row := fmt.Sprintf("%s in %s\t%d\t%s\t%s\t%s", m.Quantity, m.File, m.Values, sizeCell(m.RMS), sizeCell(m.HeldOut), sizeCell(m.Noise))
+		if m.NoiseEstimated && m.Noise != nil {
+			row += ", estimated"
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+func sourceRows(r *gridless.Result) (rows []string) {
+	for _, name := range r.Model.Unknowns() {
+		if s, ok := r.Sources[name]; ok {
+			rows = append(rows, fmt.Sprintf("%s\t%s\t%s", name, sizeCell(s.RMS), sizeCell(s.Penalty)))
+		}
+	}
+	return rows
+}
+
+func correlationRows(r *gridless.Result) (rows []string) {
+	const notable = 0.5
+	fitted := r.Fitted()
+	for i, a := range fitted {
+		for _, b := range fitted[i+1:] {
+			if c := a.Correlation[b.Name]; math.Abs(c) > notable {
+				rows = append(rows, fmt.Sprintf("%s, %s\t%.3f", a.Name, b.Name, c))
+			}
+		}
+	}
+	return rows
+}
+
+func outputRows(r *gridless.Result) (rows []string) {
+	for _, o := range r.OutputList() {
+		rows = append(rows, fmt.Sprintf("%s\t%.7g\t%s", o.Name, o.Value, errorCell(o.Error)))
+	}
+	return rows
+}
+
+func errorCell(value *float64) string { return cell("%.1e", value) }
+func sizeCell(value *float64) string  { return cell("%.3g", value) }
+
+func cell(format string, value *float64) string {
+	if value == nil {
+		return "none"
+	}
+	return fmt.Sprintf(format, *value)
+}
