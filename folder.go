@@ -57,7 +57,7 @@ func (f *lockedFolder) resume(m method, o Options) error {
 		f.warnings = append(f.warnings, o.Output+" has no checkpoint to resume from, so the run began anew")
 		return nil
 	}
-	if changes := m.planned().Identity().Changes(kept.Problem); err == nil && len(changes) > 0 {
+	if changes := m.planned().ChangesSince(kept.Problem); err == nil && len(changes) > 0 {
 		if len(changes) > mostNamed {
 			changes = append(changes[:mostNamed], "and more")
 		}

@@ -27,7 +27,7 @@ conditions:
     - rho = if(x < 0, 1, 0.125)
     - u = 0
     - p = if(x < 0, 1, 0.1)
-reference:
+reference: # of the limit tau = 0
   - rho: riemann_rho(x/t, gamma, 1, 0, 1, 0.125, 0, 0.1)
     u: riemann_u(x/t, gamma, 1, 0, 1, 0.125, 0, 0.1)
     p: riemann_p(x/t, gamma, 1, 0, 1, 0.125, 0, 0.1)

@@ -104,23 +104,27 @@ func (t *table) stream(array int, use func(first int, values []float64) error) e
 	raw := make([]byte, 8*len(values))
 	for first := 0; first < size; first += len(values) {
 		values = values[:min(len(values), size-first)]
-		if column > 0 {
-			if _, err := t.scratch.ReadAt(raw[:8*len(values)], t.waitingAt(column, first)); err != nil {
-				return err
-			}
-		}
-		for i := range values {
-			if column > 0 {
-				values[i] = math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:]))
-			} else {
+		if column < 0 {
+			for i := range values {
 				values[i] = t.points.Coordinate(array, first+i)
 			}
+		} else if err := t.readWaiting(values, raw[:8*len(values)], t.waitingAt(column, first)); err != nil {
+			return err
 		}
 		if err := use(first, values); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// readWaiting fills values from the scratch file, by way of raw.
+func (t *table) readWaiting(values []float64, raw []byte, offset int64) error {
+	_, err := t.scratch.ReadAt(raw, offset)
+	for i := range values {
+		values[i] = math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:]))
+	}
+	return err
 }
 
 func (t *table) waitingAt(column, row int) int64 {

@@ -80,6 +80,9 @@ func decadeTicks(lo, hi float64) (ticks []plot.Tick) {
 // drawable rules out NaN, and numbers whose differences would overflow.
 func drawable(value float64) bool { return math.Abs(value) < 1e300 }
 
+// tiniest is the least size whose fractions can still be marked.
+const tiniest = 1e-290
+
 // bounds returns the least and the greatest drawable value, or else infinities.
 func bounds(values []float64) (lo, hi float64) {
 	lo, hi = math.Inf(1), math.Inf(-1)
@@ -95,7 +98,7 @@ func bounds(values []float64) (lo, hi float64) {
 func extent(values []float64) (lo, hi float64) {
 	lo, hi = bounds(values)
 	switch size := max(-lo, hi); {
-	case lo > hi || size < 1e-290:
+	case lo > hi || size < tiniest:
 		return -1, 1
 	case hi-lo < 1e-10*size:
 		return lo - size/100, hi + size/100

@@ -65,11 +65,7 @@ func (c *comparison) values(e gridless.Contender, unknown int, points []float64)
 	width := len(c.Unknowns)
 	all := make([]float64, len(points)/len(c.axes)*width)
 	err := e.Columns.Eval(all, points)
-	values := make([]float64, len(all)/width)
-	for i := range values {
-		values[i] = all[i*width+unknown]
-	}
-	return values, err
+	return columnOf(all, unknown, width), err
 }
 
 func (c *comparison) profilePanel(unknown int) (panel, error) {
@@ -86,13 +82,11 @@ func (c *comparison) profilePanel(unknown int) (panel, error) {
 	}
 	if known := c.Known[unknown]; len(known) > 0 {
 		addReference(p, known)
-		for _, k := range known {
-			shown = append(shown, k.Value)
-		}
+		shown = append(shown, knownValues(known)...)
 	}
 	lo, hi := extent(shown)
 	frame(p, c.axes[c.across], lo, hi)
-	return func(area draw.Canvas, _ painter) { p.Draw(area) }, nil
+	return plainPanel(p), nil
 }
 
 // errorPanel also holds the legend of its row.

@@ -36,25 +36,31 @@ func writeGIF(w io.Writer, title, caption string, views []*view, dots int) error
 		if width, height := p.size(); pixels(width, dots)*pixels(height, dots) > mostPixels/len(views) {
 			return mistake("the animation would have more than %.0e pixels; use fewer frames or expressions, or a lower --dpi", float64(mostPixels))
 		}
-		picture := p.raster(dots)
-		frame := image.NewPaletted(picture.Rect, palette)
-		var last color.RGBA
-		var index uint8
-		for i := range frame.Pix {
-			if pixel := picture.Pix[4*i:]; last != (color.RGBA{pixel[0], pixel[1], pixel[2], pixel[3]}) {
-				var known bool
-				last = color.RGBA{pixel[0], pixel[1], pixel[2], pixel[3]}
-				if index, known = nearest[last]; !known {
-					index = uint8(palette.Index(last))
-					nearest[last] = index
-				}
-			}
-			frame.Pix[i] = index
-		}
+		frame := paletted(p.raster(dots), palette, nearest)
 		animation.Image, animation.Delay = append(animation.Image, frame), append(animation.Delay, frameDelay)
 	}
 	animation.Delay[len(views)-1] = lastDelay
 	return gif.EncodeAll(w, &animation)
+}
+
+// paletted gives each pixel the nearest colour of a palette. The search for that is slow, so nearest remembers it.
+func paletted(picture *image.RGBA, palette color.Palette, nearest map[color.RGBA]uint8) *image.Paletted {
+	frame := image.NewPaletted(picture.Rect, palette)
+	var last color.RGBA
+	var index uint8
+	for i := range frame.Pix {
+		pixel := picture.Pix[4*i:]
+		if own := (color.RGBA{pixel[0], pixel[1], pixel[2], pixel[3]}); own != last {
+			var known bool
+			if index, known = nearest[own]; !known {
+				index = uint8(palette.Index(own))
+				nearest[own] = index
+			}
+			last = own
+		}
+		frame.Pix[i] = index
+	}
+	return frame
 }
 
 // gifPalette holds the colours of lines and text as they fade into white at their edges, and the shades of maps.

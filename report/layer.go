@@ -50,7 +50,7 @@ func errorLayer(values []float64) layer {
 // usualSize returns a positive size that few of the values exceed.
 func usualSize(values []float64) float64 {
 	const mostSampled, share = 5000, 0.998
-	sizes := []float64{1e-290}
+	sizes := []float64{tiniest}
 	for i := 0; i < len(values); i += 1 + len(values)/mostSampled {
 		if drawable(values[i]) && values[i] != 0 {
 			sizes = append(sizes, math.Abs(values[i]))

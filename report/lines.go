@@ -62,10 +62,7 @@ func (v *view) linePanel(column int) (panel, error) {
 	var sample plot.Thumbnailer
 	for _, known := range references {
 		if len(known) > 0 {
-			sample = addReference(p, known)
-		}
-		for _, k := range known {
-			shown = append(shown, k.Value)
+			sample, shown = addReference(p, known), append(shown, knownValues(known)...)
 		}
 	}
 	if sample != nil {
@@ -74,7 +71,7 @@ func (v *view) linePanel(column int) (panel, error) {
 
 	lo, hi := v.extentOf(column, shown)
 	if frame(p, v.axes[v.across], lo, hi); v.levels == none && sample == nil {
-		return func(area draw.Canvas, _ painter) { p.Draw(area) }, nil
+		return plainPanel(p), nil
 	}
 	return func(area draw.Canvas, _ painter) {
 		p.Draw(draw.Crop(area, 0, -legendWidth, 0, 0))
@@ -86,6 +83,11 @@ func (v *view) linePanel(column int) (panel, error) {
 func frame(p *plot.Plot, across gridless.Axis, lo, hi float64) {
 	spanAxis(&p.X, across)
 	p.Y.Min, p.Y.Max = lo-(hi-lo)/25, hi+(hi-lo)/25
+}
+
+// plainPanel is a plot with nothing beside it.
+func plainPanel(p *plot.Plot) panel {
+	return func(area draw.Canvas, _ painter) { p.Draw(area) }
 }
 
 // sideLegend returns an empty legend in a plot's style, to be drawn beside it.
@@ -113,6 +115,15 @@ func addCurve(p *plot.Plot, xs, values []float64, style draw.LineStyle) {
 	}
 }
 
+// columnOf returns one column of a table that has so many, and is stored row after row.
+func columnOf(table []float64, column, width int) []float64 {
+	values := make([]float64, len(table)/width)
+	for row := range values {
+		values[row] = table[row*width+column]
+	}
+	return values
+}
+
 // addReference draws many values as a dashed line, and few as rings.
 func addReference(p *plot.Plot, known []gridless.Known) plot.Thumbnailer {
 	var points plotter.XYs
@@ -136,6 +147,13 @@ func addReference(p *plot.Plot, known []gridless.Known) plot.Thumbnailer {
 	rings := &plotter.Scatter{XYs: points, GlyphStyle: draw.GlyphStyle{Color: ink, Radius: 2.5, Shape: draw.RingGlyph{}}}
 	p.Add(rings)
 	return rings
+}
+
+func knownValues(known []gridless.Known) (values []float64) {
+	for _, k := range known {
+		values = append(values, k.Value)
+	}
+	return values
 }
 
 // chooseLevels prefers those at which there is a reference, and fills wide gaps with even ones.

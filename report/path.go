@@ -53,14 +53,11 @@ func (v *view) pathPanels(choices []gridless.Choice) (panels []panel, err error)
 		return nil, err
 	}
 	for k, label := range v.labels {
-		p, values := newPlot(v.title(label, varied...)), make([]float64, rows)
-		for row := range values {
-			values[row] = all[row*width+k]
-		}
+		p, values := newPlot(v.title(label, varied...)), columnOf(all, k, width)
 		addCurve(p, xs, values, draw.LineStyle{Color: lineColours[0], Width: lineWidth})
 		lo, hi := extent(values)
 		frame(p, abscissa, lo, hi)
-		panels = append(panels, func(area draw.Canvas, _ painter) { p.Draw(area) })
+		panels = append(panels, plainPanel(p))
 	}
 	return panels, nil
 }

@@ -95,6 +95,15 @@ func TestResumingTakesItsOwnProblemOnly(t *testing.T) {
 	if err := resume("title=Other", "constants.k=2.0", "equations=[u_t=-k * u]", "train={tolerance: 1e-5, seconds: 99, steps: 7, seed: 0}"); err != nil {
 		t.Error(err)
 	}
+	moved := must(filepath.Abs("the same two numbers, under a name too long to quote.csv"))
+	rewrite(moved, resumableFiles["start.csv"])
+	rewrite("other.csv", "2\n1\n")
+	expectRefusal(resume("constants.start={file: other.csv}"), "the file other.csv is new")
+	for _, file := range []string{moved, "start.csv"} {
+		if err := resume(fmt.Sprintf("constants.start={file: %q}", file)); err != nil {
+			t.Errorf("with the file moved to %s: %v", file, err)
+		}
+	}
 	rewrite("start.csv", "1\n3\n")
 	expectRefusal(resume(), "the file start.csv has changed")
 	must(0, os.Truncate(filepath.Join("run", "checkpoint"), 1000))

@@ -4,8 +4,6 @@ import (
 	"flag"
 	"log"
 	"strconv"
-
-	"github.com/gridless-pde/gridless"
 )
 
 func main() {
@@ -31,18 +29,4 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-}
-
-func example(name string, overrides ...string) (*gridless.Problem, error) {
-	e, err := gridless.FindExample(name)
-	if err != nil {
-		return nil, err
-	}
-	return gridless.Parse(e.Text, overrides...)
-}
-
-// values returns the columns at the points, point after point.
-func values(r *gridless.ClassicResult) ([]float64, error) {
-	all := make([]float64, r.Points.Len()*len(r.Columns.Labels()))
-	return all, r.Columns.Eval(all, r.Points.Append(nil, 0, r.Points.Len()))
 }

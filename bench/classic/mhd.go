@@ -29,7 +29,7 @@ func matchExperiment(path string, sizes []int, threads int) error {
 			return fmt.Errorf("%s has no column %s", path, name)
 		}
 	}
-	problem, err := example("mhd")
+	problem, err := harness.Example("mhd")
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func matchExperiment(path string, sizes []int, threads int) error {
 		if err != nil {
 			return err
 		}
-		found, err := values(r)
+		found, err := harness.Values(r.Columns, r.Points)
 		if err != nil {
 			return err
 		}

@@ -27,7 +27,7 @@ type timing struct {
 }
 
 func timeSod(python string, sizes []int, threads int) error {
-	problem, err := example("sod", "constants.tau=0")
+	problem, err := harness.Example("sod", "constants.tau=0")
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func timeGridless(problem *gridless.Problem, o gridless.ClassicOptions) (timing,
 		}
 		seconds, setups = append(seconds, r.Seconds-r.SetupSeconds), append(setups, r.SetupSeconds)
 		if len(seconds) >= 3 && floats.Sum(seconds) >= 1 {
-			found, err := values(r)
+			found, err := harness.Values(r.Columns, r.Points)
 			return timing{Seconds: harness.Median(seconds), Setup: harness.Median(setups), Values: found}, err
 		}
 	}

@@ -52,13 +52,7 @@ func measure(command *harness.Command, seeds int, args ...string) (cells []strin
 		if run.Status == gridless.Converged {
 			converged++
 		}
-		worst := 0.0
-		for _, score := range run.Reference {
-			if score.RelativeToVariation != nil {
-				worst = max(worst, *score.RelativeToVariation)
-			}
-		}
-		steps, seconds, errors = append(steps, float64(run.Steps)), append(seconds, run.Seconds), append(errors, worst)
+		steps, seconds, errors = append(steps, float64(run.Steps)), append(seconds, run.Seconds), append(errors, run.TrueError())
 	}
 	return []string{
 		fmt.Sprintf("%d of %d", converged, seeds), harness.Figure("%.0f", harness.Median(steps)),

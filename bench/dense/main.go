@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gridless-pde/gridless/bench/internal/harness"
 	"github.com/gridless-pde/gridless/internal/kernel"
 	"github.com/gridless-pde/gridless/internal/team"
 )
@@ -85,8 +86,7 @@ func report(m measurement, flops float64, work func()) {
 		work()
 		seconds[i] = time.Since(start).Seconds()
 	}
-	slices.Sort(seconds)
-	median := seconds[runs/2]
+	median := harness.Median(seconds)
 	m.Ms, m.GFlops = math.Round(median*1e6)/1e3, math.Round(flops/median/1e6)/1e3
 	if err := json.NewEncoder(os.Stdout).Encode(m); err != nil {
 		log.Fatal(err)

@@ -10,8 +10,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless"
@@ -54,10 +56,29 @@ func measure(file string, options gridless.Options, cells int) ([]string, error)
 	if err != nil {
 		return nil, err
 	}
-	last := lastTime(r.Model)
-	var errors []string
+	errors, err := percentErrors(r, cells)
+	if err != nil {
+		return nil, err
+	}
 	estimate := 0.0
-	for _, name := range r.Model.Unknowns() {
+	for _, own := range r.EstimatedError {
+		estimate = max(estimate, own)
+	}
+	name := strings.TrimSuffix(filepath.Base(file), ".yaml")
+	return []string{name, string(r.Status), fmt.Sprintf("%.1f", r.Seconds), fmt.Sprint(r.Weights), fmt.Sprintf("%.1e", estimate), strings.Join(errors, ", ")}, nil
+}
+
+// percentErrors gives that of each unknown, against its reference or else against fv2 on so many cells.
+func percentErrors(r *gridless.Result, cells int) (errors []string, err error) {
+	last := lastTime(r.Model)
+	classic := sync.OnceValues(func() ([]float64, error) {
+		c, err := gridless.Classic(context.Background(), r.Problem, gridless.ClassicOptions{Scheme: gridless.Scheme{Method: "fv2", Cells: cells}, Points: last})
+		if err != nil {
+			return nil, err
+		}
+		return harness.Values(c.Columns, c.Points)
+	})
+	for k, name := range r.Model.Unknowns() {
 		found, err := values(r.Model, name, last)
 		if err != nil {
 			return nil, err
@@ -65,16 +86,15 @@ func measure(file string, options gridless.Options, cells int) ([]string, error)
 		truth, rms := found, 0.0
 		if score, known := r.Reference[name]; known {
 			rms = math.Sqrt(*score.MSE)
-		} else if truth, err = classicValues(problem, name, last, cells); err != nil {
+		} else if all, err := classic(); err != nil {
 			return nil, err
 		} else {
+			truth = mat.Col(nil, k, mat.NewDense(len(found), len(all)/len(found), all))
 			rms = floats.Distance(found, truth, 2) / math.Sqrt(float64(len(found)))
 		}
 		errors = append(errors, fmt.Sprintf("%s %.2f", name, 100*rms/(slices.Max(truth)-slices.Min(truth))))
-		estimate = max(estimate, r.EstimatedError[name])
 	}
-	name := strings.TrimSuffix(filepath.Base(file), ".yaml")
-	return []string{name, string(r.Status), fmt.Sprintf("%.1f", r.Seconds), fmt.Sprint(r.Weights), fmt.Sprintf("%.1e", estimate), strings.Join(errors, ", ")}, nil
+	return errors, nil
 }
 
 // lastTime selects a grid of about 20,000 points at the end of time.
@@ -101,25 +121,11 @@ func values(m *gridless.Model, expression string, at gridless.Selection) ([]floa
 	if err != nil {
 		return nil, err
 	}
-	return evaluate(columns, points)
-}
-
-func classicValues(p *gridless.Problem, name string, at gridless.Selection, cells int) ([]float64, error) {
-	r, err := gridless.Classic(context.Background(), p, gridless.ClassicOptions{Scheme: gridless.Scheme{Method: "fv2", Cells: cells}, Expressions: []string{name}, Points: at})
-	if err != nil {
-		return nil, err
-	}
-	return evaluate(r.Columns, r.Points)
-}
-
-func evaluate(columns *gridless.Columns, points *gridless.Points) ([]float64, error) {
-	found := make([]float64, points.Len())
-	return found, columns.Eval(found, points.Append(nil, 0, points.Len()))
+	return harness.Values(columns, points)
 }
 
 func scanGamma(options gridless.Options) error {
-	example, _ := gridless.FindExample("sod-gamma")
-	problem, err := gridless.Parse(example.Text)
+	problem, err := harness.Example("sod-gamma")
 	if err != nil {
 		return err
 	}

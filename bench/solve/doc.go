@@ -7,6 +7,7 @@
 // a reference. Joint L2 is relative to the references' norm, over all unknowns
 // together, and Largest is absolute. With -references, a problem that has the
 // comment "# reference: FILE..." is scored against those files of that folder.
+// One whose key reference has the comment "# of the limit" is not judged by it in the totals.
 // With -peers and -python, the peers' solve.py runs after each
 // problem that it knows.
 package main

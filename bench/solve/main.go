@@ -73,15 +73,8 @@ func (b *benchmark) run() error {
 			return err
 		}
 		for _, seed := range b.seeds {
-			r := row{Problem: name, Seed: seed, Flags: b.flags}
-			args := slices.Concat([]string{file, "--seed", seed}, scoring, b.flags)
-			if r.Tolerance, err = command.Tolerance(args...); err == nil {
-				r.Run, err = command.Solve(nil, nil, args...)
-			}
-			if err != nil {
-				r.Status, r.Reason = "no result", err.Error()
-				log.Printf("%s: %v", file, err)
-			}
+			r := row{Problem: name, Seed: seed, Flags: b.flags, OfLimit: limitComment.Match(text)}
+			r.solve(command, slices.Concat([]string{file, "--seed", seed}, scoring, b.flags))
 			if err := harness.Save(b.out, r); err != nil {
 				return err
 			}
@@ -100,6 +93,18 @@ func (b *benchmark) run() error {
 	fmt.Print("\n", totals(rows))
 	tabulatePeers(os.Stdout, peerRows)
 	return nil
+}
+
+// solve fills in the row. A problem that gives no result gets one too.
+func (r *row) solve(command *harness.Command, args []string) {
+	var err error
+	if r.Tolerance, err = command.Tolerance(args...); err == nil {
+		r.Run, err = command.Solve(nil, nil, args...)
+	}
+	if err != nil {
+		r.Status, r.Reason = "no result", err.Error()
+		log.Printf("%s: %v", r.Problem, err)
+	}
 }
 
 func (b *benchmark) runPeer(name, seed string) (peerRow, error) {

@@ -9,6 +9,9 @@ import (
 
 var referenceComment = regexp.MustCompile(`(?m)^# reference:(.*)$`)
 
+// limitComment marks a reference that solves a limit of the problem, and so says nothing of the estimate.
+var limitComment = regexp.MustCompile(`(?m)^reference: +# of the limit`)
+
 // referenceFlags returns the flags that score a problem against the files of a folder that its text names in a comment.
 func referenceFlags(text []byte, folder string) ([]string, error) {
 	match := referenceComment.FindSubmatch(text)

@@ -17,14 +17,15 @@ type row struct {
 	Seed      string   `json:"seed"`
 	Flags     []string `json:"flags,omitempty"`
 	Tolerance float64  `json:"tolerance"`
+	// OfLimit is set if the reference solves a limit of the problem only.
+	OfLimit bool `json:"of_limit,omitempty"`
 	harness.Run
 }
 
 // errors returns the worst of each figure, or NaN. Where some unknowns can be scored, the estimate is of those alone.
 func (r row) errors() (estimate, truth, mse float64) {
-	estimate, truth, mse = math.NaN(), math.NaN(), math.NaN()
+	estimate, truth, mse = math.NaN(), r.TrueError(), math.NaN()
 	for _, score := range r.Reference {
-		raise(&truth, score.RelativeToVariation)
 		raise(&mse, score.MSE)
 	}
 	for name, value := range r.EstimatedError {
@@ -70,7 +71,9 @@ func totals(rows []row) string {
 	var wrong []string
 	for _, r := range rows {
 		estimate, truth, _ := r.errors()
-		seconds += r.Wall
+		if seconds += r.Wall; r.OfLimit {
+			truth = math.NaN()
+		}
 		if r.Status == gridless.Converged {
 			if converged++; truth > honestFactor*r.Tolerance {
 				wrong = append(wrong, fmt.Sprintf("%s (seed %s)", r.Problem, r.Seed))

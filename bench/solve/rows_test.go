@@ -19,14 +19,18 @@ func TestTotals(t *testing.T) {
 		r.Reference = map[string]gridless.Score{"u": {RelativeToVariation: truth}}
 		return r
 	}
+	inviscid := run("inviscid", gridless.Converged, 9e-4, new(0.02))
+	sod, _ := gridless.FindExample("sod")
+	inviscid.OfLimit = limitComment.MatchString(sod.Text)
 	got := totals([]row{
+		inviscid,
 		run("right", gridless.Converged, 9e-4, new(2e-3)),
 		run("wrong", gridless.Converged, 9e-4, new(4e-3)),
 		run("gloomy", gridless.Unconverged, 0.5, new(0.1)),
 		run("no reference", gridless.Converged, 9e-4, nil),
 		{Problem: "refused"},
 	})
-	want := `- Converged: 3 of 5 (60%), in 8 s for all runs
+	want := `- Converged: 4 of 6 (67%), in 10 s for all runs
 - Estimates within a factor 3 of the error: 1 of 3 (33%)
 - Converged with an error above 3 times the tolerance: 1
   - wrong (seed 0)

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"github.com/gridless-pde/gridless/bench/internal/harness"
 )
 
@@ -36,7 +38,7 @@ func (b *benchmark) tabulate(w io.Writer, precision string, rows []row) {
 	}
 	cells := []string{"geometric mean", "", ""}
 	for _, isa := range b.isas {
-		cells = append(cells, "", harness.Figure("%.2f", harness.GeometricMean(ratios[isa])))
+		cells = append(cells, "", harness.Figure("%.2f", stat.GeometricMean(ratios[isa], nil)))
 	}
 	harness.Row(w, cells...)
 	fmt.Fprintln(w)

@@ -36,7 +36,7 @@ func update(ctx context.Context, examples, docs string, names []string) error {
 	page := bytes.NewBufferString(heading)
 	for _, e := range gridless.Examples() {
 		picture := filepath.Join(docs, "gallery", e.Name+".png")
-		if len(names) == 0 || slices.Contains(names, e.Name) {
+		if len(names) == 0 && isForSolve(e) || slices.Contains(names, e.Name) {
 			if err := draw(ctx, filepath.Join(examples, e.Name+".yaml"), picture); err != nil {
 				return fmt.Errorf("%s: %w", e.Name, err)
 			}
@@ -47,6 +47,9 @@ func update(ctx context.Context, examples, docs string, names []string) error {
 	}
 	return os.WriteFile(filepath.Join(docs, "gallery.md"), page.Bytes(), 0o666)
 }
+
+// isForSolve is false for an example whose opening comment gives another command, since no network converges on it.
+func isForSolve(e gridless.Example) bool { return strings.Contains(e.Text, "gridless solve ") }
 
 // description returns the first paragraph of the comment that an example opens with.
 func description(e gridless.Example) string {

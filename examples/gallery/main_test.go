@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/gridless-pde/gridless"
 )
 
 func TestPageListsTheExamplesThatHavePictures(t *testing.T) {
@@ -19,5 +21,13 @@ func TestPageListsTheExamplesThatHavePictures(t *testing.T) {
 	}
 	if update(t.Context(), "..", docs, []string{"none"}) == nil {
 		t.Error("an unknown name is taken")
+	}
+}
+
+func TestTheExamplesForSolveAreThoseInTheGallery(t *testing.T) {
+	for _, e := range gridless.Examples() {
+		if _, err := os.Stat(filepath.Join("..", "..", "docs", "gallery", e.Name+".png")); isForSolve(e) != (err == nil) {
+			t.Errorf("%s is drawn by default: %t; its picture: %v", e.Name, isForSolve(e), err)
+		}
 	}
 }

@@ -20,20 +20,50 @@ import (
 type Identity map[string]string
 
 const (
-	seedKey = "train.seed"
+	seedKey, fileMark = "train.seed", "the file "
 	// A value that is too long to quote is kept as a checksum, which begins with digestMark.
 	digestMark, longestQuoted = "sha256:", 60
 )
 
 // Identity returns that of the problem with its present seed.
-func (p *Problem) Identity() Identity {
-	identity := maps.Clone(p.identity)
-	identity[seedKey] = strconv.FormatUint(p.Train.Seed, 10)
+func (p *Problem) Identity() Identity { return p.identityWith(strings.NewReplacer()) }
+
+// identityWith gives the problem's files other names.
+func (p *Problem) identityWith(renaming *strings.Replacer) Identity {
+	identity := Identity{seedKey: strconv.FormatUint(p.Train.Seed, 10)}
+	for key, value := range p.identity {
+		if name, isFile := strings.CutPrefix(key, fileMark); isFile {
+			identity[fileMark+renaming.Replace(name)] = value
+		} else if key != seedKey {
+			identity[key] = quoted(renaming.Replace(value))
+		}
+	}
 	return identity
 }
 
-// Changes says how the problem differs from an earlier one.
-func (now Identity) Changes(before Identity) (changes []string) {
+// formerNames gives each file that has only moved the name that it had in an earlier problem.
+func (p *Problem) formerNames(before Identity) *strings.Replacer {
+	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(key string) bool { return !strings.HasPrefix(key, fileMark) || p.identity[key] != "" })
+	var pairs [][]string
+	for _, key := range slices.Sorted(maps.Keys(p.identity)) {
+		name, isFile := strings.CutPrefix(key, fileMark)
+		if !isFile {
+			continue
+		}
+		if i := slices.IndexFunc(gone, func(old string) bool { return before[old] == p.identity[key] }); i >= 0 && before[key] == "" {
+			key = gone[i]
+			gone = slices.Delete(gone, i, i+1)
+		}
+		pairs = append(pairs, []string{name, strings.TrimPrefix(key, fileMark)})
+	}
+	// One name may hold another, and so the longer is tried first.
+	slices.SortStableFunc(pairs, func(a, b []string) int { return len(b[0]) - len(a[0]) })
+	return strings.NewReplacer(slices.Concat(pairs...)...)
+}
+
+// ChangesSince says how the problem differs from an earlier one. A file may have moved.
+func (p *Problem) ChangesSince(before Identity) (changes []string) {
+	now := p.identityWith(p.formerNames(before))
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(now)), maps.Keys(before))
 	for _, key := range slices.Compact(slices.Sorted(slices.Values(keys))) {
 		switch is, was := now[key], before[key]; {
@@ -58,10 +88,10 @@ func (r *reader) identify(root *document.Item) {
 		case "title", "reference", "outputs":
 		case "constants", "define", "network", "train": // whose order means nothing
 			for _, inner := range e.Value.Entries {
-				r.identity[section+"."+inner.Key.Text] = quoted(inner.Value)
+				r.identity[section+"."+inner.Key.Text] = flowText(inner.Value)
 			}
 		default:
-			r.identity[section] = quoted(e.Value)
+			r.identity[section] = flowText(e.Value)
 		}
 	}
 	for _, key := range []string{"train.tolerance", "train.seconds", "train.steps"} {
@@ -72,7 +102,7 @@ func (r *reader) identify(root *document.Item) {
 // noteFile makes the content of a file a part of the problem's identity.
 func (r *reader) noteFile(name string, file io.ReaderAt) {
 	// A file that cannot be read is reported by its reader.
-	r.identity["the file "+name] = digest(io.NewSectionReader(file, 0, math.MaxInt64))
+	r.identity[fileMark+name] = digest(io.NewSectionReader(file, 0, math.MaxInt64))
 }
 
 // unnoted runs a step whose files are no part of the problem's identity.
@@ -88,8 +118,7 @@ func digest(content io.Reader) string {
 	return fmt.Sprintf("%s%x", digestMark, hash.Sum(nil))
 }
 
-func quoted(it *document.Item) string {
-	text := flowText(it)
+func quoted(text string) string {
 	if len(document.Compact(text)) > longestQuoted {
 		return digest(strings.NewReader(document.Compact(text)))
 	}

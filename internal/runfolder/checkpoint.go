@@ -38,12 +38,7 @@ func (f Folder) WriteCheckpoint(k Kept) error {
 	if err := f.checkOurs(Checkpoint); err != nil {
 		return err
 	}
-	staged, _, err := f.stage(Checkpoint, k.write)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(staged)
-	return os.Rename(staged, f.path(Checkpoint))
+	return f.replace(Checkpoint, k.write)
 }
 
 func (k Kept) write(w io.Writer) error {

@@ -38,6 +38,16 @@ func Replace(path string, write func(io.Writer) error) error {
 	return os.Rename(staged, path)
 }
 
+// replace writes a file of the folder so that it appears whole or not at all.
+func (f Folder) replace(name string, write func(io.Writer) error) error {
+	staged, _, err := f.stage(name, write)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(staged)
+	return os.Rename(staged, f.path(name))
+}
+
 // stage writes a file to the disk under a temporary name, and returns its path and checksum.
 // It is closed by then, so that Windows too can rename it in one step.
 func (f Folder) stage(name string, write func(io.Writer) error) (path, sum string, err error) {

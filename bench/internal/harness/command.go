@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -42,6 +43,17 @@ type Run struct {
 	Wall float64 `json:"wall_seconds"`
 	// PeakMB is the largest resident memory in millions of bytes, or 0 where the system does not tell.
 	PeakMB float64 `json:"peak_mb"`
+}
+
+// TrueError returns the largest error of an unknown against its reference, relative to the variation, or NaN if there is none.
+func (r Run) TrueError() float64 {
+	worst := math.NaN()
+	for _, score := range r.Reference {
+		if own := score.RelativeToVariation; own != nil && !(worst >= *own) {
+			worst = *own
+		}
+	}
+	return worst
 }
 
 // Solve runs gridless solve on the text of standard input or a file, with further environment variables.

@@ -42,12 +42,3 @@ func Median(values []float64) float64 {
 	sorted := slices.Sorted(slices.Values(values))
 	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }
-
-// GeometricMean is NaN if there are no values.
-func GeometricMean(values []float64) float64 {
-	sum := 0.0
-	for _, value := range values {
-		sum += math.Log(value)
-	}
-	return math.Exp(sum / float64(len(values)))
-}

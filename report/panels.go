@@ -1,0 +1,96 @@
+package report
+
+import "slices"
+
+// panels returns the panels row by row, and how many make a row.
+func (v *view) panels() (panels []panel, columns int, err error) {
+	if v.slices != none {
+		return v.slicePanels()
+	}
+	var maps []field
+	if v.up != none {
+		if maps, err = v.fields(); err != nil {
+			return nil, 0, err
+		}
+	}
+	for k := range v.labels {
+		if v.up != none {
+			panels = append(panels, v.mapPanel(k, maps[k]))
+		}
+		if v.up == none || v.levels != none {
+			lines, err := v.linePanel(k)
+			if err != nil {
+				return nil, 0, err
+			}
+			panels = append(panels, lines)
+		}
+	}
+	if v.up != none && v.levels != none {
+		return panels, 2, nil
+	}
+	return panels, rowLength(len(panels)), nil
+}
+
+func rowLength(panels int) int {
+	if panels == 4 {
+		return 2
+	}
+	return min(panels, 3)
+}
+
+// slicePanels returns maps of each column at some values of a further axis, in the same colours.
+func (v *view) slicePanels() (panels []panel, columns int, err error) {
+	const mostInRow = 4
+	steps := v.steps(v.slices, 0, max(mostInRow, 2*mostInRow/len(v.labels)))
+	views, err := v.along(v.slices, steps)
+	if err != nil {
+		return nil, 0, err
+	}
+	panels = make([]panel, len(v.labels)*len(steps))
+	for i, slice := range views {
+		maps, err := slice.fields()
+		if err != nil {
+			return nil, 0, err
+		}
+		for k, f := range maps {
+			panels[k*len(steps)+i] = slice.mapPanel(k, f)
+		}
+	}
+	if len(v.labels) > 1 {
+		return panels, len(steps), nil
+	}
+	return panels, rowLength(len(steps)), nil
+}
+
+// along returns the view at each of some values of an axis, with extents that hold them all.
+func (v *view) along(axis int, values []float64) ([]*view, error) {
+	const coarsePoints = 10_000
+	views, seen, extents := make([]*view, len(values)), make([][]float64, len(v.labels)), make([][2]float64, len(v.labels))
+	for i, value := range values {
+		one := *v
+		one.point, one.extents = slices.Clone(v.point), extents
+		one.point[axis], views[i] = value, &one
+		coarse := one
+		coarse.mapPoints = coarsePoints
+		fields, err := coarse.fields()
+		if err != nil {
+			return nil, err
+		}
+		for k, f := range fields {
+			lo, hi := bounds(f.values)
+			seen[k] = append(seen[k], lo, hi)
+		}
+	}
+	for k := range extents {
+		extents[k][0], extents[k][1] = extent(seen[k])
+	}
+	return views, nil
+}
+
+// extentOf returns the range to show of a column that has some values.
+func (v *view) extentOf(column int, values []float64) (lo, hi float64) {
+	if v.extents != nil {
+		return v.extents[column][0], v.extents[column][1]
+	}
+	return extent(values)
+}
