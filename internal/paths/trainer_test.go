@@ -11,7 +11,11 @@ import (
 func hjbTrainer(tb testing.TB, dimension int, method string) *trainer {
 	const text = "domain: {x: {range: [-inf, inf], dim: %d, around: 0}, t: [0, 1]}\nunknowns: [u]\ntrain: {method: %s}\n" +
 		"equations: [u_t + lap(u) = sum(grad(u)^2)]\nconditions: {t = 1: u = log((1 + sum(x^2))/2)}"
-	p, err := problem.Read("hjb", fmt.Appendf(nil, text, dimension, method), ".", nil)
+	return trainerFor(tb, fmt.Sprintf(text, dimension, method))
+}
+
+func trainerFor(tb testing.TB, text string) *trainer {
+	p, err := problem.Read("test", []byte(text), ".", nil)
 	if err != nil {
 		tb.Fatal(err)
 	}

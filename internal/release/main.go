@@ -17,6 +17,9 @@ import (
 
 const command = "./cmd/gridless"
 
+// manualPatterns match what an archive holds beside the program and its licences.
+var manualPatterns = []string{"README.md", "CHANGELOG.md", "docs/*.*", "docs/*/*", "examples/*.*"}
+
 // wheelPlatforms holds the tag of each target. Go 1.26 needs macOS 12.
 var wheelPlatforms = map[target]string{
 	"linux/amd64": "manylinux_2_17_x86_64", "linux/arm64": "manylinux_2_17_aarch64",
@@ -97,7 +100,7 @@ func (t target) products(version string) ([]file, error) {
 		return nil, err
 	}
 	licenses = append(licenses, file{name: "THIRD_PARTY_NOTICES.txt", data: notices})
-	manual, err := readFiles(".", "README.md", "CHANGELOG.md", "docs/*.*", "docs/*/*", "examples/*.*")
+	manual, err := readFiles(".", manualPatterns...)
 	if err != nil {
 		return nil, err
 	}
