@@ -3,6 +3,7 @@ package model
 import (
 	"bytes"
 	"encoding/json"
+	"maps"
 	"strconv"
 	"strings"
 	"testing"
@@ -14,21 +15,21 @@ import (
 // A model file is refused, or else evaluates and saves to a file that opens. No changed file
 // would get past the checksum, so a description is sealed with sound tensors.
 func FuzzModelFile(f *testing.F) {
-	stored, _ := twoPieces().store()
+	stored, tensors := twoPieces().store()
 	description, _ := json.Marshal(stored)
 	f.Add(description)
 	for _, text := range []string{
-		`{domain: {x: [0, 1], t: [0, 1]}, parameters: {k: {values: [1, 2]}}, unknowns: {u: , p: , c: {fit: 1}}, history: {u: 1}, equations: [u_t = c*u(t = t - 1), p_t = k], conditions: {t = 0: [u = 1, p = 0], t = 1: p = u}}`,
+		`{domain: {t: [0, 1]}, parameters: {k: {values: [1, 2]}}, unknowns: [u], fit: {c: 1}, equations: [u_t = c*k*u(t = t - 1)], conditions: {t < 0: u = 1, t = 1: u = 2}}`,
 		`{domain: {x: [0, 1], t: [0, 1]}, unknowns: [u, p], constants: {A: [[1, 2], [3, 4]]}, define: {"f(a)": a^2}, tables: {g: {file: profile.csv}}, equations: [u_t = f(p), p_t = 1], conditions: {t = 0: [u = 1, p = 0]}}`,
-		`{shapes: {hole: "disk([0, 0], 0.5)", plate: "polygon([[-1, -1], [1, -1], [0, 2]]) - hole"}, domain: {"x, y": plate}, unknowns: [u, p], equations: [lap(u) = p, lap(p) = 1], conditions: {boundary: [u = 0, p = 0]}}`,
+		`{shapes: {hole: "disk([0, 0], 0.5)", plate: "polygon([-1, -1], [1, -1], [0, 2]) - hole"}, domain: {"x, y": plate}, unknowns: [u, p], equations: [lap(u) = p, lap(p) = 1], conditions: {boundary: [u = 0, p = 0]}}`,
 	} {
 		p, err := problem.Read("p.yaml", []byte(text), "../problem/testdata", nil)
 		if err != nil {
 			f.Fatal(err)
 		}
 		stored.Names, stored.storedShapes = p.Names, storeShapes(p.Names)
-		for i := range stored.Pieces {
-			stored.Pieces[i].Lengths = append(stored.Pieces[i].Lengths, 1)[:len(p.Axes)]
+		if p.Axes[0].Role != problem.Time && p.Axes[1].Role != problem.Time {
+			stored.Pieces = stored.Pieces[:1]
 		}
 		description, _ = json.Marshal(stored)
 		f.Add(description)
@@ -38,11 +39,11 @@ func FuzzModelFile(f *testing.F) {
 		f.Fatal(err)
 	}
 	f.Add(whole.Bytes())
-	_, tensors := twoPieces().store()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		file := bytes.NewBuffer(data)
 		if bytes.HasPrefix(data, []byte("{")) {
-			a := &archive{map[string]string{formatKey: strconv.Itoa(Format), modelKey: string(data)}, tensors}
+			a := &archive{map[string]string{formatKey: strconv.Itoa(Format), modelKey: string(data)}, maps.Clone(tensors)}
+			maps.DeleteFunc(a.tensors, func(name string, _ tensor) bool { return !bytes.Contains(data, []byte(name)) })
 			a.metadata[checksumKey], file = a.checksum(), new(bytes.Buffer)
 			if err := a.write(file); err != nil {
 				t.Fatal(err)
