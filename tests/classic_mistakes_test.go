@@ -75,7 +75,7 @@ func TestClassicRefusesBadOptions(t *testing.T) {
 		"use one of them":         {Cells: 9, CFL: 0.5, Steps: 9},
 		"cannot take -1 steps":    {Cells: 9, Steps: -1},
 		"10 steps are not stable": {Cells: 900, Steps: 10},
-		"the limit is 4 GiB":      {Method: "dg", Degree: 5, Cells: MaxCells},
+		"of memory, and the":      {Method: "dg", Degree: 5, Cells: MaxCells},
 		"use a limiter":           {Method: "dg", Degree: 5, Cells: 41, Limiter: "none"},
 	} {
 		if _, err := Classic(t.Context(), sod, ClassicOptions{Scheme: s}); !IsMistake(err) || !strings.Contains(err.Error(), want) {

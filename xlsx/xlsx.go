@@ -28,7 +28,7 @@ func (w workbook) Sheets() []string {
 }
 
 // EachRow shows the dates and times of the first rows, which are stored as counts of days and would pass for measurements.
-func (w workbook) EachRow(sheet string, visit func(cells []string)) error {
+func (w workbook) EachRow(sheet string, visit func(cells []string) (more bool)) error {
 	const topRows = 200
 	var shown [][]string
 	if err := w.eachRow(sheet, false, func(cells []string) bool {
@@ -46,8 +46,7 @@ func (w workbook) EachRow(sheet string, visit func(cells []string)) error {
 			}
 			shown = shown[1:]
 		}
-		visit(cells)
-		return true
+		return visit(cells)
 	})
 }
 

@@ -44,8 +44,8 @@ func FuzzRequests(f *testing.F) {
 		if lines := bytes.Count(replies.Bytes(), []byte("\n")); err == nil && requests != "" && lines < 2 {
 			t.Fatal("a request has no answer")
 		}
-		if cap(s.values) > 1<<20+len(requests)<<10 {
-			t.Fatalf("%d bytes of requests reserved %d values", len(requests), cap(s.values))
+		if len(s.answers) > len(requests) {
+			t.Fatalf("%d bytes of requests reserved %d blocks", len(requests), len(s.answers))
 		}
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -43,8 +44,9 @@ type server struct {
 	out      io.Writer
 	compiled map[string]*gridless.Columns
 	// idle holds the buffers for blocks of points.
-	idle   chan []float64
-	values []float64
+	idle chan []float64
+	// answers holds the values of each block. It grows as points arrive, and not by what a request announces.
+	answers [][]float64
 }
 
 type request struct {
@@ -92,8 +94,8 @@ func (s *server) compile(r request) (*gridless.Columns, error) {
 		}
 		s.compiled[key] = columns
 	}
-	if r.Points < 0 || r.Points > gridless.MaxGridPoints/len(s.compiled[key].Labels()) {
-		return nil, errors.New("a request may ask for up to 1e9 values")
+	if most := int(min(gridless.MaxGridPoints, gridless.Memory()/16)); r.Points < 0 || r.Points > most/len(s.compiled[key].Labels()) {
+		return nil, fmt.Errorf("a request may ask for up to %.3g values", float64(most))
 	}
 	return s.compiled[key].Without(r.Without...)
 }
@@ -101,25 +103,32 @@ func (s *server) compile(r request) (*gridless.Columns, error) {
 // evaluate works on each block of points while it reads the next. It answers only
 // when it has them all, so a client need not read and write at once.
 func (s *server) evaluate(columns *gridless.Columns, count, axes int) error {
-	width := len(columns.Labels())
-	s.values = slices.Grow(s.values[:0], count*width)[:count*width]
+	width, blocks := len(columns.Labels()), 0
 	var workers sync.WaitGroup
-	for rest := s.values; len(rest) > 0; {
+	for ; count > 0; blocks++ {
 		buffer := <-s.idle
-		rows := min(len(buffer)/axes, len(rest)/width)
-		points, values := buffer[:rows*axes], rest[:rows*width]
+		rows := min(len(buffer)/axes, count)
+		points := buffer[:rows*axes]
 		if _, err := io.ReadFull(s.in, bytesOf(points)); err != nil {
 			return misuse("the points of a request end early: %w", err)
 		}
+		if blocks == len(s.answers) {
+			s.answers = append(s.answers, nil)
+		}
+		values := slices.Grow(s.answers[blocks][:0], rows*width)[:rows*width]
+		s.answers[blocks], count = values, count-rows
 		workers.Go(func() {
 			_ = columns.Eval(values, points) // it only checks the sizes
 			s.idle <- buffer
 		})
-		rest = rest[len(values):]
 	}
 	workers.Wait()
-	_, err := s.out.Write(bytesOf(s.values))
-	return err
+	for _, values := range s.answers[:blocks] {
+		if _, err := s.out.Write(bytesOf(values)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // bytesOf shares the numbers' memory. Both ends of a pipe have one byte order.

@@ -46,8 +46,8 @@ func (l *Laws) Solve(ctx context.Context, scheme Scheme, times []float64, thread
 	if err != nil {
 		return nil, err
 	}
-	if bytes := 8 * len(times) * len(l.w) * scheme.Cells * (scheme.Degree + 1); bytes > mostBytes {
-		return nil, fmt.Errorf("keeping %d cells at %d times needs more than %d GiB of memory; ask for fewer times or cells", scheme.Cells, len(times), mostBytes>>30)
+	if err := checkMemory(int64(8 * len(times) * len(l.w) * scheme.Cells * (scheme.Degree + 1))); err != nil {
+		return nil, fmt.Errorf("keeping %d cells at %d times would need %w; ask for fewer times or cells", scheme.Cells, len(times), err)
 	}
 	isa, err := cpu.ChooseISA()
 	if err != nil {

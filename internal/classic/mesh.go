@@ -129,8 +129,8 @@ func (m *mesh) allocate() error {
 		columns, formulas = append(columns, site.w...), append(formulas, guess...)
 	}
 	setUp := m.sheet.Compile(columns, formulas)
-	if m.sheet.Bytes() > mostBytes {
-		return fmt.Errorf("%d cells need %.1f GiB of memory, and the limit is %d GiB; use fewer cells", m.Cells, float64(m.sheet.Bytes())/(1<<30), mostBytes>>30)
+	if err := checkMemory(int64(m.sheet.Bytes())); err != nil {
+		return fmt.Errorf("%d cells would need %w; use fewer cells", m.Cells, err)
 	}
 	m.sheet.Allocate()
 	for i := range m.Cells + 1 {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gridless-pde/gridless/internal/machine"
 )
 
 // The limits of a run.
@@ -14,7 +16,6 @@ const (
 	MostCells  = 10_000_000
 	MostDegree = 5
 	MostSteps  = 100_000_000
-	mostBytes  = 4 << 30
 )
 
 // Scheme is a method and its settings. Zero values choose the defaults, except for Cells.
@@ -86,4 +87,13 @@ func (l *Laws) resolve(s Scheme) (Scheme, error) {
 		s.CFL = cmp.Or(s.CFL, m.cfl)
 	}
 	return s, nil
+}
+
+// checkMemory refuses one of a run's two large arrays, each of which may take half of the memory.
+func checkMemory(bytes int64) error {
+	const mostBytes = 4e9
+	if most := min(mostBytes, machine.Memory()/2); bytes > most {
+		return fmt.Errorf("%s of memory, and the limit is %s", machine.Size(bytes), machine.Size(most))
+	}
+	return nil
 }

@@ -34,7 +34,7 @@ func readOutlines(name string, data []byte) (*Shape, []*Shape, error) {
 
 // readPoints takes the columns named x and y, or else the only two.
 func readPoints(name string, data []byte) (points []Vec, err error) {
-	t, err := table.Read(name, bytes.NewReader(data), []string{"x", "y"})
+	t, err := table.Request{Wanted: []string{"x", "y"}, MostRows: MaxFacets}.Read(name, bytes.NewReader(data))
 	if err == nil && len(t.Columns) == 2 {
 		for i := range t.Rows {
 			if points = append(points, Vec{t.Columns["x"][i], t.Columns["y"][i]}); !finite(points[i].norm()) {

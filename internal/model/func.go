@@ -59,6 +59,8 @@ func (m *Model) compileLocal(formulas []*expr.Node) (*Func, error) {
 	for i, piece := range m.Pieces {
 		if i > 0 && len(expr.States(formulas...)) == 0 {
 			f.evaluators = append(f.evaluators, f.evaluators[0])
+		} else if err := compile.CheckSize(piece.Ansatz, formulas); err != nil {
+			return nil, err
 		} else {
 			program := compile.Forward(piece.Ansatz, formulas)
 			f.evaluators, f.Work = append(f.evaluators, cpu.NewEvaluator(program, piece.Weights, isa)), max(f.Work, m.workOf(program))

@@ -1,10 +1,6 @@
 package plan
 
 import (
-	"math"
-
-	"github.com/pbnjay/memory"
-
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/optimize"
@@ -33,12 +29,4 @@ func (pl *Plan) memory(f *Formulation) int64 {
 		bytes += points * 8 * int64(3*len(f.Axes)+len(interior.Draw.Outputs)+len(term.Rows)+bookkeeping)
 	}
 	return bytes
-}
-
-// availableMemory returns the machine's memory in bytes, or no limit where that is unknown.
-func availableMemory() int64 {
-	if total := memory.TotalMemory(); total > 0 {
-		return int64(total)
-	}
-	return math.MaxInt64
 }

@@ -1,12 +1,16 @@
 package plan
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/gridless-pde/gridless/internal/machine"
+)
 
 // wide has 482,401 weights, so that half of a square matrix takes about a terabyte.
 const wide = "domain: {x: [0, 1]}\nequations: [u_xx = 1]\nconditions: {boundary: u = 0}\nnetwork: {layers: 4, width: 400}\n"
 
 func TestBroydenMatrixCountsTowardMemory(t *testing.T) {
-	if availableMemory() > 900e9 {
+	if machine.Memory() > 900e9 {
 		t.Skip("the memory is vast, or of unknown size")
 	}
 	expectRefusal(t, read(t, wide+"train: {stages: [{optimizer: broyden, steps: 1}]}"), 4, "of memory, but this machine has")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/machine"
 	"github.com/gridless-pde/gridless/internal/sample"
 	"github.com/gridless-pde/gridless/internal/team"
 )
@@ -124,7 +125,7 @@ func TestHorizonRunsFromTheData(t *testing.T) {
 }
 
 func TestPlanTooLargeForMemoryIsRefused(t *testing.T) {
-	if availableMemory() > 150e9 {
+	if machine.Memory() > 150e9 {
 		t.Skip("the memory is vast, or of unknown size")
 	}
 	const text = "domain: {x: {range: [0, 1], dim: 200}}\nequations: [lap(u) = 1]\nconditions: {boundary: u = 0}\ntrain: {points: 5e6}"

@@ -149,7 +149,8 @@ func (f *frontFinder) findCorner(e, other *surveyed) {
 
 // findSwitches looks for the comparisons, signs, absolute values and extremes that change branch on a condition's side.
 func (f *frontFinder) findSwitches(e *surveyed, side problem.Bound) {
-	g := f.g
+	const mostSwitches = 100 // each is weighed by a pass over the whole formula
+	g, weighed := f.g, 0
 	for _, n := range expr.Sorted([]*expr.Node{e.residual}, nil) {
 		level, on, off := branches(g, n)
 		if level == nil {
@@ -158,6 +159,8 @@ func (f *frontFinder) findSwitches(e *surveyed, side problem.Bound) {
 		crossings := f.crossings(level, e.term)
 		if len(crossings) == 0 {
 			continue
+		} else if weighed++; weighed > mostSwitches {
+			return
 		}
 		gap := g.Sub(g.Replace(e.residual, n, on), g.Replace(e.residual, n, off))
 		var free []int

@@ -3,9 +3,10 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strings"
 
+	"github.com/gridless-pde/gridless/internal/compile"
+	"github.com/gridless-pde/gridless/internal/machine"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
@@ -84,6 +85,11 @@ func (pl *Plan) summarize(f *Formulation) error {
 	if f.Viscous {
 		s.Notes = append(s.Notes, "an added viscosity picks the physical shocks, and falls until its effect is within the tolerance")
 	}
+	for _, term := range f.Terms {
+		if err := compile.CheckSize(f.Ansatz, term.Rows); err != nil {
+			return problem.Mistakes{p.MistakeAt(p.Keys["equations"], err.Error(), "make a lower derivative an unknown of its own, or use fewer axes or layers")}
+		}
+	}
 	s.Bytes = pl.memory(f)
 	pl.summary = s
 
@@ -96,18 +102,11 @@ func (pl *Plan) summarize(f *Formulation) error {
 
 // CheckMemory refuses a plan that this machine cannot hold.
 func (s Summary) CheckMemory(p *problem.Problem, remedy string) error {
-	if available := availableMemory(); s.Bytes > available {
-		cause := fmt.Sprintf("training would need %s of memory, but this machine has %s", formatBytes(s.Bytes), formatBytes(available))
+	if s.Bytes > machine.Memory() {
+		cause := "training would need " + machine.Shortage(s.Bytes)
 		return problem.Mistakes{p.MistakeAt(cmp.Or(p.Train.Keys["points"], p.Network.Position), cause, remedy)}
 	}
 	return nil
-}
-
-func formatBytes(bytes int64) string {
-	if bytes < 1e9 {
-		return fmt.Sprintf("%.0f MB", math.Ceil(float64(bytes)/1e6))
-	}
-	return fmt.Sprintf("%.1f GB", float64(bytes)/1e9)
 }
 
 // String gives the summary as indented lines.
@@ -148,7 +147,7 @@ func (s Summary) String() string {
 	}
 	line("optimizer", s.Optimizer)
 	line("tolerance", fmt.Sprintf("%g of each unknown's variation, or of its ± scale if it is constant", s.Tolerance))
-	line("memory", "about "+formatBytes(s.Bytes))
+	line("memory", "about "+machine.Size(s.Bytes))
 	for _, note := range s.Notes {
 		line("note", note)
 	}

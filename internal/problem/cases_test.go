@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"github.com/gridless-pde/gridless/internal/expr"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in testdata, and the tables of the manual")
@@ -127,41 +125,4 @@ func TestCases(t *testing.T) {
 			}
 		}
 	}
-}
-
-func FuzzRead(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*.txt")
-	for _, path := range paths {
-		for _, c := range readCases(f, path) {
-			text, overrides := complete(c.input)
-			f.Add(text, strings.Join(overrides, "\n"))
-		}
-	}
-	f.Fuzz(func(t *testing.T, text, overrides string) {
-		if strings.Contains(text+overrides, "..") || strings.Contains(text+overrides, " /") {
-			t.Skip("it may name a file outside testdata")
-		}
-		p, err := Read("p.yaml", []byte(text), "testdata", strings.FieldsFunc(overrides, func(r rune) bool { return r == '\n' }))
-		if err != nil {
-			for _, m := range err.(Mistakes) {
-				if m.Line < 1 || m.Column < 1 || m.Cause == "" || m.Remedy == "" || !strings.Contains(m.Error(), m.Cause) {
-					t.Fatalf("incomplete mistake %#v", m)
-				}
-			}
-			return
-		}
-		if len(p.Unknowns) == 0 || len(p.Terms[0].Equations) != len(p.Unknowns) && !p.HasMaterials() || p.Network.Activation == nil {
-			t.Fatalf("accepted an incomplete problem: %+v", p)
-		}
-		for _, term := range p.Terms {
-			for _, e := range term.Equations {
-				if !e.Residual.Uses(expr.Field) || e.Residual.Uses(expr.Input) {
-					t.Fatalf("%s has the residual %s", term.Name, p.Print(e.Residual))
-				}
-			}
-		}
-		if _, _, err := p.Names.Expression(p.Unknowns[0].Name); err != nil {
-			t.Fatal(err)
-		}
-	})
 }

@@ -189,12 +189,13 @@ func (r *reader) declareDefinitions() {
 		symbol := &scope.Symbol{Name: e.Key.Text, Kind: scope.Define, Body: r.Formula(e.Value)}
 		if head.Kind == syntax.Call {
 			symbol.Name = head.Text
+			taken := map[string]bool{}
 			for _, param := range head.Args {
-				if param.Kind != syntax.Name || slices.Contains(symbol.Params, param.Text) {
+				if param.Kind != syntax.Name || taken[param.Text] {
 					r.FailIn(param.Start, "each argument of a definition must be a name of its own", "write it like f(a, b): a*b")
 					symbol.Body = nil
 				}
-				symbol.Params = append(symbol.Params, param.Text)
+				symbol.Params, taken[param.Text] = append(symbol.Params, param.Text), true
 			}
 		}
 		r.declare(e.Key, symbol)

@@ -37,6 +37,8 @@ func (r *reader) readRows(it *document.Item, request table.Request, pins map[int
 			request.Wanted, request.Cased = append(request.Wanted, c.Name), append(request.Cased, c.Name)
 		}
 	}
+	const orderingBytes = 56 // beside a copy of the row
+	request.RowBytes = orderingBytes + 8*len(r.Axes)
 	t := r.readColumns(it, request)
 	if t == nil {
 		return nil, nil

@@ -202,7 +202,7 @@ func (r *reader) positive(it *document.Item, what string) float64 {
 func (r *reader) count(it *document.Item, what string, most int) int {
 	value, ok := r.number(it, what)
 	if ok && (value != math.Trunc(value) || value < 1 || value > float64(most)) {
-		r.Fail(it.At, fmt.Sprintf("%s cannot be %s", what, format(value)), fmt.Sprintf("use a whole number from 1 to %d", most))
+		r.Fail(it.At, fmt.Sprintf("%s cannot be %.10g", what, value), fmt.Sprintf("use a whole number from 1 to %d", most))
 		return 0
 	}
 	return int(value)

@@ -80,7 +80,7 @@ func (r *reader) readTable(name string, it *document.Item, room int) *expr.Inter
 	for _, argument := range o.Get("of").Members() {
 		made.Arguments = append(made.Arguments, r.text(argument, "the names of columns"))
 	}
-	request := table.Request{Sheet: r.text(o.Get("sheet"), "the name of a sheet")}
+	request := table.Request{MostRows: maxTableValues, Sheet: r.text(o.Get("sheet"), "the name of a sheet")}
 	if value != "" && made.Arguments != nil {
 		request.Wanted = append(slices.Clone(made.Arguments), value)
 	}

@@ -25,10 +25,12 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 	var err error
 	if extension(name) == ".npz" {
 		arrays, err = q.readArchive(input)
-	} else if arrays, err = readNPY(input, mostNumbers); err == nil && len(arrays) == 1 && arrays[0].name == "" {
+	} else if arrays, err = readNPY(input, mostNumbers, q.admitAlone); err == nil && len(arrays) == 1 && arrays[0].name == "" {
 		arrays, err = columnsOf(arrays[0])
 	}
-	if err != nil {
+	if _, tooLarge := err.(sizeError); tooLarge {
+		return fail(err.Error(), thinOut)
+	} else if err != nil {
 		return fail("cannot read the array: "+err.Error(), saveNamed)
 	}
 	var header []string
@@ -53,9 +55,6 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 			t.Rows, grid = len(a.values), a.shape
 		}
 	}
-	if t.Rows > MaxRows {
-		return fail(tooManyRows, "thin it out")
-	}
 	for i, a := range arrays {
 		if t.Bound[i] == "" {
 			continue
@@ -68,6 +67,14 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+// admitAlone checks the size of an npy file, which is a matrix that is held twice while it is split, or else records.
+func (q Request) admitAlone(h npyHeader) error {
+	if len(h.fields) == 1 && len(h.shape) == 2 {
+		return q.checkSize(h.shape[0], 2*h.shape[1])
+	}
+	return q.checkSize(sizeOf(h.shape), len(h.fields))
 }
 
 // readArchive returns the arrays of an npz file. Those that are not wanted have only their names.
@@ -85,22 +92,28 @@ func (q Request) readArchive(input io.Reader) ([]array, error) {
 		names = append(names, strings.TrimSuffix(member.Name, ".npy"))
 	}
 	arrays, room := make([]array, len(names)), mostNumbers
-	for i, bound := range newMatcher(q).bind(names) {
+	matcher := newMatcher(q)
+	columns := matcher.count(names) // each of which is spread over the largest
+	admit := func(h npyHeader) error { return q.checkSize(sizeOf(h.shape), columns) }
+	for i, bound := range matcher.bind(names) {
 		if bound != "" {
-			arrays[i] = readMember(archive.File[i], room)
+			arrays[i] = readMember(archive.File[i], room, admit)
+		}
+		if err, tooLarge := arrays[i].unfit.(sizeError); tooLarge {
+			return nil, err
 		}
 		arrays[i].name, room = names[i], room-len(arrays[i].values)
 	}
 	return arrays, nil
 }
 
-func readMember(member *zip.File, most int) array {
+func readMember(member *zip.File, most int, admit func(npyHeader) error) array {
 	input, err := member.Open()
 	if err != nil {
 		return array{unfit: err}
 	}
 	defer input.Close()
-	fields, err := readNPY(input, most)
+	fields, err := readNPY(input, most, admit)
 	if err == nil && len(fields) > 1 {
 		err = errors.New("it holds records")
 	}
@@ -165,7 +178,7 @@ func (a array) spreadOver(grid []int) ([]float64, error) {
 
 // readArrayRows is ReadMatrix for an npy file.
 func readArrayRows(name string, input io.Reader, most int) ([][]float64, error) {
-	arrays, err := readNPY(input, most)
+	arrays, err := readNPY(input, most, Request{}.admitAlone)
 	width := 0
 	if err == nil {
 		_, width, err = arrays[0].asMatrix()

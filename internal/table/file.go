@@ -30,6 +30,8 @@ type file struct {
 	rest      *bufio.Scanner
 	skip      int // the lines above the data
 	separator rune
+	// lines and size measure all of the input, or are 0 if that can be read only once.
+	lines, size int
 	// ragged is set for a sheet, whose cells are in their columns however many a row has.
 	ragged bool
 	// labelled is set if the first column is not wanted, so that #2 may be a label there.
@@ -44,6 +46,7 @@ func open(name string, input io.Reader) (*file, error) {
 	f := &file{name: name, rest: bufio.NewScanner(transform.NewReader(input, unicode.BOMOverride(transform.Nop))), separator: separators[0]}
 	f.rest.Buffer(make([]byte, 1<<16), longestLine)
 	f.rest.Split(scanLines)
+	f.lines, f.size = measure(input)
 	for size := 0; len(f.top) < topLines && size < longestLine && f.rest.Scan(); size += len(f.rest.Bytes()) {
 		if f.top = append(f.top, f.rest.Text()); bytes.IndexByte(f.rest.Bytes(), 0) >= 0 {
 			return nil, f.mistake(-1, "the file is not text", saveAsCSV)
@@ -105,6 +108,8 @@ func (f *file) noRows() *Error { return f.mistake(-1, "there are no rows of numb
 func (f *file) unreadable(err error) *Error {
 	if errors.Is(err, bufio.ErrTooLong) {
 		return f.mistake(-1, "a line is longer than 4 MiB", saveAsCSV)
+	} else if ours, ok := errors.AsType[*Error](err); ok {
+		return ours
 	}
 	return f.mistake(-1, err.Error(), "check that the file can be read")
 }

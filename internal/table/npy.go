@@ -16,8 +16,9 @@ type array struct {
 	unfit error
 }
 
-// readNPY returns an array for each field of a file. Memory grows with what is read, and not with what the header claims.
-func readNPY(input io.Reader, most int) ([]array, error) {
+// readNPY returns an array for each field of a file, if it has up to most numbers and admit
+// passes its header. Memory grows with what is read, and not with what the header claims.
+func readNPY(input io.Reader, most int, admit func(npyHeader) error) ([]array, error) {
 	buffered := bufio.NewReaderSize(input, 1<<16)
 	header, err := readHeader(buffered)
 	if err != nil {
@@ -31,6 +32,9 @@ func readNPY(input io.Reader, most int) ([]array, error) {
 			return nil, fmt.Errorf("it has more than %d numbers", most)
 		}
 		count *= length
+	}
+	if err := admit(header); err != nil {
+		return nil, err
 	}
 	arrays, size := make([]array, len(fields)), 0
 	for i, f := range fields {

@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// MaxRows is the most rows that a table may have.
-const MaxRows = 50_000_000
-
 // OtherWords stands, among those of a column, for all that are not listed.
 const OtherWords = "\n"
 
@@ -64,6 +61,8 @@ type Request struct {
 	Words map[string]map[string]float64
 	// Sheet names that of a workbook. By default it is the first with a header.
 	Sheet string
+	// MostRows, unless it is 0, takes the place of MaxRows. RowBytes is the memory that the caller will need for each row.
+	MostRows, RowBytes int
 }
 
 // Read is Request.Read for some wanted columns.
@@ -118,8 +117,13 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 	}
 	f.labelled = t.Bound[0] == "" && header[0] != ""
 	columns, words := make([][]float64, len(header)), make([]map[string]float64, len(header))
+	if err := q.checkSize(f.lines-f.skip, len(t.Columns)); err != nil {
+		return nil, f.mistake(-1, err.Error(), thinOut)
+	}
 	for i, name := range t.Bound {
-		words[i] = q.Words[name]
+		if words[i] = q.Words[name]; name != "" {
+			columns[i] = make([]float64, 0, min(f.lines, f.size/len(header))) // blank lines are no rows
+		}
 	}
 	err := f.eachRow(func(cells []string) (err error) {
 		if t.Rows == 0 && t.Units < mostUnitRows && areUnits(cells, t.Bound, words) {
@@ -132,8 +136,9 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 		if len(cells) < len(header) || !f.ragged && len(trimEmpty(cells)) > len(header) {
 			return f.mistake(-1, fmt.Sprintf("the header has %d cells, but this row has %d", len(header), len(cells)), "give each column one cell, and write decimals with a point")
 		}
-		if t.Rows++; t.Rows > MaxRows {
-			return f.mistake(-1, tooManyRows, "thin it out")
+		t.Rows++
+		if err := q.checkSize(t.Rows, len(t.Columns)); err != nil {
+			return f.mistake(-1, err.Error(), thinOut)
 		}
 		for i, name := range t.Bound {
 			if name == "" {
@@ -177,8 +182,6 @@ func (t *Table) leaveOut(file string, columns []int) {
 		t.Bound[i] = ""
 	}
 }
-
-const tooManyRows = "the table has more than 50 million rows"
 
 // ReadMatrix returns the rows of a file that holds up to most numbers and no
 // empty cell. Lines of text above the numbers are skipped, and so are the rows' names.

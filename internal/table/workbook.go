@@ -1,20 +1,21 @@
 package table
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Workbook is an open xlsx file.
 type Workbook interface {
 	// Sheets names the visible ones, in order.
 	Sheets() []string
-	// EachRow visits all rows of a sheet from the first, with numbers as they are stored and not as they are shown, dates and times aside.
-	EachRow(sheet string, visit func(cells []string)) error
+	// EachRow visits the rows of a sheet from the first, with numbers as they are stored and not as they are shown, dates and times aside.
+	EachRow(sheet string, visit func(cells []string) (more bool)) error
 	Close() error
 }
 
@@ -49,16 +50,12 @@ func eachSheet(name string, input io.Reader, chosen string, read func(*file) (fo
 	}
 	var first error
 	for i, sheet := range sheets {
-		f, err := openSheet(book, name, sheet)
-		if err != nil {
-			return nil, err
-		}
-		found, err := read(f)
+		found, err := readSheet(book, name, sheet, read)
 		if first = cmp.Or(first, err); !found {
 			continue
 		}
 		if rest := slices.DeleteFunc(sheets[i+1:], func(other string) bool { return !hasNumbers(book, name, other) }); len(rest) > 0 {
-			notes = []*Error{{File: f.name, Cause: fmt.Sprintf("only this sheet is read, and not %.200s", strings.Join(rest, ", ")), Remedy: "name the sheet that is meant with the key sheet"}}
+			notes = []*Error{{File: sheetName(name, sheet), Cause: fmt.Sprintf("only this sheet is read, and not %.200s", strings.Join(rest, ", ")), Remedy: "name the sheet that is meant with the key sheet"}}
 		}
 		return notes, err
 	}
@@ -66,36 +63,46 @@ func eachSheet(name string, input io.Reader, chosen string, read func(*file) (fo
 }
 
 func hasNumbers(book Workbook, name, sheet string) bool {
-	f, err := openSheet(book, name, sheet)
-	return err == nil && f.findNumbers()
+	found, err := readSheet(book, name, sheet, func(f *file) (bool, error) { return f.findNumbers(), nil })
+	return found && err == nil
 }
 
 // plainCell keeps a cell's text from reading as the end of a cell or a row.
 var plainCell = strings.NewReplacer("\t", " ", "\n", " ", "\r", " ", `"`, "'")
 
-// openSheet turns a sheet into text, a line for each row.
-func openSheet(book Workbook, name, sheet string) (*file, error) {
+// readSheet hands a sheet to read as text, a line for each row. Rows are decoded only as far as they are read.
+func readSheet(book Workbook, name, sheet string, read func(*file) (found bool, err error)) (found bool, err error) {
+	text, sink := io.Pipe()
+	var decoder sync.WaitGroup
+	decoder.Go(func() { sink.CloseWithError(writeSheet(sink, book, name, sheet)) })
+	defer decoder.Wait()
+	defer text.Close()
+	f, err := open(sheetName(name, sheet), text)
+	if err != nil {
+		return true, err
+	}
+	f.ragged = true
+	return read(f)
+}
+
+func sheetName(name, sheet string) string { return fmt.Sprintf("%s, sheet %.40s", name, sheet) }
+
+func writeSheet(sink io.Writer, book Workbook, name, sheet string) error {
 	const mostBytes = 1 << 30
-	name = fmt.Sprintf("%s, sheet %.40s", name, sheet)
-	var text bytes.Buffer
-	err := book.EachRow(sheet, func(cells []string) {
-		if text.Len() > mostBytes {
-			return
-		}
+	text, size := bufio.NewWriterSize(sink, 1<<16), 0
+	err := book.EachRow(sheet, func(cells []string) (more bool) {
 		for _, cell := range cells {
-			text.WriteString(plainCell.Replace(cell) + "\t")
+			text.WriteString(plainCell.Replace(cell))
+			text.WriteByte('\t')
+			size += len(cell) + 1
 		}
-		text.WriteByte('\n')
+		return text.WriteByte('\n') == nil && size <= mostBytes
 	})
-	switch {
+	switch err = cmp.Or(err, text.Flush()); {
 	case err != nil:
-		return nil, &Error{File: name, Cause: "cannot read the sheet: " + err.Error(), Remedy: saveAsCSV}
-	case text.Len() > mostBytes:
-		return nil, &Error{File: name, Cause: "the sheet holds more than 1 GB", Remedy: saveAsCSV}
+		return &Error{File: sheetName(name, sheet), Cause: "cannot read the sheet: " + err.Error(), Remedy: saveAsCSV}
+	case size > mostBytes:
+		return &Error{File: sheetName(name, sheet), Cause: "the sheet holds more than 1 GB", Remedy: saveAsCSV}
 	}
-	f, err := open(name, &text)
-	if err == nil {
-		f.ragged = true
-	}
-	return f, err
+	return nil
 }

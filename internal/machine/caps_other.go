@@ -1,0 +1,5 @@
+//go:build !linux
+
+package machine
+
+func caps() []uint64 { return nil }

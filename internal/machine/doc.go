@@ -1,0 +1,2 @@
+// Package machine tells how much memory this process may take.
+package machine
