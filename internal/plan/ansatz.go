@@ -62,6 +62,9 @@ func (f *formulator) usesWaves(u problem.Unknown) bool {
 		return false
 	}
 	for a, axis := range f.Axes {
+		if f.Scales.Period > 0 && axis.Role == problem.Time {
+			continue
+		}
 		if radians := f.Scales.Oscillations[a] * halfLength(axis); u.Varies(a) && radians > fewRadians && (!axis.Periodic || radians > fewPeriodicRadians) {
 			return true
 		}
@@ -92,6 +95,9 @@ func (f *formulator) inputs(waves bool) []input {
 		if waves {
 			size = max(size, f.Scales.Oscillations[a]*halfLength(axis))
 		}
+		if f.Scales.Period > 0 && axis.Role == problem.Time {
+			size = driftSpread
+		}
 		if axis.Periodic {
 			add(spread{max(1, size/math.Pi), 1 / math.Pi}, g.Call("cos", g.Scale(math.Pi, x)), g.Call("sin", g.Scale(math.Pi, x)))
 		} else {
@@ -99,6 +105,7 @@ func (f *formulator) inputs(waves bool) []input {
 		}
 	}
 	add(spread{size: 1}, g.Rewrite(f.Problem.Network.Features, nil)...)
+	add(spread{size: 1}, f.phaseFeatures()...)
 	add(spread{size: 1}, f.patternFeatures()...)
 	add(spread{size: 1}, f.edgeFeatures()...)
 	add(spread{size: 1}, f.delayFeatures()...)

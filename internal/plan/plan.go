@@ -169,6 +169,7 @@ func (pl *Plan) studyDifficulties(s *survey) {
 	}
 	jumps := slices.ContainsFunc(pl.fronts, func(f front) bool { return f.jumps })
 	if !s.Network.FourierOff {
+		pl.Start.Scales.Period = s.periodOfData()
 		pl.wedges = s.findWedges(scales, pl.Tolerance, !jumps)
 	}
 	// Data that fill the gaps of an incomplete problem also select its weak solution.

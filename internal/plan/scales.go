@@ -21,6 +21,8 @@ type Scales struct {
 	// Oscillations holds the wave number with which fields swing along each axis, and
 	// Layers the rate at which they may decay from its ends. Both can be 0.
 	Oscillations, Layers []float64
+	// Period is the time after which the data repeat, or 0.
+	Period float64
 	// AtBound marks the unknowns whose data reach a bound of theirs.
 	AtBound []bool
 }
