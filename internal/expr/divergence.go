@@ -56,6 +56,13 @@ func (n *Node) HasDerivative() bool {
 	return slices.ContainsFunc(Leaves(Field, n), func(leaf *Node) bool { return leaf.Order != "" })
 }
 
+// TestsOfFields returns the comparisons and signs in some formulas that depend on a field.
+func TestsOfFields(formulas ...*Node) []*Node {
+	return slices.DeleteFunc(Sorted(formulas, nil), func(n *Node) bool {
+		return n.Kind != Call || !n.Uses(Field) || !slices.Contains([]string{"<", "<=", "sign"}, n.Func.Name)
+	})
+}
+
 // MayJumpAlong reports whether n may jump along an axis, where its derivative would drop a delta.
 func (n *Node) MayJumpAlong(axis int) bool {
 	var switches, kinks, divides bool

@@ -21,20 +21,27 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 	points := slices.Concat(sample.NewRegion(m.Names.Axes, problem.Place{}, nil).Spread(1, probes)...)
 	values, finerValues := make([]float64, len(points)/f.axes*f.width), make([]float64, len(points)/f.axes*f.width)
 	f.Eval(values, points)
+	// Any two rules can miss the small part in which a test of the solution holds.
+	isSmooth := !slices.ContainsFunc(expr.TestsOfFields(formulas...), func(test *expr.Node) bool { return test.Uses(expr.Variable) })
+	earlier := make([]float64, f.width)
 	for fineness := 1; ; fineness++ {
 		finer, err := m.compileAsGiven(expr.NewGraph().Refined(formulas, fineness))
 		if err != nil {
 			return nil, err
 		}
 		finer.Eval(finerValues, points)
-		sizes, gaps, agrees := make([]float64, f.width), make([]float64, f.width), true
+		sizes, gaps, agrees := make([]float64, f.width), make([]float64, f.width), isSmooth
 		for i, value := range values {
 			if gap, column := math.Abs(finerValues[i]-value), i%f.width; num.Finite(gap) {
 				gaps[column], sizes[column] = max(gaps[column], gap), max(sizes[column], math.Abs(value))
 			}
 		}
 		for i, gap := range gaps {
-			if agrees = agrees && gap <= agreement*sizes[i]; gap > rough*sizes[i] {
+			// Across a jump the error only halves with each rule, and two of them can be close by chance.
+			if gap > agreement*sizes[i] {
+				agrees, gaps[i] = false, max(gap, earlier[i]/2)
+			}
+			if earlier[i] = gaps[i]; gap > rough*sizes[i] {
 				finer.Rough = append(finer.Rough, i)
 			}
 		}

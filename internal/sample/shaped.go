@@ -34,6 +34,25 @@ func (r *Region) takeShape(axes []problem.Axis, place problem.Place) {
 	}
 }
 
+// Boxed returns the region with a cube that fills the bounds of its shape, in which straight lines stay so, and some spots in that cube.
+func (r *Region) Boxed(axes []problem.Axis, spots [][]float64) (boxed *Region, moved [][]float64) {
+	if r.patch != nil || r.mapped == nil {
+		return r, spots
+	}
+	boxed = new(*r)
+	boxed.Free, boxed.mapped, boxed.dimension, boxed.confining, boxed.Stretch = slices.Concat(r.Free, r.mapped), nil, 0, axes, 1
+	point := make([]float64, len(axes))
+	for _, spot := range spots {
+		r.Map(point, spot)
+		spot = slices.Clone(spot)
+		for i, axis := range r.mapped {
+			spot[len(r.Free)+i] = (point[axis] - r.Lo[axis]) / (r.Hi[axis] - r.Lo[axis])
+		}
+		moved = append(moved, spot)
+	}
+	return boxed, moved
+}
+
 // IsShaped reports whether the place lies in a shape or on a patch.
 func (r *Region) IsShaped() bool { return r.body != nil || r.patch != nil }
 

@@ -32,6 +32,8 @@ type Fitting struct {
 	Misfits       []Misfit
 	// Freedoms counts the directions that each series determines. Precisions holds the weight of one of its values in the loss.
 	Freedoms, Precisions []float64
+	// Easings counts how often the decay of the numbers with bounds has been lowered.
+	Easings int
 	// Stalls counts those at which the fit was already within its noise.
 	Stalls int
 	// Points holds those of each of the formulation's terms of data.
@@ -137,9 +139,7 @@ func (t *trainer) bindData(system engine.System) {
 	for i, term := range f.Data {
 		system.Bind(len(f.Terms)+i, t.Fitting.Points[i], term.Stride(len(f.Axes)))
 	}
-	// A number that has slid far toward its bound would have no slope left to come back by.
-	const boundedDecay = 0.02
-	decays := [...]float64{plan.InNetwork: t.Fitting.DrawnDecay, plan.FreeNumber: 0, plan.BoundedNumber: boundedDecay}
+	decays := [...]float64{plan.InNetwork: t.Fitting.DrawnDecay, plan.FreeNumber: 0, plan.BoundedNumber: t.Fitting.boundedDecay()}
 	for i, role := range t.fitter.roles {
 		t.fitter.roots[i] = math.Sqrt(t.Fitting.Price * decays[role])
 	}
@@ -149,6 +149,9 @@ func (t *trainer) bindData(system engine.System) {
 func (t *trainer) spare(series int) float64 {
 	return float64(t.fitter.spreads[series].Count) - t.Fitting.Freedoms[series]
 }
+
+// finestNoise is the share of the tolerance below which no noise is believed.
+const finestNoise = 0.1
 
 // leastSpare is the fewest spare values from which a noise is estimated.
 const leastSpare = 0.5
@@ -176,12 +179,12 @@ func (t *trainer) noiseSquare(series int) (square float64, isGiven bool) {
 
 // weighData sets the weight of each series by its noise, and their sum by the pull.
 func (t *trainer) weighData() {
-	const finest, widestRatio = 0.1, 1e6
+	const widestRatio = 1e6
 	d, fit, p := t.fitter, &t.Fitting, t.plan.Problem
 	variance := func(series int) float64 {
 		size := d.spreads[series].Size
 		if square, _ := t.noiseSquare(series); num.Finite(square) {
-			return max(square, math.Pow(finest*t.plan.Tolerance*size, 2))
+			return max(square, math.Pow(finestNoise*t.plan.Tolerance*size, 2))
 		}
 		return size * size
 	}

@@ -76,7 +76,9 @@ func (t *trainer) weighNumbers(newton *optimize.GaussNewton) {
 	n.system.Residuals(t.Weights, n.values)
 	for i, number := range n.list {
 		u := t.plan.Problem.Unknowns[number.Field]
-		if n.sizes[i] = math.Abs(n.values[i]); math.IsInf(u.Min, 0) && math.IsInf(u.Max, 0) {
+		// A logarithm sets its own scale, unless the number is on its way to 0.
+		isSliding := t.Fitting.Easings > 0 || t.heldBack(i)/n.values[i] < -1
+		if n.sizes[i] = math.Abs(n.values[i]); math.IsInf(u.Min, 0) && math.IsInf(u.Max, 0) || isSliding {
 			n.sizes[i] = max(n.sizes[i], smallest*t.Setting.Scales.Sizes[number.Field])
 		}
 	}

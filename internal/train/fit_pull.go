@@ -49,6 +49,30 @@ func (t *trainer) rebalance() bool {
 	if !affordable || !stuck && !loose {
 		return false
 	}
-	fit.Pull, t.Damping, t.Trend.Mark = fit.Pull/gentle, t.Damping/gentle, 0
+	t.weakenPull(gentle)
+	return true
+}
+
+func (t *trainer) weakenPull(factor float64) {
+	t.Fitting.Pull, t.Damping, t.Trend.Mark = t.Fitting.Pull/factor, t.Damping/factor, 0
+}
+
+// stiffen follows a careful estimate. It weakens the pull if the solution bends to the noise of a few values, which should fix
+// only numbers. That hardly shows in the solution as a whole, but it hides their misfit and moves the numbers.
+func (t *trainer) stiffen() bool {
+	const bent, weakest, factor = 0.1, 1e-6, 30
+	if !t.plan.Balances() || t.isOpen() || t.Fitting.Pull < weakest {
+		return false
+	}
+	d, isNoisy := t.fitter, false
+	for i, spread := range d.spreads {
+		square, _ := t.noiseSquare(i)
+		isNoisy = isNoisy || math.Sqrt(square) > finestNoise*t.plan.Tolerance*spread.Size
+	}
+	numbers := float64(len(d.numbers.list))
+	if !isNoisy || t.freedom() <= max(1, numbers+bent*max(1, d.values-numbers)) {
+		return false
+	}
+	t.weakenPull(factor)
 	return true
 }

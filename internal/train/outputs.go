@@ -51,6 +51,18 @@ func (t *trainer) noteScatter(newton *optimize.GaussNewton) {
 // Gauge returns formulas of the solution at some points, point after point, with the estimated error of each value:
 // that of the solution, and that of the rules for integrals. The errors are nil if the run has no estimate.
 func (o *Outcome) Gauge(formulas []*expr.Node, points []float64) (values, errors []float64, err error) {
+	if values, errors, err = o.gaugeSmooth(formulas, points); errors == nil || err != nil {
+		return values, nil, err
+	}
+	flips, err := o.switchErrors(formulas, points, values)
+	for i, flip := range flips {
+		errors[i] += flip
+	}
+	return values, errors, err
+}
+
+// gaugeSmooth is Gauge to first order.
+func (o *Outcome) gaugeSmooth(formulas []*expr.Node, points []float64) (values, errors []float64, err error) {
 	values, errors, gaps, err := o.respond(formulas, points, slices.Concat([]*ErrorMap{o.ErrorMap}, o.margins)...)
 	if err != nil || o.ErrorMap == nil {
 		return values, nil, err
