@@ -47,7 +47,7 @@ func (s *Source) override(root *Item, overrides []string) *Item {
 
 // assignment finds the = that ends the key. One with spaces around it belongs to a place, as in conditions.t = 0=u = 1.
 func assignment(text string) int {
-	for i := 1; i < len(text) && takesPlaces(text); i++ {
+	for i := 1; i < len(text) && placeDepth(text) > 0; i++ {
 		if text[i] == '=' && !strings.ContainsRune(" <>", rune(text[i-1])) {
 			return i
 		}
@@ -55,18 +55,26 @@ func assignment(text string) int {
 	return strings.Index(text, "=")
 }
 
-func takesPlaces(key string) bool {
-	return strings.HasPrefix(key, "conditions.") || strings.HasPrefix(key, "train.weights.") || strings.HasPrefix(key, "train.points.")
+// placeDepth returns how many parts a key has before one that may be a place, or 0 if it has none.
+func placeDepth(key string) int {
+	for _, prefix := range []string{"conditions.", "train.weights.", "train.points.", "train.sampling.", "train.loss."} {
+		if strings.HasPrefix(key, prefix) {
+			return strings.Count(prefix, ".")
+		}
+	}
+	return 0
 }
 
 // splitPath cuts a key at its dots, other than those in a place such as x = 0.5.
 func splitPath(key string, at Position) []*Item {
 	const deepest = 10
 	parts := deepest
-	if takesPlaces(key) {
-		parts = 2
-		if strings.HasPrefix(key, "train.") {
-			parts = 3
+	if depth := placeDepth(key); depth > 0 {
+		parts = depth + 1
+		// Only a loss has keys of its own below its place.
+		if strings.HasSuffix(key, ".lp") || strings.HasSuffix(key, ".huber") {
+			cut := strings.LastIndex(key, ".")
+			return append(splitPath(key[:cut], at), Text(Position{at.File, at.Line, at.Column + column(key, cut)}, key[cut+1:]))
 		}
 	}
 	var path []*Item

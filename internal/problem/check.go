@@ -58,15 +58,7 @@ func (r *reader) checkTerm(t *term) {
 }
 
 // fields returns the unknowns and derivatives in the terms.
-func fields(terms ...*term) []*expr.Node {
-	var residuals []*expr.Node
-	for _, t := range terms {
-		for _, st := range t.statements {
-			residuals = append(residuals, st.Residual)
-		}
-	}
-	return expr.Leaves(expr.Field, residuals...)
-}
+func fields(terms ...*term) []*expr.Node { return expr.Leaves(expr.Field, residualsOf(terms...)...) }
 
 // derivativeOrders holds the highest derivatives that a problem takes: along each axis, and in all.
 type derivativeOrders struct {

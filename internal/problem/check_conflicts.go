@@ -46,18 +46,15 @@ func (r *reader) checkConflicts() {
 
 // compare reports two values of one thing that differ: as a mistake over a stretch, and as a warning at a corner.
 func (r *reader) compare(first, second prescription) (differ bool) {
+	// A gap counts from these shares of the two values there, of their size elsewhere, and of that size at a corner.
+	const ofValues, ofScale, ofScaleAtCorner = 1e-6, 1e-9, 1e-4
 	values := r.probe(first.value, second.value)
-	// Values that are 0 but for rounding, as sin(pi*x) at x = 1, are judged by their size elsewhere.
-	scale := 0.0
-	for i := range r.draws(values, 24) {
-		if v := r.spot([]area{first.area, second.area, {}}[i%3]).eval(values); num.Finite(v[0] + v[1]) {
-			scale = max(scale, math.Abs(v[0]), math.Abs(v[1]))
-		}
-	}
+	scale := r.largestValue(values, first.area, second.area, area{})
 	a, b, oneSurface, meet := r.meetOnPatches(first.area, second.area)
 	for try := 0; meet && try < r.draws(values, 64); try++ {
 		box, stretch := r.meet(a, b, try%2 == 0)
-		if stretch = stretch && oneSurface; box == nil || !stretch && first.leaf.Order != "" {
+		stretch = stretch && oneSurface
+		if box == nil || !stretch && first.leaf.Order != "" {
 			continue
 		}
 		s := r.spot(area{box: box, patch: a.patch})
@@ -66,35 +63,51 @@ func (r *reader) compare(first, second prescription) (differ bool) {
 		}
 		v := s.eval(values)
 		gap, size := math.Abs(v[0]-v[1]), math.Abs(v[0])+math.Abs(v[1])
-		if !(gap > 1e-6*size && gap > 1e-9*scale) || !stretch && gap < 1e-4*scale {
-			continue
+		if gap > ofValues*size && gap > ofScale*scale && (stretch || gap >= ofScaleAtCorner*scale) {
+			r.reportConflict(first, second, [2]float64(v), s, stretch)
+			return true
 		}
-		shown := []*expr.Node{first.value, second.value}
-		if a.patch != nil {
-			shown = append(shown, r.spaceLeaves()...)
-		}
-		for axis, b := range box {
-			if b.pinned() {
-				shown = append(shown, r.g.Axis(axis))
-			}
-		}
-		show := func(value float64) string {
-			if math.Abs(value) < 1e-9*gap {
-				value = 0
-			}
-			return format(value)
-		}
-		cause := fmt.Sprintf("%s is %s here but %s on %s", r.Print(first.leaf), show(v[1]), show(v[0]), first.at.Where())
-		if point := s.describe(shown...); !stretch {
-			r.Warn(second.at, fmt.Sprintf("two conditions disagree at the corner %s: %s", point, cause), "make them agree, or expect a large error near that corner")
-		} else if point == "" {
-			r.Fail(second.at, "two conditions disagree: "+cause, "keep one of them")
-		} else {
-			r.Fail(second.at, fmt.Sprintf("two conditions disagree at %s: %s", point, cause), "keep one of them; elsewhere is the place for the rest of the boundary")
-		}
-		return true
 	}
 	return false
+}
+
+// largestValue samples a probe of two formulas in each of the areas. Values that are 0
+// but for rounding, as sin(pi*x) is at x = 1, are judged by this size.
+func (r *reader) largestValue(pair probe, areas ...area) (largest float64) {
+	for i := range r.draws(pair, 24) {
+		if v := r.spot(areas[i%len(areas)]).eval(pair); num.Finite(v[0] + v[1]) {
+			largest = max(largest, math.Abs(v[0]), math.Abs(v[1]))
+		}
+	}
+	return largest
+}
+
+func (r *reader) reportConflict(first, second prescription, values [2]float64, s *spot, stretch bool) {
+	const rounding = 1e-9
+	shown := []*expr.Node{first.value, second.value}
+	if s.patch != nil {
+		shown = append(shown, r.spaceLeaves()...)
+	}
+	for axis, b := range s.box {
+		if b.pinned() {
+			shown = append(shown, r.g.Axis(axis))
+		}
+	}
+	show := func(value float64) string {
+		if math.Abs(value) < rounding*math.Abs(values[0]-values[1]) {
+			value = 0
+		}
+		return format(value)
+	}
+	cause := fmt.Sprintf("%s is %s here but %s on %s", r.Print(first.leaf), show(values[1]), show(values[0]), first.at.Where())
+	switch point := s.describe(shown...); {
+	case !stretch:
+		r.Warn(second.at, fmt.Sprintf("two conditions disagree at the corner %s: %s", point, cause), "make them agree, or expect a large error near that corner")
+	case point == "":
+		r.Fail(second.at, "two conditions disagree: "+cause, "keep one of them")
+	default:
+		r.Fail(second.at, fmt.Sprintf("two conditions disagree at %s: %s", point, cause), "keep one of them; elsewhere is the place for the rest of the boundary")
+	}
 }
 
 // meet returns a box that two areas share, or nil. It is a stretch if it has as many dimensions as both.

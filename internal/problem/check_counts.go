@@ -2,6 +2,7 @@ package problem
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -16,8 +17,7 @@ func (r *reader) marchingAxis() (axis int, ordinary bool) {
 	along := ordersOf(fields(r.terms[0])).along
 	axis, ordinary = r.timeAxis(), len(along) == 1
 	if ordinary {
-		for axis = range along {
-		}
+		axis = slices.Collect(maps.Keys(along))[0]
 	}
 	if along[axis] == 0 || r.Axes[axis].Periodic || r.Axes[axis].IsUnbounded() {
 		return -1, false
@@ -29,24 +29,8 @@ func (r *reader) marchingAxis() (axis int, ordinary bool) {
 // Only totals are compared, since a condition on one unknown can stand in for one on another.
 func (r *reader) checkConditionCount(axis int, ordinary bool) {
 	orders := r.unknownOrders(axis)
-	// An unknown with no derivative may be given a consistent start, and a form may hold conditions.
-	needed, allowed, builtIn := 0, 0, 0
-	for i, order := range orders {
-		if needed, allowed = needed+order, allowed+max(order, 1); r.Unknowns[i].Form != nil {
-			builtIn += order
-		}
-	}
-	// A constraint among unknowns that have derivatives, as in a pendulum or incompressible flow, takes freedom away.
-	byEquations, constrained := 0, false
-	for _, st := range r.terms[0].statements {
-		leaves := expr.Leaves(expr.Field, st.Residual)
-		order := ordersOf(leaves).along[axis]
-		byEquations += order
-		constrained = constrained || order == 0 && !slices.ContainsFunc(leaves, func(leaf *expr.Node) bool { return orders[leaf.Index] == 0 })
-	}
-	needed = min(needed, byEquations) - builtIn
-
-	fewest, most, extra, gap := r.conditionsAlong(axis)
+	needed, allowed, constrained := r.conditionsNeeded(axis, orders)
+	given := r.conditionsAlong(axis)
 	name, noun := r.Axes[axis].Name, "condition"
 	if r.Axes[axis].Role == Time {
 		noun = "initial condition"
@@ -58,56 +42,117 @@ func (r *reader) checkConditionCount(axis int, ordinary bool) {
 	if ordinary && r.singular(axis, orders) {
 		unless("a singular end, or a nonlinear highest derivative, accounts for it")
 	}
-	if len(most) > allowed {
-		report(most[allowed].Position, fmt.Sprintf("the problem has %s, but its order in %s allows %d", words.Count(len(most), noun), name, allowed), "remove one, or check the derivatives in the equations")
+	if len(given.most) > allowed {
+		cause := fmt.Sprintf("the problem has %s, but its order in %s allows %d", words.Count(len(given.most), noun), name, allowed)
+		report(given.most[allowed].Position, cause, "remove one, or check the derivatives in the equations")
 	}
-	if len(fewest) >= needed {
-		if ordinary && !extra {
-			r.checkFittedCount(len(fewest) - needed)
+	if len(given.fewest) >= needed {
+		if ordinary && !given.extra {
+			r.checkFittedCount(len(given.fewest) - needed)
 		}
 		return
 	}
-	if extra || constrained && len(fewest) > 0 {
+	if given.extra || constrained && len(given.fewest) > 0 {
 		unless("a constraint already fixes it")
 	}
-	given := make([]int, len(orders))
-	for _, st := range fewest {
-		given[expr.Leaves(expr.Field, st.Residual)[0].Index]++
+	counts := make([]int, len(orders))
+	for _, st := range given.fewest {
+		counts[expr.Leaves(expr.Field, st.Residual)[0].Index]++
 	}
-	for i, u := range r.Unknowns {
-		if given[i] < orders[i] && u.Form == nil {
-			start, missing := r.Axes[axis].Lo, r.g.Field(i, "")
-			for slices.ContainsFunc(fewest, func(st *statement) bool { return slices.Contains(expr.Leaves(expr.Field, st.Residual), missing) }) {
-				missing = r.g.Derivative(missing, axis)
-			}
-			remedy := fmt.Sprintf("add one under conditions, such as %s = %s: %s = 0", name, format(start), r.Print(missing))
-			if r.Axes[axis].Role != Time && len(fewest) > 0 {
-				remedy = fmt.Sprintf("add one under conditions, at %s = %s or at %[1]s = %[3]s", name, format(start), format(r.Axes[axis].Hi))
-			}
-			report(u.Position, fmt.Sprintf("%s is %s order in %s but has %s%s", u.Name, words.Ordinal(orders[i]), name, words.Count(given[i], noun), gap), remedy)
+	for k, u := range r.Unknowns {
+		if counts[k] < orders[k] && u.Form == nil {
+			cause := fmt.Sprintf("%s is %s order in %s but has %s%s", u.Name, words.Ordinal(orders[k]), name, words.Count(counts[k], noun), given.gap)
+			report(u.Position, cause, r.suggestCondition(k, axis, given.fewest))
 		}
 	}
 }
 
-// conditionsAlong returns the distinct equations that pin the axis alone, on the lines along it that meet the fewest
-// and the most of them. If those differ, gap says where the fewest are. Extra reports an equation that holds over
-// a stretch of the axis in the interior, and so may stand in for a missing one.
-func (r *reader) conditionsAlong(axis int) (fewest, most []*statement, extra bool, gap string) {
-	var terms []*term
-	var areas []area
-	var spanning []*statement // hold once for a whole line, as an integral along it does
+// conditionsNeeded returns the fewest and the most conditions that the equations take along an axis. Constrained reports
+// an equation without derivatives among unknowns that have some, as in a pendulum or incompressible flow, which takes freedom away.
+func (r *reader) conditionsNeeded(axis int, orders []int) (needed, allowed int, constrained bool) {
+	// An unknown with no derivative may be given a consistent start, and a form may hold conditions.
+	byUnknowns, byEquations, builtIn := 0, 0, 0
+	for k, order := range orders {
+		byUnknowns, allowed = byUnknowns+order, allowed+max(order, 1)
+		if r.Unknowns[k].Form != nil {
+			builtIn += order
+		}
+	}
+	isAlgebraic := func(leaf *expr.Node) bool { return orders[leaf.Index] == 0 }
+	for _, st := range r.terms[0].statements {
+		leaves := expr.Leaves(expr.Field, st.Residual)
+		order := ordersOf(leaves).along[axis]
+		byEquations += order
+		constrained = constrained || order == 0 && !slices.ContainsFunc(leaves, isAlgebraic)
+	}
+	return min(byUnknowns, byEquations) - builtIn, allowed, constrained
+}
+
+// suggestCondition words the remedy for an unknown that has too few along an axis.
+func (r *reader) suggestCondition(unknown, axis int, given []*statement) string {
+	a := r.Axes[axis]
+	if a.Role != Time && len(given) > 0 {
+		return fmt.Sprintf("add one under conditions, at %s = %s or at %[1]s = %[3]s", a.Name, format(a.Lo), format(a.Hi))
+	}
+	missing := r.g.Field(unknown, "")
+	holdsIt := func(st *statement) bool { return slices.Contains(expr.Leaves(expr.Field, st.Residual), missing) }
+	for slices.ContainsFunc(given, holdsIt) {
+		missing = r.g.Derivative(missing, axis)
+	}
+	return fmt.Sprintf("add one under conditions, such as %s = %s: %s = 0", a.Name, format(a.Lo), r.Print(missing))
+}
+
+// givenConditions is those that the file has for one axis.
+type givenConditions struct {
+	// fewest and most are the distinct equations that pin the axis alone, on the lines along it that meet the fewest and
+	// the most of them. If those differ, gap says where the fewest are.
+	fewest, most []*statement
+	gap          string
+	// extra reports an equation that holds over a stretch of the axis in the interior, and so may stand in for a missing one.
+	extra bool
+}
+
+// pinningTerm is a term that pins one axis alone, ready to test spots against.
+type pinningTerm struct {
+	*term
+	area area
+}
+
+func (r *reader) conditionsAlong(axis int) (given givenConditions) {
+	pinning, spanning, extra := r.sortTermsAlong(axis)
 	lines := 1
+	if slices.ContainsFunc(pinning, func(t pinningTerm) bool { return t.Place.Test != nil || len(t.Place.Bounds) > 1 }) {
+		lines = 200 // since some cover only a part of their side
+	}
+	var sparsest *spot
+	for line := 0; line == 0 || line < lines && !r.exhausted(); line++ {
+		s := r.spot(area{})
+		met := s.conditionsOnLine(axis, pinning)
+		if line == 0 || len(met) < len(given.fewest) {
+			given.fewest, sparsest = met, s
+		}
+		if len(met) > len(given.most) {
+			given.most = met
+		}
+	}
+	if len(given.fewest) < len(given.most) {
+		across := slices.DeleteFunc(slices.Collect(maps.Keys(sparsest.values)), func(leaf *expr.Node) bool { return leaf.Kind != expr.Axis || leaf.Index == axis })
+		given.gap = " at " + sparsest.describe(across...)
+	}
+	given.fewest, given.extra = slices.Concat(given.fewest, spanning), extra
+	return given
+}
+
+// sortTermsAlong returns the terms that pin an axis alone, and the equations that hold once for a whole
+// line, as an integral along it does. Extra is that of givenConditions.
+func (r *reader) sortTermsAlong(axis int) (pinning []pinningTerm, spanning []*statement, extra bool) {
 	for _, t := range r.terms[1:] {
-		pins := t.Place.pins()
-		switch {
+		switch pins := t.Place.pins(); {
 		case len(t.Place.Faces) > 0 && r.Axes[axis].Vector == "":
 		case t.Place.Patch != nil:
 			extra = extra || t.Place.Spans(axis)
 		case len(pins) == 1 && hasKey(pins, axis) || len(pins) == 0 && len(t.Place.Faces) > 0:
-			terms, areas = append(terms, t), append(areas, r.area(t.Place))
-			if t.Place.Test != nil || len(t.Place.Bounds) > 1 {
-				lines = 200
-			}
+			pinning = append(pinning, pinningTerm{t, r.area(t.Place)})
 		case len(pins) == 0:
 			for k, st := range t.statements {
 				if !st.Inequality && st.Residual.IsNonlocal() && !r.variesAlong(st.Residual, axis) {
@@ -118,46 +163,33 @@ func (r *reader) conditionsAlong(axis int) (fewest, most []*statement, extra boo
 			}
 		}
 	}
-	var sparsest *spot
-	for line := 0; line == 0 || line < lines && !r.exhausted(); line++ {
-		type condition struct {
-			at       float64
-			residual *expr.Node
-		}
-		var met []*statement
-		s, seen := r.spot(area{}), map[condition]bool{}
-		for i, t := range terms {
-			for _, end := range slices.Concat(t.Place.Bounds, t.Place.Faces) {
-				if end.Axis != axis || !end.pinned() {
-					continue
-				}
-				if s.values[r.g.Axis(axis)] = end.Lo; !s.within(t.Place.Bounds) || !s.passes(areas[i]) {
-					continue
-				}
-				for k, st := range t.statements {
-					if c := (condition{end.Lo, st.Residual}); !st.Inequality && !seen[c] {
-						seen[c], met = true, append(met, &t.statements[k])
-					}
+	return pinning, spanning, extra
+}
+
+// conditionsOnLine returns the distinct equations that the line through the spot meets along an axis.
+func (s *spot) conditionsOnLine(axis int, pinning []pinningTerm) (met []*statement) {
+	type condition struct {
+		at       float64
+		residual *expr.Node
+	}
+	seen := map[condition]bool{}
+	for _, t := range pinning {
+		for _, end := range slices.Concat(t.Place.Bounds, t.Place.Faces) {
+			if end.Axis != axis || !end.pinned() {
+				continue
+			}
+			s.values[s.r.g.Axis(axis)] = end.Lo
+			if !s.within(t.Place.Bounds) || !s.passes(t.area) {
+				continue
+			}
+			for k, st := range t.statements {
+				if c := (condition{end.Lo, st.Residual}); !st.Inequality && !seen[c] {
+					seen[c], met = true, append(met, &t.statements[k])
 				}
 			}
 		}
-		if line == 0 || len(met) < len(fewest) {
-			fewest, sparsest = met, s
-		}
-		if len(met) > len(most) {
-			most = met
-		}
 	}
-	if len(fewest) < len(most) {
-		var leaves []*expr.Node
-		for leaf := range sparsest.values {
-			if leaf.Kind == expr.Axis && leaf.Index != axis {
-				leaves = append(leaves, leaf)
-			}
-		}
-		gap = " at " + sparsest.describe(leaves...)
-	}
-	return slices.Concat(fewest, spanning), most, extra, gap
+	return met
 }
 
 // singular reports whether the order of an ordinary system may not be its count of conditions:

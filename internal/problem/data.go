@@ -2,7 +2,6 @@ package problem
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/document"
@@ -23,57 +22,6 @@ var dataKeys = document.Section{Name: "data", Keys: []document.Key{
 	{Name: "holdout", Help: "The share of the rows, or a test for those, that only checks the fit"},
 	{Name: "sheet", Help: "The sheet of a workbook; default the first that holds a table"},
 }}
-
-// Dataset is the rows of one entry of data.
-type Dataset struct {
-	File     string
-	Position Position
-	// Points holds len(Axes) coordinates for each row. The first Fitted rows are in an order that Boxes divides, and the rest are held out.
-	Points []float64
-	Fitted int
-	Series []Series
-	// Columns holds those that candidates use, by index into Problem.Columns, or nil for one that this file lacks.
-	Columns [][]float64
-	Census  Census
-
-	codes []uint64
-}
-
-// Series is the measurements of one quantity.
-type Series struct {
-	Name    string
-	Formula *expr.Node
-	// Values has a number for each row, or NaN.
-	Values []float64
-	// Noise is a value's standard deviation, or 0 if the file gives none. Where Weights is not nil, that of a row is Noise over the root of its weight.
-	Noise   float64
-	Weights []float64
-}
-
-// Weight returns how much a row counts: about 1, and 0 if it has no value.
-func (s *Series) Weight(row int) float64 {
-	switch {
-	case math.IsNaN(s.Values[row]):
-		return 0
-	case s.Weights != nil:
-		return s.Weights[row]
-	}
-	return 1
-}
-
-// Census accounts for all rows and columns of a file.
-type Census struct {
-	// Rows counts those with numbers. They are not chosen by where or a constant, outside the domain, without any value, held out, or used.
-	Rows     int `json:"rows"`
-	Unchosen int `json:"unchosen"`
-	Outside  int `json:"outside"`
-	Empty    int `json:"empty"`
-	HeldOut  int `json:"held_out"`
-	Used     int `json:"used"`
-	// UnitRows counts those of text below the header.
-	UnitRows      int      `json:"unit_rows"`
-	UnusedColumns []string `json:"unused_columns"`
-}
 
 // dataFile is an entry of data that is being read.
 type dataFile struct {
@@ -103,12 +51,17 @@ func (r *reader) readData() {
 		return
 	}
 	candidates := r.parseCandidates()
-	r.soundData = entries == nil || r.soundDomain && !slices.ContainsFunc(r.Axes, func(a Axis) bool { return r.scope.Find(a.Name) == nil }) && r.soundUnknowns && r.Sound(func() {
+	r.soundData = entries == nil
+	isUndeclared := func(a Axis) bool { return r.scope.Find(a.Name) == nil }
+	if entries == nil || !r.soundDomain || !r.soundUnknowns || slices.ContainsFunc(r.Axes, isUndeclared) {
+		return
+	}
+	r.soundData = r.Sound(func() {
 		for _, it := range entries {
 			r.readDataset(it, candidates)
 		}
 	})
-	if r.soundData && entries != nil {
+	if r.soundData {
 		r.readCandidates(candidates)
 	}
 }

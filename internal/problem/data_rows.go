@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"math/bits"
 	"math/rand/v2"
 	"slices"
-	"sort"
 
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
@@ -126,70 +124,4 @@ func (r *reader) heldOut(d *dataFile, holdout *syntax.Node) func(place, row int)
 		held[first+random.IntN(end-first)] = true
 	}
 	return func(place, _ int) bool { return held[place] }
-}
-
-// coder numbers points along Morton's curve, on which those that share the first bits of their code fill a box.
-// The values of discrete parameters come first, so that no box mixes experiments.
-type coder struct {
-	axes                 []Axis
-	discrete, continuous []int
-	depth                int
-	cells                []uint64
-}
-
-func newCoder(axes []Axis) *coder {
-	const mostDepth = 30
-	c, room := &coder{axes: axes}, 64
-	for i, a := range axes {
-		if a.Values == nil {
-			c.continuous = append(c.continuous, i)
-		} else if width := bits.Len(uint(len(a.Values.Numbers))); width < room {
-			c.discrete, room = append(c.discrete, i), room-width
-		}
-	}
-	c.continuous = c.continuous[:min(len(c.continuous), room)]
-	c.depth, c.cells = min(room/max(len(c.continuous), 1), mostDepth), make([]uint64, len(c.continuous))
-	return c
-}
-
-func (c *coder) code(point []float64) (code uint64) {
-	for _, axis := range c.discrete {
-		values := c.axes[axis].Values
-		code = code<<bits.Len(uint(len(values.Numbers))) | uint64(values.Nearest(point[axis]))
-	}
-	for i, axis := range c.continuous {
-		a := c.axes[axis]
-		share := (point[axis] - a.Lo) / (a.Hi - a.Lo)
-		if a.Log {
-			share = math.Log(point[axis]/a.Lo) / math.Log(a.Hi/a.Lo)
-		}
-		c.cells[i] = min(uint64(share*float64(int(1)<<c.depth)), 1<<c.depth-1)
-	}
-	for bit := c.depth - 1; bit >= 0; bit-- {
-		for _, cell := range c.cells {
-			code = code<<1 | cell>>bit&1
-		}
-	}
-	return code
-}
-
-// split divides two or more of the fitted rows, which fill a box, where that box is halved.
-func (d *Dataset) split(first, end int) (middle int) {
-	differing := d.codes[first] ^ d.codes[end-1]
-	if differing == 0 {
-		return (first + end) / 2
-	}
-	bit := bits.Len64(differing) - 1
-	return first + sort.Search(end-first, func(i int) bool { return d.codes[first+i]>>bit&1 == 1 })
-}
-
-// Boxes visits runs of the fitted rows that fill boxes, each halved for as long as it is too large.
-func (d *Dataset) Boxes(first, end int, tooLarge func(first, end int) bool, visit func(first, end int)) {
-	if end-first > 1 && tooLarge(first, end) {
-		middle := d.split(first, end)
-		d.Boxes(first, middle, tooLarge, visit)
-		d.Boxes(middle, end, tooLarge, visit)
-	} else if first < end {
-		visit(first, end)
-	}
 }

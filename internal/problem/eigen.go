@@ -14,6 +14,9 @@ import (
 // The limits of an eigenproblem, beyond which the survey that orders its modes cannot be trusted.
 const maxModes, maxEigenAxes, maxEigenFields = 20, 3, 4
 
+// eigenByHand is the remedy for what eigen cannot do.
+const eigenByHand = "declare the eigenvalue under fit instead, and add a condition such as domain: integral(u^2) = 1"
+
 // Eigen holds the keys of eigen. The last axis is then mode, and the last unknown is the eigenvalue, fitted for each mode.
 type Eigen struct {
 	Position Position
@@ -70,10 +73,10 @@ func (r *reader) checkEigen() {
 	if r.Eigen == nil || !r.soundDomain || !r.soundUnknowns {
 		return
 	}
-	const byHand = "declare the eigenvalue under fit instead, and add a condition such as domain: integral(u^2) = 1"
+
 	for _, key := range []string{"parameters", "fit", "data", "sources", "minimize"} {
 		if r.file.Get(key) != nil {
-			r.Unsupported(r.sectionPosition(key), "eigen together with "+key, byHand)
+			r.Unsupported(r.sectionPosition(key), "eigen together with "+key, eigenByHand)
 			return
 		}
 	}
@@ -84,17 +87,22 @@ func (r *reader) checkEigen() {
 		r.Unsupported(r.Eigen.Position, "eigen on an unbounded axis", "end the range where the modes have died away, and set them to 0 there")
 	}
 	if r.cuts != nil {
-		r.Unsupported(r.Eigen.Position, "eigen together with several materials", smoothMaterials+"; or "+byHand)
+		r.Unsupported(r.Eigen.Position, "eigen together with several materials", smoothMaterials+"; or "+eigenByHand)
 	}
 	mode := r.g.Axis(len(r.Axes) - 1)
 	if mode.Index > maxEigenAxes || r.Eigen.Value > maxEigenFields {
-		r.Unsupported(r.Eigen.Position, fmt.Sprintf("eigen with more than %d axes or %d real unknowns", maxEigenAxes, maxEigenFields), byHand)
+		r.Unsupported(r.Eigen.Position, fmt.Sprintf("eigen with more than %d axes or %d real unknowns", maxEigenAxes, maxEigenFields), eigenByHand)
 	}
 	for _, u := range r.Unknowns[:r.Eigen.Value] {
 		if u.Guess != nil || u.Form != nil || u.Of != nil || num.Finite(u.Min) || num.Finite(u.Max) {
 			r.Fail(u.Position, "the unknown of an eigenproblem takes no option but complex", "remove the others; the modes need no guess")
 		}
 	}
+	r.checkEigenFormulas(mode)
+}
+
+// checkEigenFormulas refuses the equations, conditions and features that the search for modes cannot take.
+func (r *reader) checkEigenFormulas(mode *expr.Node) {
 	formulas := slices.Clone(r.Network.Features)
 	for _, t := range r.terms {
 		if t.Place.Test != nil {
@@ -102,7 +110,7 @@ func (r *reader) checkEigen() {
 		}
 		for _, st := range t.statements {
 			if formulas = append(formulas, st.Residual); st.Residual.IsNonlocal() || st.Inequality {
-				r.Unsupported(st.Position, "eigen together with an integral, an inequality or a value at another place", "remove it, since the modes are normalised already; or "+byHand)
+				r.Unsupported(st.Position, "eigen together with an integral, an inequality or a value at another place", "remove it, since the modes are normalised already; or "+eigenByHand)
 			}
 		}
 	}

@@ -194,3 +194,12 @@ func (r *reader) normal(place Place) map[int]*expr.Node {
 	}
 	return nil
 }
+
+func residualsOf(terms ...*term) (residuals []*expr.Node) {
+	for _, t := range terms {
+		for _, st := range t.statements {
+			residuals = append(residuals, st.Residual)
+		}
+	}
+	return residuals
+}

@@ -35,19 +35,10 @@ func (r *reader) findJumps() {
 	}
 }
 
-// findSteps makes cuts of a few switches at which a source or a coefficient jumps outside any derivative. One smooth
-// network converges there too, but slowly. It is kept for waves, eigen and minimize, and for files that set their own loss.
+// findSteps makes cuts of a few switches at which a source or a coefficient jumps outside any derivative.
 func (r *reader) findSteps() {
-	const most = 8
-	var residuals []*expr.Node
-	for _, st := range r.terms[0].statements {
-		residuals = append(residuals, st.Residual)
-	}
-	all, space, train := r.g.Sum(residuals...), r.spaceAxes(), r.file.Get("train")
-	switches, order := r.switches(all), r.highestSpaceOrder(residuals...)
-	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) || len(space) > 3 || r.Eigen != nil || r.minimizes() || len(switches) > most || switches == nil ||
-		all.IsNonlocal() || order == 0 || order > 2 || r.timeAxis() >= 0 && (order < 2 || len(space) < 2) ||
-		train.Get("stages") != nil || train.Get("loss") != nil || train.Get("weights") != nil || !r.hasAllSeconds(all, space) {
+	residuals, space := residualsOf(r.terms[0]), r.spaceAxes()
+	if !r.gainsFromCuts(residuals) {
 		return
 	}
 	for _, residual := range residuals {
@@ -55,6 +46,24 @@ func (r *reader) findSteps() {
 			r.fixSwitches(switches)
 		}
 	}
+}
+
+// gainsFromCuts reports whether such steps are worth their materials. One smooth network converges there
+// too, but slowly. It is kept for waves, eigen and minimize, and for files that set their own loss.
+func (r *reader) gainsFromCuts(residuals []*expr.Node) bool {
+	const mostSwitches = 8
+	all, space, train := r.g.Sum(residuals...), r.spaceAxes(), r.file.Get("train")
+	switches, order := r.switches(all), r.highestSpaceOrder(residuals...)
+	switch {
+	case switches == nil || len(switches) > mostSwitches || all.IsNonlocal():
+	case slices.ContainsFunc(r.Axes, Axis.IsUnbounded) || len(space) > 3:
+	case r.Eigen != nil || r.minimizes():
+	case order == 0 || order > 2 || r.timeAxis() >= 0 && (order < 2 || len(space) < 2):
+	case train.Get("stages") != nil || train.Get("loss") != nil || train.Get("weights") != nil:
+	default:
+		return r.hasAllSeconds(all, space)
+	}
+	return false
 }
 
 func (r *reader) fixSwitches(switches []*expr.Node) {

@@ -1,18 +1,12 @@
 package problem
 
 import (
-	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"unicode/utf8"
 
-	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
-	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
-	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
 // Names is all that an expression over a solution may refer to. A model file stores it as JSON.
@@ -112,121 +106,4 @@ func (n Names) Number(text string) (float64, error) {
 		return 0, r.Mistakes()
 	}
 	return value, nil
-}
-
-// reader returns one that knows the names, and the tree of the text, which is nil after a mistake.
-func (n Names) reader(text string) (*reader, *syntax.Node) {
-	r := newReader("")
-	damaged := len(n.Axes) > 2*maxDimensions
-	declare := func(symbol scope.Symbol) {
-		if damaged = damaged || !syntax.IsName(symbol.Name) || r.scope.Find(symbol.Name) != nil; !damaged {
-			r.scope.Declare(&symbol)
-		}
-	}
-	var space []*expr.Node
-	var vectors []string
-	components := map[string][]*expr.Node{}
-	for i, a := range n.Axes {
-		axis := r.g.Axis(i)
-		if declare(scope.Symbol{Name: a.Name, Kind: scope.Axis, Value: scope.Scalar(axis)}); a.Role == Space {
-			space = append(space, axis)
-		}
-		if components[a.Vector] = append(components[a.Vector], axis); a.Vector != "" && len(components[a.Vector]) == 1 {
-			vectors = append(vectors, a.Vector)
-		}
-	}
-	for _, name := range vectors {
-		declare(scope.Symbol{Name: name, Kind: scope.Axis, Value: scope.Vector(components[name])})
-	}
-	r.Axes, r.soundDomain = n.Axes, true
-	r.scope.SetSpace(space)
-	for i, name := range n.Unknowns {
-		if symbol := r.fieldSymbol(n.Unknowns, i); symbol != nil {
-			declare(*symbol)
-		}
-		r.Unknowns = append(r.Unknowns, Unknown{Name: name, Min: math.Inf(-1), Max: math.Inf(1)})
-	}
-	for _, f := range n.Fit {
-		damaged = damaged || f.Field < len(n.Unknowns) || slices.ContainsFunc(f.Of, func(axis int) bool { return axis < 0 || axis >= len(n.Axes) })
-		declare(scope.Symbol{Name: f.Name, Kind: scope.Fitted, Value: scope.Scalar(r.g.Field(f.Field, ""))})
-		r.Unknowns = append(r.Unknowns, Unknown{Name: f.Name, Fitted: true})
-	}
-	for _, name := range slices.Sorted(maps.Keys(n.Shapes)) {
-		declare(scope.Symbol{Name: name, Kind: scope.Shape})
-		r.shapes[name] = &namedShape{shape: n.Shapes[name], read: true}
-	}
-	for _, c := range n.Constants {
-		damaged = damaged || !c.valid()
-		declare(scope.Symbol{Name: c.Name, Kind: scope.Constant, Value: constantValue(r.g, c.Shape, c.Values)})
-	}
-	for _, t := range n.Tables {
-		if damaged = damaged || !t.Valid(); !damaged {
-			declare(scope.TableSymbol(t))
-		}
-	}
-	for _, d := range n.Defines {
-		declare(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: r.ParseText("definition of "+d.Name, d.Text)})
-	}
-	r.kinks = n.Kinks
-	for _, k := range n.Kinks {
-		damaged = damaged || len(k.Sides[0]) != len(n.Axes) || len(k.Sides[1]) != len(n.Axes)
-	}
-	r.zoneTrees = map[int]*syntax.Node{}
-	for k, text := range n.In {
-		r.zoneTrees[k] = r.ParseText("in of an unknown", text)
-	}
-	for _, text := range n.History {
-		if !damaged {
-			r.readHistory(nil, document.Text(Position{File: "history", Line: 1, Column: 1}, text))
-		}
-	}
-	if damaged || r.HasMistakes() {
-		r = newReader("")
-		r.Fail(Position{File: "expression", Line: 1, Column: 1}, "the model's list of names is damaged", "solve the problem again")
-		return r, nil
-	}
-	return r, r.ParseText("expression", text)
-}
-
-func (c Constant) valid() bool {
-	count := 1
-	for _, size := range c.Shape {
-		if size < 1 || size > len(c.Values)/count {
-			return false
-		}
-		count *= size
-	}
-	return count == len(c.Values) && !slices.ContainsFunc(c.Values, num.NotFinite)
-}
-
-// Print returns a formula of the problem as a user would type it.
-func (p *Problem) Print(n *expr.Node) string {
-	return expr.Print(n, func(leaf *expr.Node) string {
-		switch i := leaf.Index; {
-		case leaf.Kind == expr.Axis && i < len(p.Axes):
-			return p.Axes[i].Name
-		case leaf.Kind == expr.Slot && i < len(p.Annealed):
-			return p.Annealed[i].Name
-		case leaf.Kind == expr.Field && i < len(p.Unknowns):
-			return p.printDerivative(p.Unknowns[i].Name, leaf.Order)
-		case leaf.Kind == expr.Field && i < 2*len(p.Unknowns) && p.Unknowns[i-len(p.Unknowns)].Pieces != nil:
-			return "second(" + p.printDerivative(p.Unknowns[i-len(p.Unknowns)].Name, leaf.Order) + ")"
-		case leaf.Kind == expr.Input && i >= 0 && i < len(p.Axes) && p.Axes[i].Shape != "":
-			return "normal_" + p.Axes[i].Name
-		case leaf.Kind == expr.Field:
-			return p.printDerivative("net", leaf.Order)
-		}
-		return "net"
-	})
-}
-
-func (p *Problem) printDerivative(name string, order expr.Order) string {
-	letters, nested := "", name
-	for _, axis := range order.Axes() {
-		letters, nested = letters+p.Axes[axis].Name, fmt.Sprintf("d%s(%s)", p.Axes[axis].Name, nested)
-	}
-	if order == "" || utf8.RuneCountInString(letters) > order.Len() {
-		return nested
-	}
-	return name + "_" + letters
 }

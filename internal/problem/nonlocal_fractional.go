@@ -152,10 +152,7 @@ func (r *reader) noteFractional(f fractional, v scope.Value, operation func(*exp
 
 // findFractions lists the fractional derivatives of the equations.
 func (r *reader) findFractions() {
-	var residuals []*expr.Node
-	for _, st := range r.terms[0].statements {
-		residuals = append(residuals, st.Residual)
-	}
+	residuals := residualsOf(r.terms[0])
 	results := map[*expr.Node]*expr.Node{}
 	for _, f := range r.fractionals {
 		for _, part := range f.result.Parts {

@@ -39,3 +39,16 @@ train: `
 		equal(t, c.train, samplings, c.samplings)
 	}
 }
+
+func TestOverridesNameThePlacesOfLossesAndSamplings(t *testing.T) {
+	const text = "domain: {x: [0, 0.5], t: [0, 1]}\nunknowns: [u]\nequations: [u_t = -u_x]\nconditions: {t = 0: u = 0, x = 0.5: u = t}"
+	overrides := []string{"train.loss.equations.lp=4", "train.loss.t = 0=l1", "train.loss.x = 0.5.huber=2", "train.sampling.x = 0.5=sobol"}
+	p, err := Read("p.yaml", []byte(text), "", overrides)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []Loss{{Power: 4}, {Power: 1}, {Huber: 2}} {
+		equal(t, p.Terms[i].Name, p.Terms[i].Equations[0].Loss, want)
+	}
+	equal(t, "the sampling", p.Terms[2].Sampling.Method, Sobol)
+}
