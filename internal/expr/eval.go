@@ -6,20 +6,34 @@ type Tape struct {
 	// Variable, unless it is nil, gives the variables of means other values than their typical ones.
 	Variable func(*Node) float64
 
-	nodes   []*Node
-	args    []int // positions in nodes of each node's arguments, one after another
-	roots   []int
+	steps []step
+	args  []int32 // positions in values of each step's arguments, one after another
+	roots []int32
+	// values has one for each node. Those of literals are set once.
 	values  []float64
 	results []float64
 }
 
+// step repeats what arithmetic needs of a node, so that a tape is read in order and the graph is not.
+type step struct {
+	kind   Kind
+	to     int32
+	first  int32 // in args
+	factor float64
+	node   *Node
+}
+
 // NewTape prepares the roots for evaluation.
 func NewTape(roots ...*Node) *Tape {
-	t := &Tape{nodes: Sorted(roots, nil), results: make([]float64, len(roots))}
-	t.values = make([]float64, len(t.nodes))
-	position := make(map[*Node]int, len(t.nodes))
-	for i, n := range t.nodes {
-		position[n] = i
+	nodes := Sorted(roots, nil)
+	t := &Tape{steps: make([]step, 0, len(nodes)), values: make([]float64, len(nodes)), results: make([]float64, len(roots))}
+	position := make(map[*Node]int32, len(nodes))
+	for i, n := range nodes {
+		if position[n] = int32(i); n.Kind == Const {
+			t.values[i] = n.Value
+			continue
+		}
+		t.steps = append(t.steps, step{n.Kind, int32(i), int32(len(t.args)), n.Value, n})
 		for _, a := range n.Args {
 			t.args = append(t.args, position[a])
 		}
@@ -33,38 +47,35 @@ func NewTape(roots ...*Node) *Tape {
 // Eval returns the value of each root, given the value of each leaf that is
 // not a literal, and of each field at a site. A mean is taken at one typical node. The next call overwrites the result.
 func (t *Tape) Eval(leaf func(*Node) float64) []float64 {
-	next := 0
-	for i, n := range t.nodes {
-		var a Args
-		for k := range n.Args {
-			a[k] = t.values[t.args[next]]
-			next++
-		}
-		switch n.Kind {
-		case Const:
-			t.values[i] = n.Value
+	values, args := t.values, t.args
+	for i := range t.steps {
+		switch s := &t.steps[i]; s.kind {
 		case Scale:
-			t.values[i] = n.Value * a[0]
+			values[s.to] = s.factor * values[args[s.first]]
 		case Add:
-			t.values[i] = a[0] + a[1]
+			values[s.to] = values[args[s.first]] + values[args[s.first+1]]
 		case Mul:
-			t.values[i] = a[0] * a[1]
+			values[s.to] = values[args[s.first]] * values[args[s.first+1]]
 		case Div:
-			t.values[i] = a[0] / a[1]
+			values[s.to] = values[args[s.first]] / values[args[s.first+1]]
 		case Call:
-			t.values[i] = n.Func.Value(a)
+			var a Args
+			for k, arg := range args[s.first:][:len(s.node.Args)] {
+				a[k] = values[arg]
+			}
+			values[s.to] = s.node.Func.Value(a)
 		case Mean, Pin:
-			t.values[i] = a[0]
+			values[s.to] = values[args[s.first]]
 		case Variable:
-			if t.values[i] = n.Measure.Typical[n.Index]; t.Variable != nil {
-				t.values[i] = t.Variable(n)
+			if values[s.to] = s.node.Measure.Typical[s.node.Index]; t.Variable != nil {
+				values[s.to] = t.Variable(s.node)
 			}
 		default:
-			t.values[i] = leaf(n)
+			values[s.to] = leaf(s.node)
 		}
 	}
 	for i, root := range t.roots {
-		t.results[i] = t.values[root]
+		t.results[i] = values[root]
 	}
 	return t.results
 }

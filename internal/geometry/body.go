@@ -51,6 +51,8 @@ type node struct {
 	solid   solid
 	numbers *expr.Tape
 	varies  bool
+	// reach is a little more than a primitive's bounds.
+	reach Extent
 }
 
 // NewBody checks a shape over the ranges of its parameters, and prepares it.
@@ -148,8 +150,15 @@ func (n *node) check(point []float64) *Error {
 	if slices.ContainsFunc(numbers, func(x float64) bool { return !(math.Abs(x) < largest) }) {
 		return &Error{"a number of the shape is not finite, or too large", "check its formulas"}
 	}
-	n.solid.set(numbers)
+	n.set(numbers)
 	return n.solid.fault()
+}
+
+func (n *node) set(numbers []float64) {
+	const margin = 1.01
+	n.solid.set(numbers)
+	bounds := n.solid.bounds()
+	n.reach = around(bounds.center(), bounds.half().times(margin))
 }
 
 // largest keeps products of coordinates finite.
@@ -220,7 +229,7 @@ func (b *Body) enter(point []float64) {
 	copy(b.point, point)
 	for _, leaf := range b.leaves {
 		if leaf.varies {
-			leaf.solid.set(leaf.numbers.At(b.point, nil))
+			leaf.set(leaf.numbers.At(b.point, nil))
 		}
 	}
 }

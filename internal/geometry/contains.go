@@ -22,7 +22,7 @@ func (n *node) locate(leaf func(*node) side) side {
 // holds reports whether a position lies in the shape. One on a surface may count either way.
 func (n *node) holds(p Vec) bool {
 	return n.locate(func(leaf *node) side {
-		if leaf.solid.locate(p, Vec{}) == outside {
+		if leaf.reach.lacks(&p) || leaf.solid.locate(p, Vec{}) == outside {
 			return outside
 		}
 		return inside

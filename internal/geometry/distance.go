@@ -2,7 +2,6 @@ package geometry
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 )
@@ -18,9 +17,11 @@ func (p *Patch) Distance(g *expr.Graph) (distance *expr.Node, trimmed bool) {
 	}
 	isLevel := b.leaves[p.leaf].shape.kind == kindLevel
 	if isLevel {
-		slope, count, tape := 0.0, 0.0, expr.NewTape(b.gradient(g, level)...)
-		p.sample(p.settings, func(point []float64, _ Vec) { slope, count = slope+vecOf(tape.At(point, nil)).norm(), count+1 })
-		level = g.Scale(count/slope, level)
+		slope, tape := 0.0, expr.NewTape(b.gradient(g, level)...)
+		for _, s := range p.specimens {
+			slope += vecOf(tape.At(s.point, nil)).norm()
+		}
+		level = g.Scale(float64(len(p.specimens))/slope, level)
 	}
 	if p.isAllOfZero(level) {
 		return level, false
@@ -47,27 +48,23 @@ func Share(g *expr.Graph, a, b *expr.Node, size float64) *expr.Node {
 	return g.Div(a, g.Add(g.Add(a, b), g.Const(1e-14*size)))
 }
 
-// sample visits some points of the patch, with their normals, at all of the settings.
-func (p *Patch) sample(settings [][]float64, visit func(point []float64, normal Vec)) {
-	point := slices.Clone(settings[0])
-	for i := range fillSamples {
-		copy(point, settings[i*len(settings)/fillSamples])
-		if normal, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)}); density > 0 {
-			visit(point, normal)
-		}
-	}
-}
-
 // isAllOfZero reports whether a level is positive on all of the boundary but the patch, and so within the body too.
 func (p *Patch) isAllOfZero(level *expr.Node) bool {
-	b, tape, clear := p.body, expr.NewTape(level), true
+	b, tape := p.body, expr.NewTape(level)
 	for _, other := range b.Boundary() {
-		other.sample(p.settings, func(point []float64, normal Vec) {
-			onPatch := p.sharesFace(other) && p.keeps(point, spot{at: b.position(point), normal: normal})
-			clear = clear && (onPatch || tape.At(point, nil)[0] > 100*b.gap)
-		})
+		specimens := other.specimens
+		if len(p.parameters) > len(other.parameters) {
+			specimens = other.sample(p.settings)
+		}
+		shared := p.sharesFace(other)
+		for _, s := range specimens {
+			onPatch := shared && p.keeps(s.point, spot{at: b.position(s.point), normal: s.normal})
+			if !(onPatch || tape.At(s.point, nil)[0] > 100*b.gap) {
+				return false
+			}
+		}
 	}
-	return clear
+	return true
 }
 
 // stretch is an unbroken part of a line or an ellipse, with a point between its ends.

@@ -15,6 +15,13 @@ type level struct {
 	value, slope *expr.Tape
 	within       Extent
 	crossings    int // the most on one line
+	// spots remembers the first that were found at the present parameters, since each survey of a patch asks for the same ones.
+	spots map[onPiece]spot
+}
+
+type onPiece struct {
+	piece int
+	u     [2]float64
 }
 
 // lineSteps is how finely a line is searched. Features thinner than a step are missed.
@@ -27,17 +34,21 @@ func newLevel(formula *expr.Node, axes []int, point []float64) *level {
 	for k, axis := range axes {
 		slopes[k] = g.Derivative(formula, axis)
 	}
-	return &level{axes: axes, point: point, value: expr.NewTape(formula), slope: expr.NewTape(slopes...)}
+	return &level{axes: axes, point: point, value: expr.NewTape(formula), slope: expr.NewTape(slopes...), spots: map[onPiece]spot{}}
 }
 
-func (l *level) set([]float64)  {}
+func (l *level) set([]float64)  { clear(l.spots) }
 func (l *level) fault() *Error  { return nil }
 func (l *level) bounds() Extent { return Extent{nowhere.Hi, nowhere.Lo} }
 
-func (l *level) at(tape *expr.Tape, p Vec) []float64 {
+func (l *level) moveTo(p Vec) {
 	for k, axis := range l.axes {
 		l.point[axis] = p[k]
 	}
+}
+
+func (l *level) at(tape *expr.Tape, p Vec) []float64 {
+	l.moveTo(p)
 	return tape.At(l.point, nil)
 }
 
@@ -63,9 +74,10 @@ func (l *level) line(axis int, u [2]float64) spot {
 // crossing moves p along an axis to the n-th change of sign, and reports whether there is one.
 func (l *level) crossing(p *Vec, axis, n int) bool {
 	holds := func(x float64) bool {
-		p[axis] = x
-		return l.at(l.value, *p)[0] > 0
+		l.point[l.axes[axis]] = x
+		return l.value.At(l.point, nil)[0] > 0
 	}
+	l.moveTo(*p)
 	// The search reaches past both ends, where the surface may touch the bounds.
 	step := (l.within.Hi[axis] - l.within.Lo[axis]) / (lineSteps - 1)
 	from := l.within.Lo[axis] - step/2
@@ -79,6 +91,7 @@ func (l *level) crossing(p *Vec, axis, n int) bool {
 		}
 		before = !before
 	}
+	p[axis] = from
 	return false
 }
 
@@ -107,6 +120,17 @@ func (l *level) countCrossings(lines int) {
 func (l *level) faces() []face { return wholeFace(len(l.axes) * l.crossings) }
 
 func (l *level) spot(piece int, u [2]float64) spot {
+	const mostRemembered = 1 << 15
+	s, known := l.spots[onPiece{piece, u}]
+	if !known {
+		if s = l.search(piece, u); len(l.spots) < mostRemembered {
+			l.spots[onPiece{piece, u}] = s
+		}
+	}
+	return s
+}
+
+func (l *level) search(piece int, u [2]float64) spot {
 	axis := piece % len(l.axes)
 	s := l.line(axis, u)
 	if s.missing = !l.crossing(&s.at, axis, piece/len(l.axes)); s.missing {

@@ -29,7 +29,14 @@ type Patch struct {
 	parameters []int
 	settings   [][]float64
 	spans      []span
-	fill       float64
+	// specimens are those of some evenly spread images of Map that are in the patch.
+	specimens []specimen
+}
+
+// specimen is a point of a patch, with all its axes, and the normal there.
+type specimen struct {
+	point  []float64
+	normal Vec
 }
 
 // filter narrows a patch. The spot's normal points out of the body.
@@ -195,7 +202,7 @@ func (p *Patch) Body() *Body { return p.body }
 func (p *Patch) Varies() bool { return len(p.parameters) > 0 }
 
 // Fill returns about what share of the unit cube Map takes onto the patch.
-func (p *Patch) Fill() float64 { return p.fill }
+func (p *Patch) Fill() float64 { return float64(max(len(p.specimens), 1)) / fillSamples }
 
 // Map sets the space coordinates of a point to the image of a point of the unit cube. It returns the outward
 // normal, and the measure per measure of the cube, which is 0 if the image misses the patch.

@@ -38,15 +38,21 @@ func (p *Patch) survey() bool {
 	for i := range p.spans {
 		p.spans[i].end /= total
 	}
-	hits, point := 0.0, make([]float64, len(p.settings[0]))
+	p.specimens = p.sample(p.settings)
+	return true
+}
+
+// sample returns some points of the patch, at all of the settings.
+func (p *Patch) sample(settings [][]float64) []specimen {
+	specimens, points := make([]specimen, 0, fillSamples), make([]float64, fillSamples*len(settings[0]))
 	for i := range fillSamples {
-		copy(point, p.settings[i*len(p.settings)/fillSamples])
-		if _, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)}); density > 0 {
-			hits++
+		point := points[i*len(settings[0]):][:len(settings[0])]
+		copy(point, settings[i*len(settings)/fillSamples])
+		if normal, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)}); density > 0 {
+			specimens = append(specimens, specimen{point, normal})
 		}
 	}
-	p.fill = max(hits, 1) / fillSamples
-	return true
+	return specimens
 }
 
 // probes returns at how many places along each direction a piece is looked at. Parts between them can be missed.

@@ -71,6 +71,10 @@ func (e *Extent) meets(o *Extent) bool {
 	return e.Lo[1] <= o.Hi[1] && o.Lo[1] <= e.Hi[1] && e.Lo[2] <= o.Hi[2] && o.Lo[2] <= e.Hi[2] && e.Lo[0] <= o.Hi[0] && o.Lo[0] <= e.Hi[0]
 }
 
+func (e *Extent) lacks(p *Vec) bool {
+	return p[0] < e.Lo[0] || p[0] > e.Hi[0] || p[1] < e.Lo[1] || p[1] > e.Hi[1] || p[2] < e.Lo[2] || p[2] > e.Hi[2]
+}
+
 // scatter returns the i-th of a sequence of evenly spread numbers from 0 to 1, which differs with the coordinate k.
 func scatter(i, k int) float64 {
 	primes := [...]float64{2, 3, 5, 7, 11, 13, 17, 19}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/scope"
@@ -108,12 +109,12 @@ func (r *reader) findStrays(tree *syntax.Node, formula *expr.Node, a area, every
 		s.nearEnds, p.tape.Variable = i%2 == 1, r.quadrature().Draw()
 		values, missing := s.eval(p), false
 		value := func(n *expr.Node) float64 { return values[index[n]] }
-		taken := takenNodes(formula, value)
+		taken := sync.OnceValue(func() map[*expr.Node]bool { return takenNodes(formula, value) })
 		for _, n := range nodes {
 			if n.Kind != expr.Moved {
 				continue
 			}
-			if where, hint := r.leaves(n, s, value, strays); where != "" && taken[n] {
+			if where, hint := r.leaves(n, s, value, strays); where != "" && taken()[n] {
 				if missing = true; cause == "" {
 					cause, remedy = fmt.Sprintf("%s takes %s at %s, which is outside the domain", syntax.Brief(tree.Source), r.Print(n.Args[0]), where), hint
 				}
