@@ -11,7 +11,7 @@ const module = "github.com/gridless-pde/gridless"
 
 // layers lists the packages from the bottom up. Each may import those of earlier rows only, and a name covers the folders below it.
 var layers = [][]string{
-	{"internal/dynlib", "internal/machine", "internal/num", "internal/syntax", "internal/words"},
+	{"internal/dynlib", "internal/machine", "internal/num", "internal/slow", "internal/syntax", "internal/words"},
 	{"internal/riemann", "internal/table", "internal/team", "internal/nvidia", "internal/mpi", "internal/svcca"},
 	{"internal/document", "internal/expr", "internal/kernel"},
 	{"internal/quadrature"},

@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // hostileTitle would end a comment or a string in each format.
@@ -115,7 +116,7 @@ unknowns: [u]
 equations: [u_t = -k*u]
 conditions: {t = 0: u = 1, t = 1: u = 0.5}`},
 	}
-	if os.Getenv("GRIDLESS_SLOW") != "" {
+	if slow.Wanted() {
 		list = append(list, &sample{name: "swelling", grid: "x=8,y=6,a=2", problem: `
 domain: {'x, y': 'curve([a*cos(s), sin(s)], s, 0, 2*pi)'}
 parameters: {a: [1, 2]}

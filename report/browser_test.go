@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // visit is what testdata/visitor.js finds on a page.
@@ -34,7 +35,7 @@ type visit struct {
 func browse(t *testing.T, r *gridless.Result) (v visit) {
 	t.Helper()
 	chromium, err := exec.LookPath("chromium")
-	if err != nil && os.Getenv("GRIDLESS_SLOW") == "1" {
+	if err != nil && slow.Wanted() {
 		t.Fatal("the whole suite needs chromium on PATH")
 	} else if err != nil {
 		t.Skip("chromium is not on PATH")

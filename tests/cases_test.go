@@ -46,6 +46,7 @@ func solveTo(t *testing.T, text string, want answer) *Model {
 const cubic = "domain: {x: [0, 1]}\nequations: [u_xx = 6*x]\nconditions:\n  x = 0: u = 0\n  x = 1: u = 1\n"
 
 func TestCommonCasesConvergeToTheirAnswers(t *testing.T) {
+	t.Parallel()
 	const pi = math.Pi
 	for _, c := range []struct {
 		name, text string
@@ -164,6 +165,7 @@ func TestSlipsAreNamedBeforeTraining(t *testing.T) {
 }
 
 func TestHugeRateKeepsAFiniteModelAndClaimsNoSuccess(t *testing.T) {
+	t.Parallel()
 	for _, optimizer := range []string{"sgd", "adam", "soap"} {
 		p := must(Parse("unknowns: [u]\n"+cubic, "train.stages=[{optimizer: "+optimizer+", steps: 200, rate: 1e6}]"))
 		r := must(Solve(t.Context(), p, Options{Threads: 1}))

@@ -30,6 +30,7 @@ func TestPaperTables(t *testing.T) {
 }
 
 func TestClassicAgainstClosedForms(t *testing.T) {
+	t.Parallel()
 	const gas = `
 unknowns: [rho > 0, u, p > 0]
 equations: [rho_t + dx(rho*u) = 0, dt(rho*u) + dx(rho*u^2 + p) = 0, dt(p/0.4 + rho*u^2/2) + dx(u*(3.5*p + rho*u^2/2)) = 0]`

@@ -108,6 +108,7 @@ func TestClassicRefusesBadOptions(t *testing.T) {
 
 // Whatever the terms, conditions and scheme, a run gives finite values or a mistake.
 func TestClassicOnRandomEquations(t *testing.T) {
+	t.Parallel()
 	random := rand.New(rand.NewPCG(9, 9))
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	factor := func() string {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // classicValues solves a problem, and returns the expressions at the points.
@@ -67,6 +68,8 @@ conditions:
 }
 
 func TestClassicOrders(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	type method struct {
 		Scheme
 		order float64
@@ -213,6 +216,7 @@ conditions: {t = 0: u = sin(1e4*x^2), %s}`, ends == "", c.end, c.speed, c.nu, en
 }
 
 func TestClassicDependsOnNeitherThreadsNorTimes(t *testing.T) {
+	t.Parallel()
 	sod := example(t, "sod", "constants.tau=1e-6", "domain.t=[0,0.002]", "reference={rho: 1}")
 	for _, s := range []Scheme{{Method: "fv2", Cells: 6200}, {Method: "dg", Degree: 1, Cells: 4100, Steps: 60}} {
 		var results [2][]float64

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // sampled returns a table of an answer at each combination of the coordinates, with normal noise.
@@ -79,6 +80,7 @@ data: `
 }
 
 func TestNumbersThatDataCannotSeparate(t *testing.T) {
+	slow.Test(t)
 	const a, c = 0.1, 0.7
 	for _, third := range []float64{0, 0.5} {
 		u := func(p []float64) float64 {
@@ -156,7 +158,7 @@ func TestWrongModelKeepsItsEquationsAndSaysSo(t *testing.T) {
 }
 
 func TestSourceFromData(t *testing.T) {
-	needsSlow(t)
+	slow.Test(t)
 	inFolderWith(t, "u.csv", sampled("t,u", func(p []float64) float64 { return math.Sin(3 * p[0]) }, 0, evenly(200, 0, 2)))
 	const text = "domain: {t: [0, 2]}\nunknowns: [u]\nsources: %s\nequations: [u_t + u = f]\nconditions: {t = 0: u = 0}\ndata: u.csv\nreference: {f: 3*cos(3*t) + sin(3*t)}"
 	free := fitTo(t, fmt.Sprintf(text, "[f]"))

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // expectTerms diagnoses the last equation of a problem, and expects just the given terms, within 5%.
@@ -39,6 +40,7 @@ func TestDiagnoseRecoversBurgers(t *testing.T) {
 }
 
 func TestDiagnoseSmallModels(t *testing.T) {
+	slow.Test(t)
 	times := evenly(200, 0, 8)
 	damped := func(p []float64) float64 { return math.Exp(-0.2*p[0]) * math.Cos(2*p[0]) }
 	// u = sin(t²/4) is driven by a column that no term of the library resembles.

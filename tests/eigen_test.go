@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func expectEigenvalues(t *testing.T, r *Result, want ...float64) {
@@ -55,7 +56,7 @@ equations: [u_xx - u + k^2*u = 0]`)
 }
 
 func TestHarderEigenproblems(t *testing.T) {
-	needsSlow(t)
+	slow.Test(t)
 	const laplace, square = "unknowns: [u]\nequations: [-lap(u) = lam*u]\nconditions: {boundary: u = 0}\n", math.Pi * math.Pi
 	for _, c := range []struct {
 		name, text string

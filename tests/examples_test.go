@@ -2,7 +2,6 @@ package tests
 
 import (
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -10,13 +9,18 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func TestEveryExampleChecksAndSteps(t *testing.T) {
+	t.Parallel()
 	for _, e := range Examples() {
 		p := example(t, e.Name)
 		if d := must(p.Check(Options{})); len(d.Warnings) > 0 || d.Title != e.Title {
 			t.Errorf("%s: %v\n%v", e.Name, d.Warnings, d)
+		}
+		if !slow.Wanted() {
+			continue // the next test solves a few
 		}
 		r := must(Solve(t.Context(), p, Options{Steps: 3}))
 		if r.Status != Unconverged || r.Steps != 3 {
@@ -31,9 +35,10 @@ func TestEveryExampleChecksAndSteps(t *testing.T) {
 }
 
 func TestExamplesMeetTheirExpectedError(t *testing.T) {
+	t.Parallel()
 	for _, e := range Examples() {
 		apart, quick := []string{"sod", "sod-gamma", "mhd", "cylinder"}, []string{"burgers", "decay", "heat", "poisson"}
-		if slices.Contains(apart, e.Name) || !slices.Contains(quick, e.Name) && os.Getenv("GRIDLESS_SLOW") != "1" {
+		if slices.Contains(apart, e.Name) || !slices.Contains(quick, e.Name) && !slow.Wanted() {
 			continue
 		}
 		r := must(Solve(t.Context(), example(t, e.Name), Options{}))
@@ -49,7 +54,7 @@ func TestExamplesMeetTheirExpectedError(t *testing.T) {
 }
 
 func TestSod(t *testing.T) {
-	needsSlow(t)
+	slow.Test(t)
 	r := must(Solve(t.Context(), example(t, "sod"), Options{}))
 	if r.Status != Converged {
 		t.Error(r.Reason)

@@ -59,6 +59,7 @@ data: {file: gaps.csv, columns: {Time: t}, noise: {A: 0.001, B: spread}}`)
 }
 
 func TestPathsCountBrokenBoundsAsError(t *testing.T) {
+	t.Parallel()
 	const heat = `
 domain: {x: {range: [-inf, inf], around: 0}, t: [0, 1]}
 equations: [u_t = u_xx/2]

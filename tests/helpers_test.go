@@ -22,13 +22,6 @@ func example(t testing.TB, name string, overrides ...string) *Problem {
 	return must(Parse(must(FindExample(name)).Text, overrides...))
 }
 
-func needsSlow(t *testing.T) {
-	t.Helper()
-	if os.Getenv("GRIDLESS_SLOW") != "1" {
-		t.Skip("set GRIDLESS_SLOW=1 to run this")
-	}
-}
-
 // inFolderWith runs the rest of a test in a new folder that holds files, given as names and texts in turn.
 func inFolderWith(t testing.TB, files ...string) {
 	t.Chdir(t.TempDir())

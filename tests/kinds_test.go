@@ -142,6 +142,7 @@ reference: {u: exp(44*i*x)}`)
 }
 
 func TestObstacles(t *testing.T) {
+	t.Parallel()
 	for name, text := range map[string]string{
 		"as a minimum, in SI units": `
 domain: {x: [-2e-3, 2e-3]}

@@ -16,6 +16,7 @@ reference: {u: "if(x < 0.4, 100 - q*x/20, q*(1 - x)/0.5)"}
 `
 
 func TestTwoMaterials(t *testing.T) {
+	t.Parallel()
 	for name, overrides := range map[string][]string{
 		"a coefficient that jumps": nil,
 		"a sign written with abs":  {"define.k=10.25 - 9.75*(x - 0.4)/abs(x - 0.4)"},
@@ -78,6 +79,7 @@ reference: {Ts: 400 - q*x/2, Tf: 300 + q*(1 - x)/0.5}`).Model)
 }
 
 func TestWhatAnInterfaceMatchesFollowsFromTheEquations(t *testing.T) {
+	t.Parallel()
 	for name, text := range map[string]string{
 		"a capacity outside the derivative is no part of the flux": `
 domain: {x: [-1, 1], t: [0, 1]}

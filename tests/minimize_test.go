@@ -6,9 +6,11 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func TestMinimaMatchClosedForms(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name string
 		slow bool
@@ -75,15 +77,15 @@ conditions: {x = 0: u = 0, y = 0: v = 0}
 reference: {u: 3*x, v: -y}`},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if c.slow {
-				needsSlow(t)
-			}
+			slow.TestIf(t, c.slow)
 			solveToReference(t, c.text)
 		})
 	}
 }
 
 func TestStationaryPointsThatAreNoMinimaDoNotConverge(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	for name, text := range map[string]string{
 		"a maximum": "unknowns: [u]\nminimize: integral(u - u_x^2)\nconditions: {boundary: u = 0}",
 		"a saddle":  "unknowns: [u]\nminimize: integral(u_x^2 - 16*u^2 + u)\nconditions: {boundary: u = 0}",
@@ -95,6 +97,7 @@ func TestStationaryPointsThatAreNoMinimaDoNotConverge(t *testing.T) {
 }
 
 func TestTrainingLeavesASaddle(t *testing.T) {
+	t.Parallel()
 	well := solveText(t, "domain: {x: [0, 1]}\nunknowns: [u]\nminimize: integral(u_x^2/2 + 10*(u^2 - 1)^2)\nconditions: {boundary: u = 0}")
 	second := solveText(t, "domain: {x: [0, 1]}\nunknowns: {u: {guess: sqrt(2)*sin(2*pi*x)}}\nminimize: integral(u_x^2 - 39*u^2)\n"+
 		"conditions: {boundary: u = 0, domain: integral(u^2) = 1}")

@@ -11,9 +11,11 @@ import (
 
 	. "github.com/gridless-pde/gridless"
 	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func TestNonlocalProblemsConvergeToTheirAnswers(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, text string
 		want       answer
@@ -60,6 +62,8 @@ func TestANormalisationFixesAnEigenvalue(t *testing.T) {
 
 // The first rule cannot follow this kernel, so the equation that training starts on has another solution.
 func TestACoarseRuleIsRefinedOrCounted(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	const text = "domain: {x: [0, 1]}\nequations: ['u = 1 + x + 5*integral(cos(26*pi*s + x)*u(x=s), s, 0, 1) - 5*sin(x)/(26*pi)']\n"
 	want := func(p []float64) float64 { return 1 + p[0] }
 	solveTo(t, text, want)
@@ -92,6 +96,8 @@ func figureOf(value *float64) any {
 
 // The values are by the method of steps, with a Runge-Kutta method of order 8.
 func TestADelayIsCarriedThroughWindows(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	const text = "domain: {t: [0, 40]}\nunknowns: [u]\nequations: [u_t = 1.8*u*(1 - u(t=t - 1))]\nconditions: {t < 0: u = 0.1}\noutputs: [u(t=20), u(t=40)]"
 	r := must(Solve(t.Context(), must(Parse(text)), Options{Steps: 3000, Threads: 1}))
 	expectOutputs(t, r, map[string]float64{"u(t=20)": 1.06031783, "u(t=40)": 2.22221731}, 5e-3)
@@ -109,7 +115,7 @@ func TestADelayIsCarriedThroughWindows(t *testing.T) {
 
 // The estimator's step happens to cross zero near this goal. The steps suffice for one pass through time.
 func TestAGoalHoldsThroughWindows(t *testing.T) {
-	needsSlow(t)
+	slow.Test(t)
 	const text = "domain: {t: [0, 30]}\nunknowns: [u]\nequations: [u_t = 1.8*u*(1 - u(t=t - 1))]\nconditions: {t < 0: u = 0.1}\n"
 	r := must(Solve(t.Context(), must(Parse(text+"outputs: [u(t=20)]\ntrain: {goal: u(t=20), tolerance: 3e-5}")), Options{Steps: 165, Threads: 1}))
 	got := r.Outputs["u(t=20)"]
@@ -120,7 +126,7 @@ func TestAGoalHoldsThroughWindows(t *testing.T) {
 
 // One network slides to zero here. The values are by the product trapezoidal rule, with 6,000 steps.
 func TestAFractionalMemoryIsCarriedThroughWindows(t *testing.T) {
-	needsSlow(t)
+	slow.Test(t)
 	const text = "domain: {t: [0, 60]}\nunknowns: [u]\nequations: ['caputo(u, t, 0.8) = u*(1 - u)']\nconditions: {t = 0: u = 0.001}"
 	r := must(Solve(t.Context(), must(Parse(text)), Options{Steps: 1000}))
 	if u := must(r.Model.Func("u")); r.Status != Converged || math.Abs(u.At(8)-0.66689) > 1e-3 || math.Abs(u.At(60)-0.99046) > 1e-3 {
@@ -129,6 +135,7 @@ func TestAFractionalMemoryIsCarriedThroughWindows(t *testing.T) {
 }
 
 func TestOutputsOnAShape(t *testing.T) {
+	t.Parallel()
 	r := must(Solve(t.Context(), must(Parse(`
 shapes: {plate: "box([-2, -1.5], [2, 1.5])", hole: "disk([0, 0], 0.5)"}
 domain: {"x, y": plate - hole}

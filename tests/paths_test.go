@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // unlike is heat flow along three axes with their own rates, and with a correlation. Its solution is a fading wave.
@@ -29,6 +30,7 @@ train: {goal: "u(S=36, t=0)"}
 `
 
 func TestPathMethodsMeetClosedForms(t *testing.T) {
+	t.Parallel()
 	const backward, galerkin = "the backward SDE method", "Deep Galerkin"
 	for name, c := range map[string]struct {
 		text, method string
@@ -95,9 +97,7 @@ train: {goal: "u(x=0, t=0)"}`, backward, 1e-2, true},
 		"a region by backward SDEs":        {unlike + "train: {method: bsde}", backward, 3e-3, true},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if c.slow {
-				needsSlow(t)
-			}
+			slow.TestIf(t, c.slow)
 			p := must(Parse(c.text))
 			if d := must(p.Check(Options{})); !strings.HasPrefix(d.Plan.Method, c.method) || len(d.Warnings) > 0 {
 				t.Fatalf("the method is %q, with the warnings %v", d.Plan.Method, d.Warnings)

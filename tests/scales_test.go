@@ -5,10 +5,13 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // Each case misleads a first guess at the scales, or needs them corrected in training.
 func TestMisleadingScalesAreOvercome(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	for _, c := range []struct {
 		name, text string
 		want       answer

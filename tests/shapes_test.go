@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // solveChecked expects a problem to converge under the default settings, with true errors against its references below the tolerance.
@@ -88,6 +89,7 @@ domain:
 }
 
 func TestCornersAndPureNeumann(t *testing.T) {
+	t.Parallel()
 	const text = `
 domain: {x: [0, 2], y: [0, 1]}
 unknowns: [u]
@@ -128,6 +130,7 @@ func TestFluxIsComparedWithTheSourceOnAShape(t *testing.T) {
 }
 
 func TestShapesOfEveryKind(t *testing.T) {
+	t.Parallel()
 	for name, text := range map[string]string{
 		"an end that moves": `
 domain: {x: "box([0], [1 + t])", t: [0, 1]}
@@ -180,7 +183,7 @@ func TestAModelKeepsTheShapeOfAFile(t *testing.T) {
 }
 
 func TestDragOnACylinder(t *testing.T) {
-	needsSlow(t)
+	slow.Test(t)
 	const drag = 5.5795
 	r := must(Solve(t.Context(), example(t, "cylinder"), Options{Steps: 400}))
 	if got := r.Outputs["drag"].Value; r.Status != Converged || !(math.Abs(got/drag-1) < 0.005) {

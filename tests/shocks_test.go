@@ -6,10 +6,13 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // A weak shock is far wider than the planned viscosity assumes, so that viscosity alone would miss the tolerance.
 func TestEstimateCountsTheAddedViscosity(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	const tolerance = 0.03
 	p := must(Parse(`
 domain: {x: [-1, 1], t: [0, 0.2]}

@@ -109,6 +109,7 @@ func TestSpec(t *testing.T) {
 }
 
 func TestEveryKindOfModelLoadsAsItWasTrained(t *testing.T) {
+	t.Parallel()
 	for _, p := range []*Problem{
 		example(t, "sod"),
 		example(t, "decay", "network.separate=true", "parameters.k1={range: [1, 10], log: true}", "unknowns=[0 < A < 2, B < 3, C]"),

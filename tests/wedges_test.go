@@ -5,10 +5,13 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // The closed forms have the corners' singularities, so the estimate is checked where it is hardest to get right.
 func TestSingularCornersAndExactConditionsHaveTrueEstimates(t *testing.T) {
+	slow.Test(t)
+	t.Parallel()
 	for file, conditions := range map[string]string{
 		"suite/corner-l-shape": "auto", "suite/corner-junction": "auto", "suite/corner-notch": "auto", "suite/corner-split-rim": "auto",
 		"conditions/mixed-plate": "exact", "conditions/annulus": "learned",

@@ -18,6 +18,7 @@ import (
 	"time"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // solveArguments are those of a run that anneals, and takes some tenths of a second.
@@ -42,7 +43,7 @@ func solveToBudget(t *testing.T, folder string, steps int, more ...string) []byt
 
 func TestKilledRunsResumeToTheSameBits(t *testing.T) {
 	kills := 2
-	if os.Getenv("GRIDLESS_SLOW") == "1" {
+	if slow.Wanted() {
 		kills = 50
 		t.Run("between checkpoints", func(t *testing.T) { killAndResume(t, kills, 300, "0.2") })
 	}

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 var (
@@ -63,7 +65,7 @@ func TestManualLinks(t *testing.T) {
 func TestManualExamples(t *testing.T) {
 	folder := t.TempDir()
 	for path, page := range manualPages(t) {
-		if script := scriptOf(page, os.Getenv("GRIDLESS_SLOW") == "1"); script != "" {
+		if script := scriptOf(page, slow.Wanted()); script != "" {
 			name := filepath.Base(filepath.Dir(path)) + "-" + filepath.Base(path) + ".txtar"
 			if err := os.WriteFile(filepath.Join(folder, name), []byte(script), 0o666); err != nil {
 				t.Fatal(err)

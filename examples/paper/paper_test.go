@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // must is for steps that a test does not examine.
@@ -55,6 +55,7 @@ func firstSteps(t *testing.T, p *gridless.Problem, count int) (steps []gridless.
 }
 
 func TestThePapersNetworksTrain(t *testing.T) {
+	slow.Test(t)
 	for _, name := range []string{"viscous", "gated"} {
 		steps := firstSteps(t, must(find("full", name).problem("train.points={equations: 128, t = 0 or boundary: 64}", "train.sampling=sobol")), 12)
 		if first, last := steps[0].Loss, steps[len(steps)-1].Loss; !(last < 0.9*first) {
@@ -74,9 +75,7 @@ func TestStagesSetTheViscosity(t *testing.T) {
 }
 
 func TestStudyMakesAllAndReusesItsRuns(t *testing.T) {
-	if os.Getenv("GRIDLESS_SLOW") != "1" {
-		t.Skip("set GRIDLESS_SLOW=1 to make every table and figure")
-	}
+	slow.Test(t)
 	sizes["tiny"] = size{[]string{"network.layers=2", "network.width=4", "train.points=64", "constants.steps=100"}, 2}
 	defer delete(sizes, "tiny")
 	folder := t.TempDir()

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func surveyed(text string, modes int) (*Subspace, error) {
@@ -106,9 +106,7 @@ func TestSurveyDoubtsAWellBetweenItsPoints(t *testing.T) {
 }
 
 func TestSurveyLooksBelowWhatCoarseBasesFound(t *testing.T) {
-	if os.Getenv("GRIDLESS_SLOW") != "1" {
-		t.Skip("set GRIDLESS_SLOW=1 to survey with the largest basis")
-	}
+	slow.Test(t)
 	s, err := surveyed("domain: {x: [-20, 20]}\nequations: [-u_xx - 150*sech(5*x)^2*u = lam*u]\nconditions: {boundary: u = 0}", 1)
 	if err != nil {
 		t.Fatal(err)

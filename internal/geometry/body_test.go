@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 type known struct {
@@ -51,6 +52,7 @@ func knownShapes() map[string]known {
 func TestKnownShapes(t *testing.T) {
 	for name, c := range knownShapes() {
 		t.Run(name, func(t *testing.T) {
+			slow.TestIf(t, name == "where and" || name == "where in space")
 			var stored Stored
 			if err := json.Unmarshal(must(json.Marshal(c.shape.Store())), &stored); err != nil {
 				t.Fatal(err)

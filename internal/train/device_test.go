@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/engine/enginetest"
 	"github.com/gridless-pde/gridless/internal/nvidia/nvidiatest"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func TestMain(m *testing.M) {
@@ -24,6 +25,7 @@ func TestGPUTakesTheStepsOfTheCPU(t *testing.T) {
 		"the automatic recipe": heat + small + "train: {steps: 7}",
 	} {
 		t.Run(name, func(t *testing.T) {
+			slow.TestIf(t, name != "the automatic recipe")
 			nvidiatest.Use(t)
 			pl := planFor(strings.ReplaceAll(text, "\t", " "))
 			want, got := solve(t, pl), must(Solve(t.Context(), pl, Options{Threads: 1, GPU: true}))
@@ -57,6 +59,7 @@ func TestGPUNeverFallsBackInSilence(t *testing.T) {
 }
 
 func TestGPUThatFailsLaterLeavesTheBestModel(t *testing.T) {
+	slow.Test(t)
 	nvidiatest.UseFaulty(t, "")
 	fail := func(p Progress) {
 		if p.Step == 4 {

@@ -5,9 +5,11 @@ import (
 	"testing"
 
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func TestEstimateOfAFrontIsWithinAFactorOfThree(t *testing.T) {
+	slow.Test(t)
 	for name, text := range map[string]string{
 		"viscous shock": `
 domain: {x: [-1, 1], t: [0, 0.8]}

@@ -1,11 +1,11 @@
 package train
 
 import (
-	"os"
 	"testing"
 
 	"github.com/gridless-pde/gridless/internal/engine/enginetest"
 	"github.com/gridless-pde/gridless/internal/nvidia/nvidiatest"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // expectSolved checks that a run converges, and that its first unknown is as close to the reference as it says.
@@ -22,9 +22,7 @@ func expectSolved(t *testing.T, text string, overrides ...string) {
 // expectSameOnGPU checks that both engines end at the same weights.
 func expectSameOnGPU(t *testing.T, text string, overrides ...string) {
 	t.Helper()
-	if os.Getenv("GRIDLESS_SLOW") != "1" {
-		t.Skip("set GRIDLESS_SLOW=1 to build more kernels for the host")
-	}
+	slow.Test(t)
 	nvidiatest.Use(t)
 	pl := planFor(text, overrides...)
 	want, got := solve(t, pl), must(Solve(t.Context(), pl, Options{Threads: 1, GPU: true}))

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // passWithGain returns windows that each add the same error, and multiply what they inherit by the gain.
@@ -67,6 +68,7 @@ func TestFadedSolutionIsJudgedByItsPresentSize(t *testing.T) {
 }
 
 func TestUnfinishedPassIsCompletedByTheFormer(t *testing.T) {
+	slow.Test(t)
 	tr := start(t, planFor(oscillator, "train.tolerance=1e-6"), 1)
 	tr.shorten(0.25)
 	advanceUntil(t, tr, func() bool { return len(tr.March.Former) > 0 })

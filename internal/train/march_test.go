@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 const oscillator = "domain: {t: [0, 12]}\nequations: [u_tt + u = 0]\nconditions: {t = 0: [u = 1, u_t = 0]}\nreference: {u: cos(t)}"
@@ -63,6 +64,7 @@ func TestUnfinishedMarchSaysWhereTheModelEnds(t *testing.T) {
 }
 
 func TestLongProblemsAreDividedWithoutHelp(t *testing.T) {
+	slow.Test(t)
 	for name, text := range map[string]string{
 		"forward":  "domain: {t: [0, 120]}\nequations: [u_t = 0.8*u*(1 - u)]\nconditions: {t = 0: u = 0.02}\nreference: {u: 1/(1 + 49*exp(-0.8*t))}",
 		"backward": "domain: {t: [-120, 0]}\nequations: [u_t = -0.8*u*(1 - u)]\nconditions: {t = 0: u = 0.02}\nreference: {u: 1/(1 + 49*exp(0.8*t))}",

@@ -8,11 +8,13 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/engine/ranks"
 	"github.com/gridless-pde/gridless/internal/engine/ranks/rankstest"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 const volterra = "domain: {t: [0, 1]}\nequations: ['u_t + integral(u(t=s), s, 0, t) = 0']\nconditions: {t = 0: u = 1}\n"
 
 func TestRanksTrainAsOneProcessDoes(t *testing.T) {
+	slow.Test(t)
 	stages := func(optimizer string) []string {
 		return []string{"train.precision=float64", "train.points=200", "train.stages=[{optimizer: " + optimizer + ", steps: 6}]"}
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func TestEveryEndingHasItsStatusAndReason(t *testing.T) {
@@ -59,6 +60,7 @@ func TestInterruptedRunKeepsItsProgress(t *testing.T) {
 }
 
 func TestLargeNetworkGetsAnEstimateAndConverges(t *testing.T) {
+	slow.Test(t)
 	for recipe, want := range map[string]Status{
 		"train={steps: 100, tolerance: 1e-5}":                          Converged,
 		"train={points: 128, stages: [{optimizer: adam, steps: 100}]}": Finished,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/model"
 	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 const decayingMode = `
@@ -66,6 +67,7 @@ func TestFrozenLayersStayAndTheOthersMove(t *testing.T) {
 }
 
 func TestEstimateSeesWhatFrozenLayersCannotExpress(t *testing.T) {
+	slow.Test(t)
 	source := solve(t, planFor(decayingMode)).Model
 	pl := planFor(decayingMode, "constants.k=0.4", "train.tolerance=1e-4")
 	o := solveFrom(t, pl, source, 4)

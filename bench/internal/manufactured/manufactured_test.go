@@ -4,11 +4,11 @@ import (
 	"context"
 	"math"
 	"math/cmplx"
-	"os"
 	"slices"
 	"testing"
 
 	"github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // Each derivative up to the fourth is compared with a difference of the one below it.
@@ -78,7 +78,7 @@ func TestProblemsAreAccepted(t *testing.T) {
 
 func TestSolutionsAreFound(t *testing.T) {
 	seeds := []uint64{0}
-	if os.Getenv("GRIDLESS_SLOW") == "1" {
+	if slow.Wanted() {
 		seeds = append(seeds, 1)
 	}
 	for _, seed := range seeds {

@@ -3,7 +3,6 @@ package cuda
 import (
 	"fmt"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -20,6 +19,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/nvidia"
 	"github.com/gridless-pde/gridless/internal/nvidia/nvidiatest"
+	"github.com/gridless-pde/gridless/internal/slow"
 	"github.com/gridless-pde/gridless/internal/team"
 )
 
@@ -148,7 +148,7 @@ func TestEachKindOfProgramAgreesWithTheCPU(t *testing.T) {
 func TestRandomProgramsAgreeWithTheCPU(t *testing.T) {
 	var cases []enginetest.Case
 	for seed := range uint64(8) {
-		if os.Getenv("GRIDLESS_SLOW") != "" || seed < 3 {
+		if slow.Wanted() || seed < 3 {
 			cases = append(cases, enginetest.RandomCase(seed))
 		}
 	}
@@ -156,6 +156,7 @@ func TestRandomProgramsAgreeWithTheCPU(t *testing.T) {
 }
 
 func TestAllFormsOfManyPointsAgreeWithTheCPU(t *testing.T) {
+	slow.Test(t)
 	inBothPrecisions(t, func(t *testing.T, precision cusource.Precision) {
 		s := newTwins(t, precision, enginetest.Cases()[3], enginetest.Cases()[0])
 		n := len(s.weights)
@@ -192,6 +193,7 @@ func TestAllFormsOfManyPointsAgreeWithTheCPU(t *testing.T) {
 
 // Wide layers and many channels outgrow the registers and the shared memory.
 func TestLargeLayersAgreeWithTheCPU(t *testing.T) {
+	slow.Test(t)
 	inBothPrecisions(t, func(t *testing.T, precision cusource.Precision) {
 		g, width := expr.NewGraph(), 72
 		if nvidiatest.OnHardware() {
