@@ -33,6 +33,9 @@ func Join() (*World, error) {
 	// UCX would take over the signals that Go's panics rest on.
 	os.Setenv("UCX_HANDLE_ERRORS", "none")
 	os.Setenv("UCX_ERROR_SIGNALS", "")
+	// Its hooks in libc are slow to install, and do not see Go return memory, which would leave its cache of pinned pages stale.
+	os.Setenv("UCX_MEM_EVENTS", "no")
+	os.Setenv("UCX_RCACHE_ENABLE", "n")
 	w, err := open(files, size)
 	if err != nil {
 		return nil, fmt.Errorf("this is one of %d processes, but it cannot use MPI (%w); "+
