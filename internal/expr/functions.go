@@ -105,10 +105,18 @@ func family(name, help string, value func(n int, x float64) float64, slope func(
 func (g *Graph) onePlus(sign float64, x *Node) *Node { return g.Add(g.Const(1), g.Scale(sign, x)) }
 func (g *Graph) inverse(x *Node) *Node               { return g.Div(g.Const(1), x) }
 
+// The order is that of the manual.
 func init() {
+	defineUnary()
+	defineFamilies()
+	defineBinary()
+	defineSwitches()
+	defineRiemann()
+}
+
+func defineUnary() {
 	arcSlope := func(g *Graph, x, _ *Node) *Node { return g.inverse(g.Call("sqrt", g.onePlus(-1, g.Square(x)))) }
 	erfSlope := func(g *Graph, x, _ *Node) *Node { return g.Scale(2/math.SqrtPi, g.Call("exp", g.Neg(g.Square(x)))) }
-	besselSlope := func(g *Graph, shifted func(float64) *Node) *Node { return g.Scale(0.5, g.Sub(shifted(-1), shifted(1))) }
 
 	unary("sin", "sine", math.Sin, func(g *Graph, x, _ *Node) *Node { return g.Call("cos", x) })
 	unary("cos", "cosine", math.Cos, func(g *Graph, x, _ *Node) *Node { return g.Neg(g.Call("sin", x)) })
@@ -130,11 +138,16 @@ func init() {
 	unary("erf", "error function", math.Erf, erfSlope)
 	unary("erfc", "1 - erf", math.Erfc, func(g *Graph, x, y *Node) *Node { return g.Neg(erfSlope(g, x, y)) })
 	unary("gamma", "gamma function", math.Gamma, func(g *Graph, x, y *Node) *Node { return g.Mul(y, g.Call("polygamma", g.Const(0), x)) })
+}
 
+func defineFamilies() {
+	besselSlope := func(g *Graph, shifted func(float64) *Node) *Node { return g.Scale(0.5, g.Sub(shifted(-1), shifted(1))) }
 	family("polygamma", "", polygamma, func(_ *Graph, shifted func(float64) *Node) *Node { return shifted(1) })
 	family("besselj", "besselj(n, x): Bessel function of the first kind, of whole order n", math.Jn, besselSlope)
 	family("bessely", "bessely(n, x): Bessel function of the second kind, of whole order n", math.Yn, besselSlope)
+}
 
+func defineBinary() {
 	define(Function{
 		Name: "atan2", Arity: 2, Help: "atan2(y, x): the angle of the point (x, y)",
 		Value: func(a Args) float64 { return math.Atan2(a[0], a[1]) },
@@ -154,6 +167,10 @@ func init() {
 			return g.If(n, g.Mul(n, g.Call("log", base)), g.Const(0))
 		},
 	})
+}
+
+// defineSwitches defines the functions that choose among their arguments, or compare them.
+func defineSwitches() {
 	define(Function{
 		Name: "min", Arity: 2, Help: "the least of its arguments, or of one vector",
 		Value:  func(a Args) float64 { return min(a[0], a[1]) },

@@ -76,13 +76,7 @@ func (p *printer) print(n *Node, needed int) {
 		p.print(n.Args[0], asRelation)
 		p.write(")")
 	case n.Kind == Moved:
-		separator := p.leaf(n.Args[0]) + "("
-		for pin := n.Args[1]; pin.Kind == Pin; pin = pin.Args[1] {
-			p.write(separator + p.leaf(&Node{Kind: Axis, Index: pin.Index}) + "=")
-			p.print(pin.Args[0], asSum)
-			separator = ", "
-		}
-		p.write(")")
+		p.moved(n)
 	case n.IsLeaf():
 		p.write(p.leaf(n))
 	case n.Kind == Add:
@@ -100,17 +94,32 @@ func (p *printer) print(n *Node, needed int) {
 	case tightness(n) == asRelation:
 		p.infix(n, asSum, " "+n.Func.Name+" ", asSum)
 	default:
-		separator := n.Func.Name + "("
-		if t := n.Func.Table; t != nil {
-			separator = t.Name + strings.Repeat("'", n.Func.By.Len()) + "("
-		}
-		for _, a := range n.Args {
-			p.write(separator)
-			p.print(a, asRelation)
-			separator = ", "
-		}
-		p.write(")")
+		p.call(n)
 	}
+}
+
+// moved writes a field at a site, as in u(x=0).
+func (p *printer) moved(n *Node) {
+	separator := p.leaf(n.Args[0]) + "("
+	for pin := n.Args[1]; pin.Kind == Pin; pin = pin.Args[1] {
+		p.write(separator + p.leaf(&Node{Kind: Axis, Index: pin.Index}) + "=")
+		p.print(pin.Args[0], asSum)
+		separator = ", "
+	}
+	p.write(")")
+}
+
+func (p *printer) call(n *Node) {
+	separator := n.Func.Name + "("
+	if t := n.Func.Table; t != nil {
+		separator = t.Name + strings.Repeat("'", n.Func.By.Len()) + "("
+	}
+	for _, a := range n.Args {
+		p.write(separator)
+		p.print(a, asRelation)
+		separator = ", "
+	}
+	p.write(")")
 }
 
 func (p *printer) infix(n *Node, left int, operator string, right int) {

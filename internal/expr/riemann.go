@@ -2,7 +2,7 @@ package expr
 
 import "github.com/gridless-pde/gridless/internal/riemann"
 
-func init() {
+func defineRiemann() {
 	field := func(name, meaning string, pick func(riemann.State) float64) {
 		define(Function{
 			Name: name, Arity: 8, Jumps: true,

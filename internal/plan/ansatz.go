@@ -58,7 +58,7 @@ const fewRadians, fewPeriodicRadians = 4, 2 * math.Pi
 func (f *formulator) usesWaves(u problem.Unknown) bool {
 	n := f.Problem.Network
 	_, chosen := n.Keys["activation"]
-	if f.Harmonics > 0 || n.FourierOff || n.Fourier.Count > 0 || chosen || f.xavier || slices.ContainsFunc(f.fronts, func(front front) bool { return front.jumps }) {
+	if f.Harmonics > 0 || n.FourierOff || n.Fourier.Count > 0 || chosen || f.xavier || f.hasJumps() {
 		return false
 	}
 	for a, axis := range f.Axes {

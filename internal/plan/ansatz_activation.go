@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/num"
 )
 
@@ -44,7 +45,7 @@ func bendAndSlope(f func(float64) float64) (bend, slope float64) {
 // suitActivation turns first weights that suit tanh into those that suit the file's activation. Without
 // that, the signal fades through layers of sigmoids, drowns in their offset, and explodes under a power.
 func (f *Formulation) suitActivation(weights []float64) {
-	if f.xavier || f.activation.Func == expr.Lookup("tanh") && f.activation.Args[0].IsLeaf() {
+	if f.xavier || f.activation.Calls("tanh") && f.activation.Args[0].IsLeaf() {
 		return
 	}
 	like, sines := likenessOf(f.activation), 0
@@ -52,27 +53,33 @@ func (f *Formulation) suitActivation(weights []float64) {
 		sines = 2 // its product and its formula
 	}
 	for _, n := range f.Ansatz.Networks {
-		rest := make([]float64, len(n.Layers)+1) // each vector's value where all products are 0
-		for l, layer := range n.Layers {
-			switch {
-			case l < sines:
-			case layer.Formula != nil:
-				rest[l+1] = expr.NewTape(layer.Formula).Eval(func(leaf *expr.Node) float64 { return rest[layer.Sources[leaf.Index]] })[0]
-			default:
-				stretch, biases := like.stretch, layer.Bias.Of(weights)
-				if l == len(n.Layers)-1 {
-					stretch = 1
+		like.adjust(weights, n, sines)
+	}
+}
+
+// adjust changes the weights of one network, but for its first few layers, which are sines.
+func (like likeness) adjust(weights []float64, n network.Network, sines int) {
+	rest := make([]float64, len(n.Layers)+1) // each vector's value where all products are 0
+	for l, layer := range n.Layers {
+		switch {
+		case l < sines:
+		case layer.Formula != nil:
+			rest[l+1] = expr.NewTape(layer.Formula).Eval(func(leaf *expr.Node) float64 { return rest[layer.Sources[leaf.Index]] })[0]
+		default:
+			stretch, biases := like.stretch, layer.Bias.Of(weights)
+			if l == len(n.Layers)-1 {
+				stretch = 1
+			}
+			floats.Scale(stretch, biases)
+			for i, block := range layer.Weights {
+				source, matrix := layer.Sources[i], block.Of(weights)
+				floats.Scale(stretch, matrix)
+				if source <= sines {
+					continue
 				}
-				floats.Scale(stretch, biases)
-				for i, block := range layer.Weights {
-					source, matrix := layer.Sources[i], block.Of(weights)
-					if floats.Scale(stretch, matrix); source <= sines {
-						continue
-					}
-					floats.Scale(1/like.gain, matrix)
-					for unit := 0; unit < block.Rows && num.Finite(rest[source]); unit++ {
-						biases[unit] -= rest[source] * floats.Sum(matrix[unit*block.Columns:][:block.Columns])
-					}
+				floats.Scale(1/like.gain, matrix)
+				for unit := 0; unit < block.Rows && num.Finite(rest[source]); unit++ {
+					biases[unit] -= rest[source] * floats.Sum(matrix[unit*block.Columns:][:block.Columns])
 				}
 			}
 		}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/sample"
 )
 
@@ -16,39 +16,48 @@ func (f *Formulation) InitialWeights(key sample.Key) []float64 {
 	if f.Harmonics > 0 {
 		return weights
 	}
-	ownFirstLayer := !f.xavier || f.fourier.Count > 0
 	for own, n := range f.Ansatz.Networks {
 		for l, layer := range n.Layers {
-			if layer.Formula != nil || f.groups[own].table {
-				continue
-			}
-			for _, block := range layer.Weights {
-				limit := math.Sqrt(6 / float64(block.Rows+block.Columns))
-				for i := range block.Of(weights) {
-					size := limit
-					switch {
-					case l == 0 && ownFirstLayer:
-						size = f.firstWeight(i/block.Columns, f.groups[own].spreads[i%block.Columns]) * min(1, math.Sqrt(3/float64(block.Columns)))
-					case f.xavier:
-					case l == len(n.Layers)-1:
-						size *= quietStart
-					}
-					block.Of(weights)[i] = size * key.Signed(block.Offset+i)
-				}
-			}
-			if l == 0 && ownFirstLayer {
-				size := 1.0
-				if n.Layers[1].Formula.Func == expr.Lookup("sin") {
-					size = math.Pi
-				}
-				for i := range layer.Bias.Of(weights) {
-					layer.Bias.Of(weights)[i] = size * key.Signed(layer.Bias.Offset+i)
-				}
+			switch {
+			case layer.Formula != nil || f.groups[own].table:
+			case l == 0 && (!f.xavier || f.fourier.Count > 0):
+				f.drawFirstLayer(weights, key, n, f.groups[own].spreads)
+			case l == len(n.Layers)-1 && !f.xavier:
+				drawXavier(weights, key, layer, quietStart)
+			default:
+				drawXavier(weights, key, layer, 1)
 			}
 		}
 	}
 	f.suitActivation(weights)
 	return weights
+}
+
+// drawXavier draws a layer's weights evenly within the limit of Glorot and Bengio, times a gain.
+func drawXavier(weights []float64, key sample.Key, layer network.Layer, gain float64) {
+	for _, block := range layer.Weights {
+		limit := gain * math.Sqrt(6/float64(block.Rows+block.Columns))
+		drawBlock(weights, key, block, func(_, _ int) float64 { return limit })
+	}
+}
+
+// drawFirstLayer gives each input weights of its own spread, and scatters the units' offsets over the domain.
+func (f *Formulation) drawFirstLayer(weights []float64, key sample.Key, n network.Network, spreads []spread) {
+	first, offset := n.Layers[0], 1.0
+	for _, block := range first.Weights {
+		shared := min(1, math.Sqrt(3/float64(block.Columns)))
+		drawBlock(weights, key, block, func(unit, input int) float64 { return f.firstWeight(unit, spreads[input]) * shared })
+	}
+	if n.Layers[1].Formula.Calls("sin") {
+		offset = math.Pi
+	}
+	drawBlock(weights, key, first.Bias, func(_, _ int) float64 { return offset })
+}
+
+func drawBlock(weights []float64, key sample.Key, block network.Block, limit func(row, column int) float64) {
+	for i := range block.Of(weights) {
+		block.Of(weights)[i] = limit(i/block.Columns, i%block.Columns) * key.Signed(block.Offset+i)
+	}
 }
 
 // firstWeight returns the size with which a unit of the first layer starts on an input.

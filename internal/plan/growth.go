@@ -39,21 +39,10 @@ func (s *survey) growth(origin []problem.Term) *Growth {
 		if t := timeAxis(s.Axes); t >= 0 && a != t || axis.Periodic || a != t && hasPatches(origin) || !s.marchesAlong(a) {
 			continue
 		}
-		ends := map[float64]int{}
-		for _, term := range origin {
-			if i := slices.IndexFunc(term.Place.Bounds, func(b problem.Bound) bool { return b.Axis == a && b.Lo == b.Hi }); i >= 0 {
-				ends[term.Place.Bounds[i].Lo] += len(term.Equations)
-			}
-		}
-		orders, states := s.ordersAlong(a), 0
-		for _, order := range orders {
-			states += order
-		}
-		for end, count := range ends {
-			if len(ends) == 1 && states > 0 && states <= min(count, mostGrowthStates) && (end <= axis.Lo || end >= axis.Hi) {
-				g.axis, g.orders, g.length = a, orders, math.Copysign(axis.Hi-axis.Lo, axis.Lo+axis.Hi-2*end)
-				g.memory = max(axis.Hi-end, end-axis.Lo) / (axis.Hi - axis.Lo)
-			}
+		orders := s.ordersAlong(a)
+		if end, ok := startingEnd(origin, a, orders); ok && (end <= axis.Lo || end >= axis.Hi) {
+			g.axis, g.orders, g.length = a, orders, math.Copysign(axis.Hi-axis.Lo, axis.Lo+axis.Hi-2*end)
+			g.memory = max(axis.Hi-end, end-axis.Lo) / (axis.Hi - axis.Lo)
 		}
 	}
 	// The mean of a nonlinear system's matrices can have complex speeds that no state has.
@@ -64,6 +53,21 @@ func (s *survey) growth(origin []problem.Term) *Growth {
 		g.leaves, g.Coefficients = append(g.leaves, e.leaves), append(g.Coefficients, e.partials...)
 	}
 	return g
+}
+
+// startingEnd returns the coordinate of an axis that holds all its conditions, if they are enough for the unknowns' orders along it.
+func startingEnd(terms []problem.Term, axis int, orders []int) (end float64, ok bool) {
+	conditions, states := map[float64]int{}, 0
+	for _, term := range terms {
+		if i := slices.IndexFunc(term.Place.Bounds, func(b problem.Bound) bool { return b.Axis == axis && b.Lo == b.Hi }); i >= 0 {
+			end = term.Place.Bounds[i].Lo
+			conditions[end] += len(term.Equations)
+		}
+	}
+	for _, order := range orders {
+		states += order
+	}
+	return end, len(conditions) == 1 && states > 0 && states <= min(conditions[end], mostGrowthStates)
 }
 
 // Exponent returns the logarithm of the largest amplification, given the mean of each coefficient.
@@ -154,13 +158,18 @@ func (g *Growth) exponentAt(means, waves []float64, longest bool, seen float64) 
 			system.add(first[k]+order-1, j, rates.at(k, j))
 		}
 	}
+	return system.fastestGrowth()
+}
+
+// fastestGrowth returns the largest real part of an eigenvalue, or 0 if none is clearly positive.
+func (m complexMatrix) fastestGrowth() float64 {
+	const rounding = 1e-6 // of a double eigenvalue
 	var eigen mat.Eigen
 	exponent, size := 0.0, 0.0
-	if eigen.Factorize(system, mat.EigenNone) {
+	if eigen.Factorize(m, mat.EigenNone) {
 		for _, value := range eigen.Values(nil) {
 			exponent, size = max(exponent, real(value)), max(size, math.Hypot(real(value), imag(value)))
 		}
 	}
-	const rounding = 1e-6 // of a double eigenvalue
 	return max(0, exponent-rounding*size)
 }

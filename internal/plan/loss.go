@@ -27,20 +27,7 @@ func (f *formulator) buildTerms() {
 				}
 				continue
 			}
-			size, weight := f.expectedResidual(e), cmp.Or(e.source.Weight, 1)
-			if s.Train.EqualWeights {
-				weight *= size * size
-			}
-			residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
-			f.addLeak(&term, e, residual)
-			if e.term == 0 {
-				residual = g.Product(f.layerWeight(), f.holeWeight(), f.junctionWeight(), f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
-			}
-			residual = g.Mul(f.wedgeWeight(e), residual)
-			f.addRow(&set, e.source, f.underLoss(e, f.scaled(residual, size, weight), size))
-			for _, n := range f.narrow[e] {
-				term.Foci = append(term.Foci, n.focus)
-			}
+			f.addEquation(&term, &set, e)
 		}
 		residuals := set.rows
 		if len(f.Terms) == 0 && len(residuals) == 0 {
@@ -53,10 +40,34 @@ func (f *formulator) buildTerms() {
 	f.Terms[0].Foci = append(f.Terms[0].Foci, f.tinyFaces...)
 	f.addInterfaces()
 	f.addHandover()
+	f.addBounds()
+}
+
+// addEquation gives an equation its row, scaled and weighted, and its term what that needs.
+func (f *formulator) addEquation(term *Term, set *rowSet, e *surveyed) {
+	g, s := f.g, f.survey
+	size, weight := f.expectedResidual(e), cmp.Or(e.source.Weight, 1)
+	if s.Train.EqualWeights {
+		weight *= size * size
+	}
+	residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
+	f.addLeak(term, e, residual)
+	if e.term == 0 {
+		residual = g.Product(f.layerWeight(), f.holeWeight(), f.junctionWeight(), f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
+	}
+	residual = g.Mul(f.wedgeWeight(e), residual)
+	f.addRow(set, e.source, f.underLoss(e, f.scaled(residual, size, weight), size))
+	for _, n := range f.narrow[e] {
+		term.Foci = append(term.Foci, n.focus)
+	}
+}
+
+// addBounds adds a term for the bounds that no map keeps.
+func (f *formulator) addBounds() {
 	var excesses []*expr.Node
 	for k, field := range f.Fields {
 		if u, ok := f.clips[k]; ok {
-			excesses = append(excesses, f.scaled(f.limitedTo(u.Region, g.Sub(field, f.clamp(field, u.Min, u.Max))), f.Scales.Sizes[k], 1))
+			excesses = append(excesses, f.scaled(f.limitedTo(u.Region, f.g.Sub(field, f.clamp(field, u.Min, u.Max))), f.Scales.Sizes[k], 1))
 		}
 	}
 	if len(excesses) > 0 {

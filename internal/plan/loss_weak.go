@@ -76,15 +76,7 @@ func (pl *Plan) warnOfWeakProducts(s *survey) {
 // So is more than a radian or so of a solution that swings.
 func (s *survey) volumeSides(sc Scales) []float64 {
 	const mostFlattening, mostRadians = 20, 0.8
-	speed := 0.0
-	for _, e := range s.interior() {
-		if t := timeAxis(s.Axes); t >= 0 {
-			if along, order := s.rates(e, t, sc); order == 1 {
-				speed = max(speed, along[1])
-			}
-		}
-	}
-	speed = min(max(cmp.Or(speed, 1), 1.0/mostFlattening), mostFlattening)
+	speed := min(max(cmp.Or(s.waveSpeed(sc), 1), 1.0/mostFlattening), mostFlattening)
 	var sides []float64
 	radians := mostRadians
 	for a, axis := range s.Axes {

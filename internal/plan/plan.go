@@ -146,6 +146,10 @@ func (pl *Plan) hasStage(optimizer string) bool {
 	return slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return s.Optimizer == optimizer })
 }
 
+func (pl *Plan) hasJumps() bool {
+	return slices.ContainsFunc(pl.fronts, func(f front) bool { return f.jumps })
+}
+
 // isFirstOrder reports whether training uses gradients alone, which float32 is exact enough for.
 func (pl *Plan) isFirstOrder() bool {
 	return !pl.Automatic() && !slices.ContainsFunc(pl.Problem.Train.Stages, func(s problem.Stage) bool { return !s.HasRate() })
@@ -167,7 +171,7 @@ func (pl *Plan) studyDifficulties(s *survey) {
 	for _, front := range pl.fronts {
 		pl.narrowestFront = min(pl.narrowestFront, s.harmlessWidth(front, scales, pl.Tolerance))
 	}
-	jumps := slices.ContainsFunc(pl.fronts, func(f front) bool { return f.jumps })
+	jumps := pl.hasJumps()
 	if !s.Network.FourierOff {
 		pl.Start.Scales.Period = s.periodOfData()
 		pl.wedges = s.findWedges(scales, pl.Tolerance, !jumps)

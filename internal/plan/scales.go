@@ -30,6 +30,12 @@ type Scales struct {
 // slowestWave is the wave number of half a period across the domain, per half length.
 const slowestWave = math.Pi / 2
 
+// nearBound is the share of their range within which values count as reaching a bound.
+const nearBound = 1e-4
+
+// spreadOut is the share of its root mean square that the typical slope of a wave exceeds, and that of a pulse does not.
+const spreadOut = 0.55
+
 func (sc Scales) clone() Scales {
 	for _, list := range []*[]float64{&sc.Offsets, &sc.Sizes, &sc.Waves, &sc.Oscillations, &sc.Layers} {
 		*list = slices.Clone(*list)
@@ -143,7 +149,7 @@ func (s *survey) scaleFromValues(sc *Scales) {
 			}
 			continue
 		}
-		const nearBound = 1e-4
+
 		lo, hi := slices.Min(given[k]), slices.Max(given[k])
 		if sc.Offsets[k] = lo; !isRounding(hi-lo, hi) {
 			sc.Offsets[k], sc.Sizes[k] = stat.Mean(given[k], nil), (hi-lo)/2
@@ -172,8 +178,7 @@ func (s *survey) surveyForcing(e *surveyed, sc *Scales) float64 {
 	size := rms(values[0], 0)
 	// A forcing that is only rounding, as sin(pi*x) at x = 1, says nothing about waves.
 	const rounding = 1e-10
-	// The slope of a wave is everywhere near its root mean square, and that of a pulse is not.
-	const spreadOut = 0.55
+
 	sensitivity := 0.0
 	for i, slope := range s.sensitivities(e, *sc) {
 		sensitivity += slope * sc.of(e.leaves[i])

@@ -50,7 +50,7 @@ func (sc *Scales) deferToData(resolved, given []float64) {
 
 // span widens the scales of an unknown to its measured values.
 func (s *survey) span(sc *Scales, k int, spread Spread) {
-	const nearBound = 1e-4
+
 	u, reach := s.Unknowns[k], min((spread.Most-spread.Least)/2, 2*spread.Size)
 	if sc.Sizes[k] == 0 && !s.isPrescribed(k) {
 		sc.Offsets[k] = min(max(spread.Mean, u.Min), u.Max)
@@ -79,7 +79,7 @@ func (s *survey) sizeThrough(sc *Scales, formula *expr.Node, spread Spread) {
 
 // wavesFromData raises the wave numbers to those of a series, from the slopes of planes through small boxes of its rows.
 func (s *survey) wavesFromData(sc *Scales, resolved []float64, set *problem.Dataset, series *problem.Series, spread Spread) {
-	const mostBoxes, rowsPerSlope, spreadOut = 512, 6, 0.55
+	const mostBoxes, rowsPerSlope = 512, 6
 	const fewestBoxes, mostUnexplained = 8, 0.5
 	axes := len(s.Axes)
 	if axes > mostBalancedAxes {

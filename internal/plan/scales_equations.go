@@ -2,7 +2,6 @@ package plan
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/num"
@@ -24,46 +23,56 @@ type balance struct {
 // mostBalancedAxes limits the search for an equation's own lengths, whose cost is the square of the axes.
 const mostBalancedAxes = 8
 
-func (s *survey) balances(e *surveyed, sc Scales) []balance {
+func (s *survey) balances(e *surveyed, sc Scales) (balances []balance) {
 	slopes := s.sensitivities(e, sc)
-	dominated := func(i int) bool {
-		for j, other := range e.leaves {
-			if other.Order == e.leaves[i].Order && slopes[j]*sc.Sizes[other.Index] > slopes[i]*sc.Sizes[e.leaves[i].Index] {
-				return true
-			}
+	for i := range e.leaves {
+		if s.setsPace(e, i, slopes, sc) {
+			balances = append(balances, s.balanceOf(e, i, slopes, sc))
 		}
-		return false
-	}
-	var balances []balance
-	for i, leaf := range e.leaves {
-		axes := leaf.Order.Axes()
-		if len(axes) == 0 || leaf.Kind == expr.Moved || axes[0] != axes[len(axes)-1] || slopes[i] == 0 || len(s.Axes) > mostBalancedAxes && s.Axes[axes[0]].Role != problem.Time ||
-			slices.ContainsFunc(e.leaves, func(other *expr.Node) bool { return other.Order.Count(axes[0]) > len(axes) }) {
-			continue
-		}
-		// Of several unknowns under the same derivative, as in dt(rho*u), the largest term sets the pace.
-		if dominated(i) {
-			continue
-		}
-		b := balance{axis: axes[0], order: len(axes), lower: make([]float64, len(axes))}
-		for j, other := range e.leaves {
-			count, ratio := other.Order.Count(b.axis), slopes[j]/slopes[i]/sc.Sizes[leaf.Index]
-			switch own := other.Index == leaf.Index && other.Kind == expr.Field; {
-			case own && count == other.Order.Len() && count < b.order:
-				b.lower[count] = slopes[j] / slopes[i]
-				if count == 0 {
-					b.restoring = s.mostlyPositive(s.g.Mul(e.partials[i], e.partials[j]), e, sc)
-				}
-			case count > 0:
-			case own && other.Order.Len()%2 == 0:
-				b.damping = max(b.damping, ratio*sc.of(other))
-			default:
-				b.coupling = max(b.coupling, remembered(other, s.Axes[b.axis], b.axis, b.order, ratio*sc.of(other)))
-			}
-		}
-		balances = append(balances, b)
 	}
 	return balances
+}
+
+// setsPace reports whether the i-th leaf of an equation is its highest derivative along one axis.
+// Of several unknowns under the same derivative, as in dt(rho*u), the one with the largest term is.
+func (s *survey) setsPace(e *surveyed, i int, slopes []float64, sc Scales) bool {
+	leaf := e.leaves[i]
+	axes := leaf.Order.Axes()
+	if len(axes) == 0 || leaf.Kind == expr.Moved || axes[0] != axes[len(axes)-1] || slopes[i] == 0 {
+		return false
+	}
+	if len(s.Axes) > mostBalancedAxes && s.Axes[axes[0]].Role != problem.Time {
+		return false
+	}
+	for j, other := range e.leaves {
+		isLarger := other.Order == leaf.Order && slopes[j]*sc.Sizes[other.Index] > slopes[i]*sc.Sizes[leaf.Index]
+		if isLarger || other.Order.Count(axes[0]) > len(axes) {
+			return false
+		}
+	}
+	return true
+}
+
+// balanceOf weighs the other terms of an equation against its i-th leaf.
+func (s *survey) balanceOf(e *surveyed, i int, slopes []float64, sc Scales) balance {
+	leaf := e.leaves[i]
+	b := balance{axis: leaf.Order.Axes()[0], order: leaf.Order.Len(), lower: make([]float64, leaf.Order.Len())}
+	for j, other := range e.leaves {
+		count, ratio := other.Order.Count(b.axis), slopes[j]/slopes[i]/sc.Sizes[leaf.Index]
+		switch own := other.Index == leaf.Index && other.Kind == expr.Field; {
+		case own && count == other.Order.Len() && count < b.order:
+			b.lower[count] = slopes[j] / slopes[i]
+			if count == 0 {
+				b.restoring = s.mostlyPositive(s.g.Mul(e.partials[i], e.partials[j]), e, sc)
+			}
+		case count > 0:
+		case own && other.Order.Len()%2 == 0:
+			b.damping = max(b.damping, ratio*sc.of(other))
+		default:
+			b.coupling = max(b.coupling, remembered(other, s.Axes[b.axis], b.axis, b.order, ratio*sc.of(other)))
+		}
+	}
+	return b
 }
 
 func (s *survey) mostlyPositive(n *expr.Node, e *surveyed, sc Scales) bool {

@@ -13,7 +13,6 @@ import (
 
 // narrowing is a part of an equation that changes only where its argument is near zero.
 type narrowing struct {
-	argument *expr.Node
 	// focus is where the argument is nearest to zero, in the unit cube of the term's place.
 	focus []float64
 	// stretched is a coordinate in which the part is broad, or nil.
@@ -28,49 +27,65 @@ const (
 	mostFocusedAxes = sample.MostRefinedDimensions
 )
 
-func (s *survey) narrowings(e *surveyed, sc Scales) []narrowing {
+func (s *survey) narrowings(e *surveyed, sc Scales) (found []narrowing) {
 	region := sample.NewRegion(s.Axes, s.placeOf(e), s.slots)
 	if region.Dimension() == 0 || region.Dimension() > mostFocusedAxes {
 		return nil
 	}
-	var found []narrowing
 	for _, n := range expr.Sorted([]*expr.Node{e.residual}, nil) {
-		level, _, _ := branches(s.g, n)
-		argument := level
-		switch {
-		case n.Kind == expr.Div:
-			argument = n.Args[1]
-		case n.IsPulseOrStep():
-			argument = n.Args[0]
+		if len(found) == mostNarrowings {
+			break
 		}
-		if argument == nil || argument.Uses(expr.Field, expr.Variable) || !argument.Uses(expr.Axis) || len(found) == mostNarrowings {
-			continue
+		if made, ok := s.narrowingOf(n, e.term, region, sc); ok {
+			found = append(found, made)
 		}
-		values := s.valuesOf(argument, s.points[e.term], nil)
-		usual := typicalSize(values)
-		if level == nil && n.Kind == expr.Call && usual < narrowRatio {
-			continue
-		}
-		focus, least := s.nearestZero(argument, region)
-		made := narrowing{argument: argument, focus: focus}
-		unit := 1.0
-		if n.Kind == expr.Div {
-			unit = least
-		}
-		switch {
-		case level != nil:
-		case least > narrowRatio*unit || usual < narrowRatio*unit:
-			continue
-		case unit > 1e-12*usual && !argument.Uses(expr.Slot) && s.isSmooth(argument, 0) && s.isPeriodic(argument, sc, 1e-9*usual):
-			made.stretched = s.stretch(s.g.Scale(1/unit, argument), usual/unit)
-			// The root of a square also tells the pulse's two sides apart.
-			if factor, rest := expr.Split(argument); rest.Kind == expr.Mul && rest.Args[0] == rest.Args[1] && s.isPeriodic(rest.Args[0], sc, 1e-9*math.Sqrt(usual/math.Abs(factor))) {
-				made.stretched = s.stretch(s.g.Scale(math.Sqrt(math.Abs(factor)/unit), rest.Args[0]), math.Sqrt(usual/unit))
-			}
-		}
-		found = append(found, made)
 	}
 	return found
+}
+
+// narrowingOf reports whether a node is a switch, or a pulse, step or quotient that is narrow on a term's region.
+func (s *survey) narrowingOf(n *expr.Node, term int, region *sample.Region, sc Scales) (made narrowing, ok bool) {
+	level, _, _ := branches(s.g, n)
+	argument := level
+	switch {
+	case n.Kind == expr.Div:
+		argument = n.Args[1]
+	case n.IsPulseOrStep():
+		argument = n.Args[0]
+	}
+	if argument == nil || argument.Uses(expr.Field, expr.Variable) || !argument.Uses(expr.Axis) {
+		return made, false
+	}
+	usual := typicalSize(s.valuesOf(argument, s.points[term], nil))
+	if n.IsPulseOrStep() && usual < narrowRatio {
+		return made, false
+	}
+	focus, least := s.nearestZero(argument, region)
+	if level != nil {
+		return narrowing{focus: focus}, true
+	}
+	unit := 1.0 // the size of the argument within the part
+	if n.Kind == expr.Div {
+		unit = least
+	}
+	if least > narrowRatio*unit || usual < narrowRatio*unit {
+		return made, false
+	}
+	return narrowing{focus, s.stretchedAlong(argument, unit, usual, sc)}, true
+}
+
+// stretchedAlong returns the coordinate in which a narrow part is broad, or nil if its argument cannot serve as one.
+func (s *survey) stretchedAlong(argument *expr.Node, unit, usual float64, sc Scales) *expr.Node {
+	const singular, rounding = 1e-12, 1e-9
+	if !(unit > singular*usual) || argument.Uses(expr.Slot) || !s.isSmooth(argument, 0) || !s.isPeriodic(argument, sc, rounding*usual) {
+		return nil
+	}
+	// The root of a square also tells the pulse's two sides apart.
+	factor, rest := expr.Split(argument)
+	if rest.Kind == expr.Mul && rest.Args[0] == rest.Args[1] && s.isPeriodic(rest.Args[0], sc, rounding*math.Sqrt(usual/math.Abs(factor))) {
+		return s.stretch(s.g.Scale(math.Sqrt(math.Abs(factor)/unit), rest.Args[0]), math.Sqrt(usual/unit))
+	}
+	return s.stretch(s.g.Scale(1/unit, argument), usual/unit)
 }
 
 // stretch returns asinh(a), scaled so that it is 2 where a has its usual size.

@@ -10,15 +10,22 @@ import (
 // lengths of space for a half length of time, and else 0. They can in equations
 // of first order whose speeds depend on the solution.
 func (s *survey) shockSpeed(sc Scales) float64 {
-	t := timeAxis(s.Axes)
-	if t < 0 || len(s.Axes) > mostBalancedAxes || !s.convectsItself() {
+	isFirstOrder := func(e *surveyed) bool {
+		return all(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Len() <= 1 })
+	}
+	if len(s.Axes) > mostBalancedAxes || !s.convectsItself() || !all(s.interior(), isFirstOrder) {
 		return 0
 	}
-	speed := 0.0
+	return s.waveSpeed(sc)
+}
+
+// waveSpeed returns the highest speed in the equations that are of first order in time, in the same units.
+func (s *survey) waveSpeed(sc Scales) (speed float64) {
+	t := timeAxis(s.Axes)
+	if t < 0 {
+		return 0
+	}
 	for _, e := range s.interior() {
-		if slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Len() > 1 }) {
-			return 0
-		}
 		if along, order := s.rates(e, t, sc); order == 1 {
 			speed = max(speed, along[1])
 		}

@@ -56,8 +56,8 @@ func Functions() []Function {
 	return append(list, nonlocalFunctions...)
 }
 
-// usage says how a function is called.
-func (s *Scope) usage(name string) string {
+// Usage says how a function is called.
+func (s *Scope) Usage(name string) string {
 	if symbol := s.symbols[name]; symbol != nil && symbol.Params != nil {
 		return "write " + name + "(" + strings.Join(symbol.Params, ", ") + ")"
 	}

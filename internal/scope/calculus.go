@@ -75,8 +75,8 @@ func (s *Scope) affordDerivatives(n *syntax.Node, v Value, axes int) bool {
 	return s.Afford(n, least*axes)
 }
 
-// derive differentiates each component of v along an axis. A vector of axes adds a last index.
-func (s *Scope) derive(n *syntax.Node, v, axes Value) Value {
+// Derive differentiates each component of v along an axis. A vector of axes adds a last index.
+func (s *Scope) Derive(n *syntax.Node, v, axes Value) Value {
 	if v.Failed() || axes.Failed() {
 		return Value{}
 	}
@@ -105,7 +105,7 @@ func (s *Scope) diff(n *syntax.Node, args []Value) Value {
 		}
 	}
 	for range order {
-		v = s.derive(n, v, axes)
+		v = s.Derive(n, v, axes)
 	}
 	return v
 }
@@ -119,7 +119,7 @@ func (s *Scope) spaceAxes(n *syntax.Node) Value {
 }
 
 func (s *Scope) grad(n *syntax.Node, args []Value) Value {
-	return s.derive(n, args[0], s.spaceAxes(n))
+	return s.Derive(n, args[0], s.spaceAxes(n))
 }
 
 func (s *Scope) hess(n *syntax.Node, args []Value) Value {
@@ -171,7 +171,7 @@ func (s *Scope) curl(n *syntax.Node, args []Value) Value {
 		if axis%3 >= count {
 			return Scalar(zero)
 		}
-		return s.derive(n, Scalar(field[component%3]), Scalar(s.space[axis%3]))
+		return s.Derive(n, Scalar(field[component%3]), Scalar(s.space[axis%3]))
 	}
 	var parts []*expr.Node
 	for _, i := range components {

@@ -63,7 +63,7 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 	case strings.HasPrefix(name, "d") && s.symbols[name[1:]] != nil:
 		remedy = "write a derivative as u_x or dx(u)"
 	case slices.Contains(s.functionNames(), name):
-		cause, remedy = name+" is a function", s.usage(name)
+		cause, remedy = name+" is a function", s.Usage(name)
 	default:
 		names := slices.Concat(s.Names(Unknown), s.Names(Fitted), s.Names(Constant), s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
 		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names are "+words.List(names))

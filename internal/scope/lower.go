@@ -128,7 +128,7 @@ func (s *Scope) call(n *syntax.Node) Value {
 	}
 	if axis := s.axis(strings.TrimPrefix(n.Text, "d")); axis != nil && axis.Name != n.Text {
 		if args, ok := s.arguments(n, 1, 1); ok {
-			return s.derive(n, args[0], s.use(n, axis))
+			return s.Derive(n, args[0], s.use(n, axis))
 		}
 		return Value{}
 	}
@@ -166,7 +166,7 @@ func (s *Scope) arguments(n *syntax.Node, fewest, most int) ([]Value, bool) {
 		if most > fewest {
 			wanted = fmt.Sprintf("%d or %d arguments", fewest, most)
 		}
-		s.fail(n.Pos, fmt.Sprintf("%s takes %s, not %d", n.Text, wanted, count), s.usage(n.Text))
+		s.fail(n.Pos, fmt.Sprintf("%s takes %s, not %d", n.Text, wanted, count), s.Usage(n.Text))
 		return nil, false
 	}
 	if n.Text != "if" {

@@ -44,9 +44,3 @@ func (s *Scope) LowerTraced(tree *syntax.Node, more map[string]Value) (Value, *T
 	outer.include(own)
 	return v, own
 }
-
-// Derive returns the derivative of v along one axis, on behalf of a tree.
-func (s *Scope) Derive(n *syntax.Node, v, axis Value) Value { return s.derive(n, v, axis) }
-
-// Usage says how a function is called.
-func (s *Scope) Usage(name string) string { return s.usage(name) }

@@ -212,7 +212,7 @@ func (s *Scope) lookup(n *syntax.Node, name string) Value {
 	if base, axes := s.AsDerivative(name); axes != nil {
 		v := s.lookup(n, base)
 		for _, axis := range axes {
-			v = s.derive(n, v, s.use(n, axis))
+			v = s.Derive(n, v, s.use(n, axis))
 		}
 		return v
 	}
