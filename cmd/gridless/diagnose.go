@@ -39,5 +39,6 @@ func diagnoseCommand(start time.Time) *cobra.Command {
 	flags.declare(command)
 	command.Flags().Lookup("seconds").Usage = "stop fitting after this `time` (default: the file's, or 50)"
 	command.Flags().StringVar(&progress, "progress", "auto", "show progress on standard error: `auto|json|off`")
+	offer(command, "progress", "auto", "json", "off")
 	return command
 }

@@ -16,6 +16,14 @@ func exampleCommand() *cobra.Command {
 		Short:   "List the built-in examples, or print one",
 		Example: "  gridless example sod > sod.yaml",
 		Args:    cobra.MaximumNArgs(1),
+		ValidArgsFunction: func(_ *cobra.Command, args []string, _ string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
+			for _, e := range gridless.Examples() {
+				if len(args) == 0 {
+					names = append(names, cobra.CompletionWithDesc(e.Name, e.Title))
+				}
+			}
+			return names, cobra.ShellCompDirectiveNoFileComp
+		},
 		RunE: action(func(_ *cobra.Command, args []string) (err error) {
 			var value any = gridless.Examples()
 			var text string

@@ -47,6 +47,7 @@ func solveCommand(start time.Time) *cobra.Command {
 	command.Flags().StringVarP(&f.options.Output, "output", "o", "", "write to this `folder` (default: the file's name with .out, in the current folder)")
 	f.declare(command)
 	command.Flags().StringVar(&f.progress, "progress", "auto", "show progress on standard error: `auto|json|off`")
+	offer(command, "progress", "auto", "json", "off")
 	flags, o := command.Flags(), &f.options
 	flags.BoolVar(&o.Resume, "resume", false, "go on from the run folder's checkpoint")
 	flags.Func("checkpoint-every", "write a checkpoint after so many `seconds` (default 60)", positive(&o.CheckpointEvery))

@@ -59,6 +59,11 @@ func Open() (*Device, error) {
 	if d.err != nil {
 		return nil, fmt.Errorf("%w; check that nvidia-smi lists a GPU and CUDA_VISIBLE_DEVICES does not hide it, or use --device cpu", d.err)
 	}
+	// CUDA 13 has dropped these GPUs, though a driver of that version still runs them.
+	const oldestOf13, latestOf12 = 75, 12990
+	if d.Capability < oldestOf13 {
+		d.version = min(d.version, latestOf12)
+	}
 	if d.compiler, err = newCompiler(d.version); err != nil {
 		return nil, err
 	}

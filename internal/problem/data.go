@@ -17,8 +17,8 @@ var dataKeys = document.Section{Name: "data", Keys: []document.Key{
 	{Name: "use", Help: "What was measured, such as `[rho, rho*u, u_x]`; default the columns named after unknowns"},
 	{Name: "columns", Help: "Names for columns, by header or number, such as `{\"time (s)\": t}`; or a list that names them in order"},
 	{Name: "at", Help: "The coordinates that have no column, such as `{x: 0.5, run: A}`"},
-	{Name: "where", Help: "A test of the columns, which chooses rows"},
-	{Name: "noise", Help: "The standard deviation of a value: a number or a formula of the columns, or a mapping from what was measured to one; estimated if left out"},
+	{Name: "where", Help: "A test of the columns, which chooses rows, such as `t < 50 and sensor = \"A\"`"},
+	{Name: "noise", Help: "The standard deviation of a value: a number, a formula of the columns, a percentage, or a mapping from what was measured to one; estimated if left out"},
 	{Name: "holdout", Help: "The share of the rows, or a test for those, that only checks the fit"},
 	{Name: "sheet", Help: "The sheet of a workbook; default the first that holds a table"},
 }}

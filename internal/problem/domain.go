@@ -11,6 +11,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
+	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
 const maxDimensions = 10_000
@@ -43,7 +44,7 @@ func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
 			case name == "t":
 				declare(e, Time, axisKeys)
 			default:
-				if (name == "T" || strings.EqualFold(name, "time")) && r.file.Get("domain").Find("t") < 0 {
+				if (strings.EqualFold(syntax.Plain(name), "t") || strings.EqualFold(name, "time")) && r.file.Get("domain").Find("t") < 0 {
 					r.Warn(e.Key.At, "the axis "+name+" counts as space", "name it t if it is time")
 				}
 				declare(e, Space, axisKeys)

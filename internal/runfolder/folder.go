@@ -82,19 +82,14 @@ func (f Folder) Begin(save func(io.Writer) error, predecessor string) error {
 		return err
 	}
 	defer os.Remove(staged)
-	for _, name := range descriptions {
-		// A file that someone changed during the run stays, and Write then reports it.
-		if f.checkOurs(name) != nil {
-			continue
-		}
-		if err := os.Remove(f.path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
+	sums, err := f.removeDescriptions()
+	if err != nil {
+		return err
 	}
 	if err := errors.Join(f.checkOurs(Model), f.checkOurs(Previous)); err != nil {
 		return err
 	}
-	sums := []string{sum}
+	sums = append(sums, sum)
 	if previous, _ := f.checksum(Previous); predecessor == "" || previous != predecessor {
 		if err := os.Rename(f.path(Model), f.path(Previous)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -107,6 +102,25 @@ func (f Folder) Begin(save func(io.Writer) error, predecessor string) error {
 		sums = append(sums, previous)
 	}
 	return f.record(sums)
+}
+
+// removeDescriptions returns the checksums of those that stay. Windows cannot remove a file that is open
+// in a spreadsheet, which must not cost the new model. Write then reports it, as it does one that someone has changed.
+func (f Folder) removeDescriptions() (sums []string, err error) {
+	for _, name := range descriptions {
+		if f.checkOurs(name) != nil {
+			continue
+		}
+		switch err := os.Remove(f.path(name)); {
+		case err == nil || errors.Is(err, fs.ErrNotExist):
+		case name == Result:
+			return nil, err
+		default:
+			sum, _ := f.checksum(name) // checkOurs has just read it
+			sums = append(sums, sum)
+		}
+	}
+	return sums, nil
 }
 
 // Write adds a file to the run.

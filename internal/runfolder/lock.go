@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"regexp"
@@ -15,6 +16,7 @@ const lockFile = ".gridless-lock"
 func (f Folder) lock() (release func(), err error) {
 	lock := flock.New(f.path(lockFile), flock.SetPermissions(0o666), flock.SetFlag(os.O_CREATE|os.O_RDWR))
 	switch locked, err := lock.TryLock(); {
+	case errors.Is(err, errors.ErrUnsupported): // as on a cluster's Lustre that is mounted without locks
 	case err != nil:
 		return nil, fmt.Errorf("cannot write in the run folder: %w", err)
 	case !locked:

@@ -58,7 +58,7 @@ def call(arguments: list[str], text: str = "", echo: bool = False, warn: bool = 
     """Run a command with the text as its input, and return what it prints. Echo passes its progress on, and warn its warnings."""
     pipe = subprocess.PIPE
     with tempfile.TemporaryFile() as output:
-        with subprocess.Popen([path(), *arguments], stdin=pipe, stdout=output, stderr=pipe, encoding="utf-8") as process:
+        with subprocess.Popen([path(), *arguments], stdin=pipe, stdout=output, stderr=pipe, encoding="utf-8", errors="replace") as process:
             assert process.stdin and process.stderr
             try:
                 with contextlib.suppress(BrokenPipeError), process.stdin:

@@ -5,6 +5,7 @@ import itertools
 import json
 import os
 import tempfile
+import unicodedata
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -53,7 +54,11 @@ class Run:
         """Return the coordinates along each axis, and the axes that were left out."""
         axes = self._server.description["axes"]
         sizes = collections.Counter(axis.get("vector") for axis in axes)
-        if strangers := coordinates.keys() - self.axes.keys() - sizes.keys():
+        names = self.axes.keys() | set(filter(None, sizes))
+        # Python respells some letters of a keyword, such as the micro sign.
+        spelled = {unicodedata.normalize("NFKC", name): name for name in names} | {name: name for name in names}
+        coordinates = {spelled.get(name, name): given for name, given in coordinates.items()}
+        if strangers := coordinates.keys() - names:
             raise _program.Mistake(f"there is no axis {min(strangers)}; the axes are {', '.join(self.axes)}")
         columns, absent = [], []
         for axis in axes:
@@ -101,9 +106,14 @@ class Run:
             return Path(folder, "plot.png").read_bytes()
 
 
+def unmasked(given: ArrayLike) -> NDArray[Any]:
+    """Return an array with NaN for what is masked, as the gaps of a netCDF file are. Else their filler would count."""
+    return np.where(np.ma.getmaskarray(given), np.nan, np.asarray(given)) if np.ma.is_masked(given) else np.asarray(given)
+
+
 def _numbers(axis: Mapping[str, Any], given: ArrayLike) -> Numbers:
     """Convert coordinates, which for a parameter with named values may be those names."""
-    array, listed = np.asarray(given), axis.get("values", {})
+    array, listed = unmasked(given), axis.get("values", {})
     if array.dtype.kind in "UO" and "names" in listed:
         if strangers := set(array.flat) - set(listed["names"]):
             raise _program.Mistake(f"{axis['name']} has no value {strangers.pop()}; use one of {', '.join(listed['names'])}")

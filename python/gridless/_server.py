@@ -61,7 +61,7 @@ class Server:
     def _failure(self) -> _program.Error:
         self._stop.detach()
         _, complaints = self._process.communicate()
-        return _program.failure(self._process.returncode, complaints.decode())
+        return _program.failure(self._process.returncode, complaints.decode(errors="replace"))
 
     def _reply(self) -> Any:
         assert self._process.stdout

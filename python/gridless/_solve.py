@@ -17,7 +17,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from . import _program
-from ._run import Run
+from ._run import Run, unmasked
 
 Problem = str | os.PathLike[str] | Mapping[str, object]
 
@@ -115,7 +115,7 @@ def _write_table(frame: Frame, folder: Path) -> Path:
     """Write columns with every digit. NaN is a missing cell. The same table gets the same path, so that its run can resume."""
     names = list(frame.keys())
     try:
-        columns = np.broadcast_arrays(*(np.asarray(frame[name]) for name in names))
+        columns = np.broadcast_arrays(*(unmasked(frame[name]) for name in names))
     except ValueError as cause:
         raise _program.Mistake(f"the columns of data differ in length: {cause}") from None
     text = io.StringIO()

@@ -1,6 +1,7 @@
 """Run with `python -m unittest discover -s tests` in the folder python, and the program in GRIDLESS_PROGRAM."""
 
 import gc
+import runpy
 import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
@@ -98,6 +99,17 @@ class Solving(unittest.TestCase):
         }
         run = gridless.solve(problem, threads=1)
         assert_allclose(run.eval("u", t=1, a=[0.2, 0.7], run=["A", "B"]), [1 + 0.2j, 1 + 0.7j], atol=1e-2)
+
+    def test_keywords_that_python_respells(self) -> None:
+        run = gridless.solve(DECAY | {"parameters": {"ϕ": [1, 2]}, "equations": ["u_t = -ϕ*u"]}, tolerance=0.1, threads=1)
+        self.assertEqual(run.eval("ϕ", t=0, ϕ=1.5), 1.5)
+        with tempfile.TemporaryDirectory() as folder:
+            run.export(Path(folder, "a ü.py"), "ϕ")
+            self.assertEqual(runpy.run_path(f"{folder}/a ü.py")["solution"](0, ϕ=1.5), 1.5)
+
+    def test_masked_values_are_missing(self) -> None:
+        frame = {"t": [0.1, 0.2, 0.3], "k": 1, "u": np.ma.masked_equal([1, -999, 1], -999)}
+        self.assertIn("2 of 3 rows", gridless.check(DECAY, frame))
 
     def test_a_frame_is_fitted(self) -> None:
         t = np.linspace(0.1, 1, 10)
