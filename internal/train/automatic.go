@@ -23,6 +23,8 @@ func (t *trainer) advanceAutomatically() ending {
 	}
 	if t.isSeries() && t.Damping == 0 {
 		t.Damping = seriesDamping * t.system.Residuals(t.Weights, nil)
+	} else if t.isWarmAndSmooth() {
+		t.Damping = warmDamping * t.system.Residuals(t.Weights, nil)
 	}
 	loss, _ := t.gaussNewton().Step(t.Weights, &t.Damping)
 	t.March.Effort += t.normalWork(t.system.Len())

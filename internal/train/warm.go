@@ -46,6 +46,14 @@ func (t *trainer) follow(g *Guide) {
 	}
 }
 
+// warmDamping, in units of the loss, lets the first steps from another solution go all the way.
+const warmDamping = 1e-3
+
+// isWarmAndSmooth reports whether the run is at a warm start that has no thin front, which a long step would tear.
+func (t *trainer) isWarmAndSmooth() bool {
+	return t.Step == 0 && len(t.Warm.Guides) > 0 && !t.formulation.Terms[0].Relieved
+}
+
 // followNextGuide begins the window of the first pass that starts the rest of time, if a guide has it.
 // Otherwise it ends the rest where the next guide starts.
 func (t *trainer) followNextGuide(rest *plan.Window) bool {
