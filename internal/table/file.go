@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -64,16 +63,17 @@ var wrappedCell = regexp.MustCompile(`^(?:[^"]*"[^"]*")*(?:[^"]*[,;\t])?"[^"]*$`
 
 // unwrapCells joins the first lines where a cell, such as a name above its unit, goes on over a few of them. The rows keep their numbers.
 func (f *file) unwrapCells() {
-	const mostLines = 4
-	for i := range f.top {
-		for end := i + 1; end < len(f.top) && strings.Count(f.top[i], `"`)%2 == 1 && !isComment(f.top[i]) && wrappedCell.MatchString(f.top[i]); end++ {
-			more := slices.IndexFunc(f.top[end:min(end+mostLines, len(f.top))], func(line string) bool { return strings.Contains(line, `"`) })
-			if more < 0 {
+	const mostLines, longestHeader = 20, 1 << 16
+	for i, joined := range f.top {
+		if len(joined) > longestHeader || isComment(joined) || !wrappedCell.MatchString(joined) {
+			continue
+		}
+		for end := i + 1; end < min(i+mostLines, len(f.top)); end++ {
+			if joined += " " + f.top[end]; strings.Count(joined, `"`)%2 == 0 {
+				f.top[i] = joined
+				clear(f.top[i+1 : end+1])
 				break
 			}
-			end += more
-			f.top[i] += " " + strings.Join(f.top[end-more:end+1], " ")
-			clear(f.top[i+1 : end+1])
 		}
 	}
 }
