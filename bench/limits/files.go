@@ -46,7 +46,7 @@ var commandLimits = []limit{
 	{name: "frames", most: 500, refusal: "500 frames", heavy: true, input: func(n int) job { return job{}.running("plot run -o u.gif --at k=1 --grid x=50,t=%d", n) }},
 	{name: "dots an inch", most: 600, refusal: "600", input: func(n int) job { return job{}.running("plot run -o u.png --at k=1 --dpi %d", n) }},
 	{name: "samples", most: 1 << 24, refusal: "16777216", heavy: true, input: func(n int) job { return job{}.running("stats run u --at x=0.5,t=0.1 --samples %d", n) }},
-	{name: "points of statistics", most: 100_000, refusal: "100000", heavy: true, input: func(n int) job {
+	{name: "points of statistics", most: 100_000, refusal: "100,000", heavy: true, input: func(n int) job {
 		return job{}.running("stats run u --at t=0.1 --grid x=%d --samples 64", n)
 	}},
 	{name: "cells", most: 10_000_000, refusal: "10000000", heavy: true, input: func(n int) job {
@@ -100,7 +100,9 @@ func arrays(length int, names ...string) func(*bufio.Writer) {
 			header := fmt.Sprintf("{'descr': '|u1', 'fortran_order': False, 'shape': (%d,), }\n", length)
 			member.Write(binary.LittleEndian.AppendUint16([]byte("\x93NUMPY\x01\x00"), uint16(len(header))))
 			io.WriteString(member, header)
-			member.Write(make([]byte, length))
+			for zeros, left := make([]byte, 1<<16), length; left > 0; left -= len(zeros) {
+				member.Write(zeros[:min(left, len(zeros))])
+			}
 		}
 	}
 }

@@ -91,3 +91,11 @@ func system(count int, equation string) job {
 func cube(dimensions int, equation string) job {
 	return checking("domain: {x: {range: [0, 1], dim: %d}}\nequations: [%q]\nconditions: {boundary: u = 0}", dimensions, equation)
 }
+
+func perforated(holes int) job {
+	disks := make([]string, holes)
+	for i := range disks {
+		disks[i] = fmt.Sprintf("disk([%d, %d], 0.2)", 1+i%32, 1+i/32)
+	}
+	return shaped("x, y", "box([0, 0], [33, 33]) - "+strings.Join(disks, " - "))
+}

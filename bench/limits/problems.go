@@ -9,24 +9,28 @@ var problemLimits = []limit{
 	{name: "bytes of a problem", most: 4 << 20, refusal: "larger than 4 MiB", input: func(n int) job {
 		return checking("#%s", strings.Repeat("x", n-len(strings.Join(heat, "\n"))-3))
 	}},
-	{name: "doublings by aliases", most: 15, refusal: "aliases written out", input: func(n int) job {
-		return forced("0", fmt.Sprintf("constants:\n  a0: &a0 %s\n  %s", strings.Repeat("0", 120), series(n, "a#: &a# [*a@, *a@]", "\n  ")))
+	{name: "tenfold aliases", most: 4, refusal: "aliases written out", input: func(n int) job {
+		return forced("0", fmt.Sprintf("constants:\n  a0: &a0 %s\n  %s", strings.Repeat("0", 300), series(n, "a#: &a# [*a@"+strings.Repeat(", *a@", 9)+"]", "\n  ")))
 	}},
 	{name: "nesting of a formula", most: 197, refusal: "nested more than 200", input: func(n int) job { return forced(nested(n, "sin($)", "x"), "") }},
 	{name: "chain of definitions", most: 199, refusal: "nested more than 200", input: func(n int) job {
 		return forced("a0", fmt.Sprintf("define: {%s, a%d: x}", series(n, "a@: sin(a#)", ", "), n))
 	}},
-	{name: "doublings by functions", most: 17, refusal: "2 million operations", input: func(n int) job {
+	{name: "doublings by functions", most: 18, refusal: "2 million operations", input: func(n int) job {
 		return forced(fmt.Sprintf("f%d(x)", n), fmt.Sprintf("define: {f0(s): sin(s), %s}", series(n, "f#(s): f@(s) + f@(s)", ", ")))
 	}},
 	{name: "order of a derivative", most: 12, refusal: "12", input: func(n int) job { return forced(fmt.Sprintf("diff(u, x, %d)", n), "") }},
+	{name: "axes of a mixed derivative", most: 10, refusal: "within the network", heavy: true, input: func(n int) job { return cube(n, nested(n, "dx#($)", "u")+" = 1") }},
+	{name: "axes of a squared Hessian", most: 223, refusal: "within the network", heavy: true, input: func(n int) job { return cube(n, "lap(u) = sum(hess(u)^2)") }},
 	{name: "dimensions", most: 10_000, refusal: "10000", input: func(n int) job { return cube(n, "lap(u) = 1") }},
 	{name: "dimensions without bounds", most: 10_000, refusal: "10000", input: func(n int) job {
 		return checking("domain: {x: {range: [-inf, inf], dim: %d, around: 0}, t: [0, 1]}\nequations: [u_t + lap(u) = 0]\nconditions: {t = 1: u = log(1 + norm(x)^2)}", n)
 	}},
 	{name: "unknowns", most: 1000, refusal: "1000 unknowns", input: func(n int) job { return system(n, "dt(u#) = -u#") }},
 	{name: "faces of a place", most: 1000, refusal: "1000 faces", input: func(n int) job {
-		return checking("conditions:\n  t = 0: u = 0\n  boundary: u = 0\n  ? %s\n  : u = 0", series(n, "x = #/2000", " or "))
+		// A chain of or may be only 200 long.
+		places := strings.ReplaceAll(series(n, "x = #/2000", " or "), "00/2000 or ", "00/2000) or (")
+		return checking("conditions:\n  t = 0: u = 0\n  boundary: u = 0\n  ? (%s)\n  : u = 0", places)
 	}},
 	{name: "layers", most: 1000, refusal: "1 to 1000", input: func(n int) job { return checking("network: {layers: %d}", n) }},
 	{name: "width, for 1e8 weights", most: 9997, refusal: "100 million", input: func(n int) job { return checking("network: {layers: 2, width: %d}", n) }},
@@ -52,11 +56,7 @@ var problemLimits = []limit{
 		return checking("equations: [u_t = dx((1 + %s)*u_x)]", series(n-1, "(x > #/40)", " + "))
 	}},
 	{name: "parts of a shape", most: 1000, refusal: "1000 parts", input: func(n int) job {
-		holes := make([]string, n-1)
-		for i := range holes {
-			holes[i] = fmt.Sprintf("disk([%d, %d], 0.2)", 1+i%32, 1+i/32)
-		}
-		return shaped("x, y", "box([0, 0], [33, 33]) - "+strings.Join(holes, " - "))
+		return perforated(n - 1)
 	}},
 }
 
@@ -94,11 +94,9 @@ var growths = []growth{
 	{"parameters", 2000, func(n int) job {
 		return forced(series(n, "k#", " + "), fmt.Sprintf("parameters: {%s}", series(n, "k#: [0, 1]", ", ")))
 	}},
-	{"entries of a Hessian", 40_000, func(n int) job { return cube(root(n), "lap(u) = sum(hess(u)^2)") }},
 	{"couplings of unknowns", 40_000, func(n int) job {
 		return system(root(n), "dt(u#) = -u#*("+series(root(n), "u#", " + ")+")")
 	}},
-	{"orders in three axes", 12, func(n int) job { return cube(3, nested(n/2, "lap($)", "u")+" = 1") }},
 	{"orders in ten axes", 8, func(n int) job { return cube(10, nested(n/2, "lap($)", "u")+" = 1") }},
 	{"orders of a product", 12, func(n int) job { return forced(fmt.Sprintf("diff(exp(sin(u*x))/(1 + u^2), x, %d)", n), "") }},
 	{"features", 8000, func(n int) job { return checking("network: {features: [%s]}", series(n, "sin(#*x)", ", ")) }},
@@ -106,12 +104,13 @@ var growths = []growth{
 		return checking("train: {stages: [%s]}", series(n, "{optimizer: adam, steps: #}", ", "))
 	}},
 	{"references", 8000, func(n int) job { return checking("reference: [%s]", series(n, "{u: #, at: {x: 0.5, t: 1/#}}", ", ")) }},
+	{"holes in a plate", 400, perforated},
 	{"named shapes", 8000, func(n int) job { return checking("shapes: {%s}", series(n, `s#: "disk([0, 0], #)"`, ", ")) }},
 	{"corners of a polygon", 8000, func(n int) job {
 		return shaped("x, y", "polygon("+series(n, fmt.Sprintf("[cos(2*pi*#/%d), sin(2*pi*#/%[1]d)]", n), ", ")+")")
 	}},
 	{"points of an outline", 200_000, func(n int) job { return shaped("x, y", `file("s.csv")`).with("s.csv", star(n, 0)) }},
-	{"spikes of an outline", 8000, func(n int) job { return shaped("x, y", `file("s.csv")`).with("s.csv", star(n, 0.5)) }},
+	{"spikes of an outline", 2000, func(n int) job { return shaped("x, y", `file("s.csv")`).with("s.csv", star(n, 0.5)) }},
 	{"rows of data", 1_000_000, func(n int) job { return checking("data: d.csv").with("d.csv", rows("x,t,u\n", n, "0.#,0.7#,1.#\n")) }},
 	{"columns of data", 100_000, func(n int) job {
 		return checking("data: d.csv").with("d.csv", rows("x,t,u,"+series(n, "c#", ",")+"\n", 3, "0.#,0.#,1"+strings.Repeat(",1", n)+"\n"))

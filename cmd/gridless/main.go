@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 	"time"
 
@@ -35,7 +36,11 @@ func misuse(format string, args ...any) error {
 	return exitError{exitMistake, fmt.Errorf(format, args...)}
 }
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	// Garbage must not take the process past a cap. GOMEMLIMIT may ask for less.
+	debug.SetMemoryLimit(min(debug.SetMemoryLimit(-1), gridless.Memory()/10*8))
+	os.Exit(run(os.Args[1:]))
+}
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{

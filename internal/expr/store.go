@@ -93,7 +93,7 @@ func (g *Graph) Load(s Stored, tables ...*Interpolant) ([]*Node, error) {
 
 func (s StoredNode) operation(tables []*Interpolant) (*Node, error) {
 	n, arity := &Node{Index: s.Index, Order: OrderOf(s.Along...)}, 0
-	if kind := slices.Index(kindNames, s.Op); kind >= 0 {
+	if kind := slices.Index(kindNames, s.Op); kind >= 0 && s.Op != "" { // kinds that are not stored have no name
 		n.Kind = Kind(kind)
 		arity = map[Kind]int{Scale: 1, Add: 2, Mul: 2, Div: 2}[n.Kind]
 	} else if n.Func = s.function(tables); n.Func != nil {

@@ -120,6 +120,7 @@ func TestInconsistentModels(t *testing.T) {
 		"called but missing": func(m *storedModel, _ map[string]tensor) { m.Pieces[1].Calls[0].Network = 1 },
 		"0 formulas for 2":   func(m *storedModel, _ map[string]tensor) { m.Pieces[1].Unknowns = expr.Stored{} },
 		"index 0, which is":  func(m *storedModel, _ map[string]tensor) { m.Pieces[0].Unknowns.Nodes[0] = expr.StoredNode{Op: "slot"} },
+		`operation ""`:       func(m *storedModel, _ map[string]tensor) { m.Pieces[0].Unknowns.Nodes[0] = expr.StoredNode{} },
 		`bias" is missing`:   func(_ *storedModel, all map[string]tensor) { delete(all, bias) },
 		"not finite":         func(_ *storedModel, all map[string]tensor) { all[bias].values[0] = math.NaN() },
 		"belong to no layer": func(_ *storedModel, all map[string]tensor) { all["spare"] = all[bias] },
