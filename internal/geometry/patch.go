@@ -187,9 +187,14 @@ func (p *Patch) surface(point []float64, piece int32, u [2]float64) spot {
 	if inward {
 		s.normal = Vec{}.minus(s.normal)
 	}
-	s.missing = p.behind != astride && inward != (p.behind == outside) || inward == b.root.holds(behind) ||
+	s.missing = p.behind != astride && inward != (p.behind == outside) || !b.isSimple() && inward == b.root.holds(behind) ||
 		slices.ContainsFunc(b.leaves[:p.leaf], func(earlier *node) bool { return earlier.holds(behind) != earlier.holds(ahead) })
 	return s
+}
+
+// isSimple reports whether the body is one primitive whose surface never meets itself, and so is all boundary.
+func (b *Body) isSimple() bool {
+	return b.root.solid != nil && b.Shape.kind != kindLevel && b.Shape.kind != kindMesh
 }
 
 // Dim returns the dimension of the cube that Map takes, which is one less than the shape's.

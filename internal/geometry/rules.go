@@ -93,74 +93,6 @@ func (s *slicer) distinct(axis int, coordinates []float64) []float64 {
 	return append(kept, hi)
 }
 
-// probeMargin keeps the outermost probes of a line off the boundary.
-const probeMargin = 1e-8
-
-// line is one through a position, along an axis. A place on it is a share of the slicer's box.
-type line struct {
-	at         Vec
-	axis       int
-	lo, length float64
-}
-
-func (s *slicer) lineThrough(at Vec, axis int) line {
-	return line{at, axis, s.within.Lo[axis], s.within.Hi[axis] - s.within.Lo[axis]}
-}
-
-func (l *line) position(share float64) Vec {
-	l.at[l.axis] = l.lo + share*l.length
-	return l.at
-}
-
-// eachChange visits the neighbouring probes between which a count changes, with the count at the first.
-func (l *line) eachChange(probes int, count func(Vec) int, visit func(last, next float64, was int)) {
-	last, was := probeMargin, count(l.position(probeMargin))
-	for i := range probes + 1 {
-		next := min((float64(i)+0.47)/float64(probes), 1-probeMargin)
-		if is := count(l.position(next)); is != was {
-			visit(last, next, was)
-			was = is
-		}
-		last = next
-	}
-}
-
-// changes returns the coordinates at which a count changes.
-func (l *line) changes(probes int, count func(Vec) int) (found []float64) {
-	l.eachChange(probes, count, func(last, next float64, was int) {
-		found = append(found, l.lo+l.length*bisect(last, next, func(share float64) bool { return count(l.position(share)) == was }))
-	})
-	return found
-}
-
-func (s *slicer) holds(p Vec) int {
-	if s.body.root.holds(p) {
-		return 1
-	}
-	return 0
-}
-
-// chords returns the stretches of the line through a position, along the last axis, that lie in the body.
-func (s *slicer) chords(at Vec) (chords [][2]float64) {
-	l := s.lineThrough(at, s.axes[len(s.axes)-1])
-	ends := append(l.changes(s.probes, s.holds), s.within.Hi[l.axis])
-	if s.holds(l.position(probeMargin)) == 1 {
-		ends = slices.Insert(ends, 0, l.lo)
-	}
-	for ; len(ends) > 1; ends = ends[2:] {
-		chords = append(chords, [2]float64(ends))
-	}
-	return chords
-}
-
-// countChords needs no search for their ends.
-func (s *slicer) countChords(at Vec) int {
-	l := s.lineThrough(at, s.axes[len(s.axes)-1])
-	count := s.holds(l.position(probeMargin))
-	l.eachChange(s.probes, s.holds, func(_, _ float64, was int) { count += 1 - was })
-	return count
-}
-
 // slice adds the nodes that share the coordinates of a position along the axes before the given one.
 func (s *slicer) slice(level int, at Vec, weight float64) {
 	axis := s.axes[level]
@@ -178,8 +110,8 @@ func (s *slicer) slice(level int, at Vec, weight float64) {
 	breaks := s.breaks[axis]
 	if level == len(s.axes)-2 {
 		// A chord that grazes the boundary shows only once it is a probe long, so a break of a patch nearby is the better place.
-		across := s.lineThrough(at, axis)
-		grazing := slices.DeleteFunc(across.changes(s.probes/4, s.countChords), func(x float64) bool {
+		across := s.lineThrough(at, axis, s.probes/4, s.countChords)
+		grazing := slices.DeleteFunc(across.changes(), func(x float64) bool {
 			return slices.ContainsFunc(breaks, func(known float64) bool { return math.Abs(x-known) < 1e-3*length })
 		})
 		breaks = s.distinct(axis, slices.Concat(breaks, grazing))

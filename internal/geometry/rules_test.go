@@ -2,6 +2,7 @@ package geometry
 
 import (
 	"math"
+	"slices"
 	"testing"
 )
 
@@ -38,4 +39,17 @@ func TestRuleOfASection(t *testing.T) {
 	b := bodyOf(minus(boxOf(-2, -1, 2, 1), ballOf(0.5, 0, 0)))
 	rule := b.Rule(b.Frame().Lo, Extent{Vec{0.3, -1}, Vec{0.3, 1}}, 16)
 	near(t, "the integral of y^2", sumOver(rule, func(n Node) float64 { return n.At[1] * n.At[1] }), 2*(1-0.4*0.4*0.4)/3, 1e-12)
+}
+
+func TestSkippedProbesLoseNoChord(t *testing.T) {
+	b := bodyOf(minus(minus(ballOf(1, 0, 0, 0), ballOf(0.3, 0.1, 0, 0.4)), boxOf(-0.6, -0.5, -0.42, 0.2, 0.7, -0.4)))
+	s := slicer{body: b, within: b.Bounds(), axes: []int{0, 1, 2}, probes: 256}
+	for i := range 200 {
+		at := Vec{2*scatter(i, 0) - 1, 2*scatter(i, 1) - 1}
+		skipping, thorough := s.chordLine(at), s.chordLine(at)
+		thorough.isEven = nil
+		if got, want := skipping.changes(), thorough.changes(); !slices.Equal(got, want) || 2*s.countChords(at) != len(want) {
+			t.Errorf("at %v there are %d chords that end at %v, but every probe gives %v", at, s.countChords(at), got, want)
+		}
+	}
 }

@@ -201,10 +201,16 @@ func (c *cylinder) bounds() Extent {
 }
 
 func (c *cylinder) locate(center, half Vec) side {
-	offset := center.minus(c.base)
-	height := offset.dot(c.axis)
-	fromEnds, fromWall := min(height, c.length-height), c.radius-offset.along(c.axis, -height).norm()
-	tall, wide := half.dot(c.axis.abs()), Vec{half.dot(c.across[0].abs()), half.dot(c.across[1].abs())}.norm()
+	// Components stay in registers, where a Vec cannot.
+	x, y, z := center[0]-c.base[0], center[1]-c.base[1], center[2]-c.base[2]
+	height := x*c.axis[0] + y*c.axis[1] + z*c.axis[2]
+	x, y, z = x-height*c.axis[0], y-height*c.axis[1], z-height*c.axis[2]
+	fromEnds, fromWall := min(height, c.length-height), c.radius-math.Sqrt(x*x+y*y+z*z)
+	span := func(along *Vec) float64 {
+		return half[0]*math.Abs(along[0]) + half[1]*math.Abs(along[1]) + half[2]*math.Abs(along[2])
+	}
+	tall, first, second := span(&c.axis), span(&c.across[0]), span(&c.across[1])
+	wide := math.Sqrt(first*first + second*second)
 	return sideOf(min(fromEnds-tall, fromWall-wide), min(fromEnds+tall, fromWall+wide))
 }
 

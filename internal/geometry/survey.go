@@ -74,8 +74,12 @@ func (p *Patch) scan(spans []span, point []float64, piece int32) []span {
 	kept := func(u, v float64) bool { return !p.spot(point, piece, [2]float64{u, v}).missing }
 	switch isWholeMesh := len(b.leaves) == 1 && p.filters == nil && p.behind == astride; {
 	case !(density > 0):
-	case p.Dim() == 2 && isWholeMesh || p.Dim() == 0 && kept(0.5, 0.5):
+	case p.Dim() == 2 && isWholeMesh:
 		return append(spans, wholeSpan(piece))
+	case p.Dim() == 0 || b.isSimple() && p.filters == nil:
+		if kept(0.5, 0.5) {
+			return append(spans, wholeSpan(piece))
+		}
 	case p.Dim() == 1:
 		return scanCurve(spans, piece, p.probes(density), func(u float64) bool { return kept(u, 0.5) })
 	case p.Dim() == 2:

@@ -74,7 +74,12 @@ func (r *reader) arrangeRows(d *dataFile, holdout *syntax.Node, set *Dataset) bo
 		locate(row)
 		order[i] = coded{coder.code(point), row}
 	}
-	slices.SortFunc(order, func(a, b coded) int { return cmp.Or(cmp.Compare(a.code, b.code), a.row-b.row) })
+	slices.SortFunc(order, func(a, b coded) int {
+		if a.code == b.code {
+			return a.row - b.row
+		}
+		return cmp.Compare(a.code, b.code)
+	})
 	isHeld := r.heldOut(d, holdout)
 	if isHeld == nil {
 		return false

@@ -124,16 +124,19 @@ func (r *reader) locator(t *table.Table, pins map[int]float64) (point []float64,
 	}
 	point = make([]float64, len(r.Axes))
 	return point, func(row int) (inside bool) {
-		for axis, a := range r.Axes {
+		for axis := range r.Axes {
 			if columns[axis] == nil {
 				point[axis] = pins[axis]
 				continue
 			}
-			value := columns[axis][row]
+			a, value := &r.Axes[axis], columns[axis][row]
 			if a.Values != nil {
 				if point[axis] = a.Values.Numbers[a.Values.Nearest(value)]; !isAbout(value, point[axis]) {
 					return false
 				}
+				continue
+			}
+			if point[axis] = value; a.Lo < value && value < a.Hi {
 				continue
 			}
 			if point[axis], inside = a.snap(value, 0); !inside {

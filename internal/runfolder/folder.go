@@ -64,7 +64,7 @@ func (f Folder) checkWritable() error {
 			return err
 		}
 	}
-	probe, _, err := f.stage(Model, func(w io.Writer) error { _, err := io.WriteString(w, "probe"); return err })
+	probe, err := f.stage(Model, func(w io.Writer) error { _, err := io.WriteString(w, "probe"); return err })
 	if err != nil {
 		return fmt.Errorf("cannot write in the run folder: %w", err)
 	}
@@ -77,7 +77,7 @@ func (f Folder) checkWritable() error {
 // Predecessor is the ModelChecksum from when the run first began. If that model is Previous already,
 // the old one is only an earlier state of the same run, and goes.
 func (f Folder) Begin(save func(io.Writer) error, predecessor string) error {
-	staged, sum, err := f.stage(Model, save)
+	staged, sum, err := f.stageWithSum(Model, save)
 	if err != nil {
 		return err
 	}
@@ -128,7 +128,7 @@ func (f Folder) Write(name string, write func(io.Writer) error) error {
 	if err := f.checkOurs(name); err != nil {
 		return err
 	}
-	staged, sum, err := f.stage(name, write)
+	staged, sum, err := f.stageWithSum(name, write)
 	if err != nil {
 		return err
 	}

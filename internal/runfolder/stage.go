@@ -27,7 +27,7 @@ func Replace(path string, write func(io.Writer) error) error {
 			return err
 		}
 	}
-	staged, _, err := Folder(filepath.Dir(path)).stage(filepath.Base(path), write)
+	staged, err := Folder(filepath.Dir(path)).stage(filepath.Base(path), write)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,7 @@ func Replace(path string, write func(io.Writer) error) error {
 
 // replace writes a file of the folder so that it appears whole or not at all.
 func (f Folder) replace(name string, write func(io.Writer) error) error {
-	staged, _, err := f.stage(name, write)
+	staged, err := f.stage(name, write)
 	if err != nil {
 		return err
 	}
@@ -48,20 +48,26 @@ func (f Folder) replace(name string, write func(io.Writer) error) error {
 	return os.Rename(staged, f.path(name))
 }
 
-// stage writes a file to the disk under a temporary name, and returns its path and checksum.
+// stage writes a file to the disk under a temporary name, and returns its path.
 // It is closed by then, so that Windows too can rename it in one step.
-func (f Folder) stage(name string, write func(io.Writer) error) (path, sum string, err error) {
+func (f Folder) stage(name string, write func(io.Writer) error) (path string, err error) {
 	path = f.path("." + name + "." + rand.Text()[:8] + ".tmp")
 	// os.CreateTemp would hide the file from the user's group, whatever the umask.
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
-		return "", "", fmt.Errorf("cannot write %s: %w", f.path(name), errors.Unwrap(err))
+		return "", fmt.Errorf("cannot write %s: %w", f.path(name), errors.Unwrap(err))
 	}
-	hash := sha256.New()
-	buffer := bufio.NewWriterSize(io.MultiWriter(file, hash), 1<<16)
+	buffer := bufio.NewWriterSize(file, 1<<16)
 	if err := cmp.Or(write(buffer), buffer.Flush(), file.Sync(), file.Close()); err != nil {
 		os.Remove(path)
-		return "", "", fmt.Errorf("cannot write %s: %w", f.path(name), err)
+		return "", fmt.Errorf("cannot write %s: %w", f.path(name), err)
 	}
-	return path, hex.EncodeToString(hash.Sum(nil)), nil
+	return path, nil
+}
+
+// stageWithSum is stage, and also returns the file's checksum.
+func (f Folder) stageWithSum(name string, write func(io.Writer) error) (path, sum string, err error) {
+	hash := sha256.New()
+	path, err = f.stage(name, func(w io.Writer) error { return write(io.MultiWriter(w, hash)) })
+	return path, hex.EncodeToString(hash.Sum(nil)), err
 }

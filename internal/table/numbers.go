@@ -8,14 +8,18 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // spelling turns other ways to write a number into Go's: a decimal comma, a typeset minus and Fortran's exponent.
 var spelling = strings.NewReplacer(",", ".", "−", "-", "–", "-", "D", "e", "d", "e")
 
 func parse(cell string) (value float64, ok bool) {
-	if strings.ContainsAny(cell, ",Dd") || strings.Contains(cell, "−") || strings.Contains(cell, "–") {
-		cell = spelling.Replace(cell)
+	for i := range len(cell) {
+		if c := cell[i]; c == ',' || c == 'D' || c == 'd' || c >= utf8.RuneSelf {
+			cell = spelling.Replace(cell)
+			break
+		}
 	}
 	value, err := strconv.ParseFloat(cell, 64)
 	return value, err == nil && !math.IsNaN(value) && !math.IsInf(value, 0)
