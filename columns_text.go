@@ -5,10 +5,11 @@ import (
 	"io"
 	"math"
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // WriteCSV streams a table of the axes and the columns, with every digit. It returns how
@@ -110,12 +111,12 @@ func (c *Columns) writeRows(w io.Writer, points *Points, style rowStyle) (outsid
 
 func (c *Columns) format(b *batch, points *Points, style rowStyle, first bool) {
 	rows, width := len(b.points)/c.axes, len(c.labels)
-	b.values = slices.Grow(b.values[:0], rows*width)[:rows*width]
+	b.values = num.Resized(b.values, rows*width)
 	c.evalSerial(b.values, b.points)
 	text := b.text[:0]
 	b.outside = 0
 	cell := func(value float64, missing bool) {
-		if missing || style.missing != "" && notFinite(value) {
+		if missing || style.missing != "" && !num.Finite(value) {
 			text = append(text, style.missing...)
 		} else {
 			text = appendNumber(text, value)

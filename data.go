@@ -58,7 +58,7 @@ func (p *Problem) Data() (files []DataFile) {
 
 // defined returns a figure for JSON, which has no NaN.
 func defined(value float64) *float64 {
-	if notFinite(value) {
+	if !num.Finite(value) {
 		return nil
 	}
 	return &value
@@ -90,7 +90,7 @@ func (r *Result) addFindings(outcome *train.Outcome) {
 		if found.Exempt != nil && found.Exempt[k] {
 			delete(r.EstimatedError, u.Name)
 		}
-		if found.Scatter != nil && !u.Fitted && !notFinite(found.Scatter[k]) {
+		if found.Scatter != nil && !u.Fitted && num.Finite(found.Scatter[k]) {
 			r.Uncertainty[u.Name] = found.Scatter[k]
 		}
 		if u.Source {
@@ -112,7 +112,7 @@ func (r *Result) addStandardErrors(c mat.Matrix) {
 		fitted := r.Fit[name]
 		fitted.Stderr, fitted.Correlation = defined(math.Sqrt(c.At(i, i))), map[string]float64{}
 		for j, other := range r.fitNames {
-			if correlation := c.At(i, j) / math.Sqrt(c.At(i, i)*c.At(j, j)); i != j && !notFinite(correlation) {
+			if correlation := c.At(i, j) / math.Sqrt(c.At(i, i)*c.At(j, j)); i != j && num.Finite(correlation) {
 				fitted.Correlation[other] = correlation
 			}
 		}

@@ -1,6 +1,9 @@
 package gridless
 
-import "github.com/gridless-pde/gridless/internal/train"
+import (
+	"github.com/gridless-pde/gridless/internal/num"
+	"github.com/gridless-pde/gridless/internal/train"
+)
 
 // Fitted is the value that a run found for a number under fit.
 type Fitted struct {
@@ -28,7 +31,7 @@ func (r *Result) Fitted() []Fitted {
 func (r *Result) addFit(outcome *train.Outcome) error {
 	numbers, err := r.Model.inner.Numbers()
 	for i, n := range numbers {
-		if notFinite(n.Value) {
+		if !num.Finite(n.Value) {
 			continue
 		}
 		fitted := Fitted{Name: n.Label, Value: n.Value}

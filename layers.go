@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/network"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 	"github.com/gridless-pde/gridless/internal/svcca"
@@ -153,7 +154,7 @@ func (c *LayerComparison) compare(runs []Run, number int, points []float64) (Lay
 			return layer, err
 		}
 		values := make([]float64, c.Points*units)
-		if f.Eval(values, points); slices.ContainsFunc(values, notFinite) {
+		if f.Eval(values, points); slices.ContainsFunc(values, num.NotFinite) {
 			return layer, mistake("layer %d of %s is not finite at some points; choose others with --grid or --points", number, run.Name)
 		}
 		span := svcca.Leading(mat.NewDense(c.Points, units, values), c.Keep)

@@ -3,6 +3,7 @@ package gridless
 import (
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
@@ -54,10 +55,10 @@ func (r *Result) addOutputs(outcome *train.Outcome) error {
 		}
 		for i, value := range values {
 			number := Output{Name: labels[i%len(labels)] + suffixes[i/len(labels)], Value: value}
-			if notFinite(value) {
+			if !num.Finite(value) {
 				r.Warnings = append(r.Warnings, "the output "+number.Name+" is not finite")
 				continue
-			} else if r.EstimatedError != nil && errors != nil && !notFinite(errors[i]) {
+			} else if r.EstimatedError != nil && errors != nil && num.Finite(errors[i]) {
 				number.Error = new(errors[i])
 			}
 			if r.Outputs == nil {

@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // ErrorColumns gives the estimated error of each unknown at any point: the model's value less the true one.
@@ -55,11 +56,5 @@ func (r *Result) Residuals() (*Columns, error) {
 
 // compile prepares formulas of the problem, with its annealed constants at their final values.
 func (r *Result) compile(formulas []*expr.Node, labels []string) (*Columns, error) {
-	g := expr.NewGraph()
-	return r.Model.compile(g.Rewrite(formulas, func(n *expr.Node) *expr.Node {
-		if n.Kind == expr.Slot {
-			return g.Const(r.Problem.inner.Annealed[n.Index].Value)
-		}
-		return nil
-	}), labels)
+	return r.Model.compile(expr.NewGraph().FixSlots(problem.FinalValues(r.Problem.inner.Annealed), formulas...), labels)
 }

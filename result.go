@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"math"
 	"slices"
 	"strconv"
 	"time"
 
 	"github.com/gridless-pde/gridless/internal/model"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/train"
 )
@@ -90,7 +90,7 @@ func (r *Result) WriteHistory(w io.Writer) error {
 	for _, p := range r.History {
 		text = fmt.Appendf(text, "%d,%s,%s,%d", p.Step, strconv.FormatFloat(p.Seconds, 'f', 6, 64), p.Optimizer, p.Weights)
 		for _, value := range append([]float64{p.Loss, p.Estimate}, p.Annealed...) {
-			if text = append(text, ','); !notFinite(value) {
+			if text = append(text, ','); num.Finite(value) {
 				text = appendNumber(text, value)
 			}
 		}
@@ -107,8 +107,6 @@ func (r *Result) writeSolution(w io.Writer) error {
 	}
 	return err
 }
-
-func notFinite(value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) }
 
 func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
 	r = &Result{
@@ -137,7 +135,7 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 
 // estimatesByName returns nil unless all are finite. A complex field gets the one that its parts share.
 func estimatesByName(unknowns []problem.Unknown, estimates []float64) map[string]float64 {
-	if len(estimates) == 0 || slices.ContainsFunc(estimates, notFinite) {
+	if len(estimates) == 0 || slices.ContainsFunc(estimates, num.NotFinite) {
 		return nil
 	}
 	named := map[string]float64{}

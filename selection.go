@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/table"
@@ -139,7 +140,7 @@ func (c *chooser) fixed(text string, size int) ([]coordinates, error) {
 	parts := make([]coordinates, size)
 	for i := range parts {
 		n := values[i%len(values)]
-		if n.Kind != expr.Const || notFinite(n.Value) {
+		if n.Kind != expr.Const || !num.Finite(n.Value) {
 			return nil, mistake("a coordinate must be a finite number, or a formula of constants")
 		}
 		parts[i].fixed = n.Value

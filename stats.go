@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/stats"
 )
 
@@ -55,7 +56,7 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 	}
 	if slices.ContainsFunc(s.levels, func(level float64) bool { return !(0 < level && level < 1) }) {
 		return nil, mistake("the level of a quantile must lie between 0 and 1, as 0.95 does")
-	} else if slices.ContainsFunc(s.thresholds, notFinite) {
+	} else if slices.ContainsFunc(s.thresholds, num.NotFinite) {
 		return nil, mistake("a value to exceed must be finite")
 	}
 	f.columns.inner = f.columns.inner.Unconfined()

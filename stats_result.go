@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/stats"
 )
 
@@ -47,7 +48,7 @@ type Figure float64
 
 // MarshalJSON implements json.Marshaler.
 func (f Figure) MarshalJSON() ([]byte, error) {
-	if notFinite(float64(f)) {
+	if !num.Finite(float64(f)) {
 		return []byte("null"), nil
 	}
 	return appendNumber(nil, float64(f)), nil

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 func TestClassicRefusesOtherForms(t *testing.T) {
@@ -136,7 +137,7 @@ func TestClassicOnRandomEquations(t *testing.T) {
 		}
 		values := make([]float64, 2*r.Points.Len())
 		must(0, r.Columns.Eval(values, r.Points.Append(nil, 0, r.Points.Len())))
-		if solved++; slices.ContainsFunc(values, notFinite) {
+		if solved++; slices.ContainsFunc(values, num.NotFinite) {
 			t.Errorf("%s\n%+v gives %v", text, s, values)
 		}
 	}

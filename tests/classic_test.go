@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/integrate/quad"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/slow"
 )
 
@@ -251,7 +252,7 @@ conditions: {t = 0: u = sin(2*pi*x)}`))
 	}
 	r := must(Classic(t.Context(), p, ClassicOptions{Scheme: Scheme{Cells: 8}, Points: Selection{At: "c=1"}}))
 	values := make([]float64, 4)
-	if err := r.Columns.Eval(values, []float64{0.3, 1, 1, 0.3, 0.5, 1, 0.3, 1, 2, 7, 1, 1}); err != nil || notFinite(values[0]) || !math.IsNaN(values[1]) || !math.IsNaN(values[2]) || !math.IsNaN(values[3]) {
+	if err := r.Columns.Eval(values, []float64{0.3, 1, 1, 0.3, 0.5, 1, 0.3, 1, 2, 7, 1, 1}); err != nil || !num.Finite(values[0]) || !math.IsNaN(values[1]) || !math.IsNaN(values[2]) || !math.IsNaN(values[3]) {
 		t.Errorf("at a kept point, another time, another parameter and outside: %v, %v", values, err)
 	}
 }

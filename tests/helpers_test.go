@@ -2,7 +2,6 @@ package tests
 
 import (
 	"bytes"
-	"math"
 	"os"
 	"testing"
 
@@ -36,5 +35,3 @@ func bytesOf(m *Model) []byte {
 	var file bytes.Buffer
 	return must(&file, m.Save(&file)).Bytes()
 }
-
-func notFinite(value float64) bool { return math.IsNaN(value) || math.IsInf(value, 0) }

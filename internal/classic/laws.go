@@ -116,7 +116,7 @@ func (l *Laws) readAxes() error {
 
 // adopt copies a formula of the problem, with its parameters and annealed constants as literals.
 func (l *Laws) adopt(n *expr.Node) *expr.Node {
-	return l.g.Rewrite([]*expr.Node{n}, func(n *expr.Node) *expr.Node {
+	return l.g.RewriteOne(n, func(n *expr.Node) *expr.Node {
 		switch {
 		case n.Kind == expr.Slot:
 			return l.g.Const(l.problem.Annealed[n.Index].Value)
@@ -124,7 +124,7 @@ func (l *Laws) adopt(n *expr.Node) *expr.Node {
 			return l.g.Const(l.point[n.Index])
 		}
 		return nil
-	})[0]
+	})
 }
 
 // substitute puts values in the place of leaves.

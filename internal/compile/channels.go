@@ -199,12 +199,7 @@ func (c *caller) pointwise(layer network.Layer, sources []jet) jet {
 
 // formulaOf returns that of a pointwise layer, in terms of a node for each of its sources.
 func (b *builder) formulaOf(layer network.Layer, sources []*expr.Node) *expr.Node {
-	return b.g.Rewrite([]*expr.Node{layer.Formula}, func(n *expr.Node) *expr.Node {
-		if n.Kind == expr.Input {
-			return sources[n.Index]
-		}
-		return nil
-	})[0]
+	return b.g.Substitute(layer.Formula, expr.Input, func(n *expr.Node) *expr.Node { return sources[n.Index] })
 }
 
 // lowerTerms returns the operator applied to value, less the terms that hold

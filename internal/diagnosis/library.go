@@ -44,7 +44,7 @@ func newLibrary(p *problem.Problem, g *expr.Graph, residual *expr.Node) []entry 
 		l.inTime, l.inSpace, l.first = max(l.inTime, timeOrder(p, leaf)), max(l.inSpace, leaf.Order.Len()), leaf
 	}
 	for _, c := range p.Candidates {
-		l.entries = append(l.entries, entry{c.Text, "one of the file's candidates", g.Rewrite([]*expr.Node{c.Formula}, nil)[0], candidateCost})
+		l.entries = append(l.entries, entry{c.Text, "one of the file's candidates", g.Own(c.Formula), candidateCost})
 	}
 	var fields []*expr.Node
 	for k, u := range p.Unknowns {

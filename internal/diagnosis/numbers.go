@@ -13,7 +13,7 @@ import (
 // values, and the numbers that the fit has left alone at their guesses plus any shifts, by unknown.
 func (x *examiner) resolved(formula *expr.Node, shifts map[int]*expr.Node) *expr.Node {
 	g, p := x.g, x.original
-	return g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
+	return g.RewriteOne(formula, func(n *expr.Node) *expr.Node {
 		switch {
 		case n.Kind == expr.Slot:
 			return g.Const(p.Annealed[n.Index].Value)
@@ -28,7 +28,7 @@ func (x *examiner) resolved(formula *expr.Node, shifts map[int]*expr.Node) *expr
 			return g.Derivatives(value, n.Order)
 		}
 		return nil
-	})[0]
+	})
 }
 
 func (x *examiner) isFree(unknown int) bool {

@@ -103,7 +103,7 @@ func (s *Surrogate) supplier(unknown int) int {
 }
 
 func timeOrder(p *problem.Problem, leaf *expr.Node) int {
-	return leaf.Order.Count(slices.IndexFunc(p.Axes, func(a problem.Axis) bool { return a.Role == problem.Time }))
+	return leaf.Order.Count(problem.TimeAxis(p.Axes))
 }
 
 // idleUnused makes plain numbers, which cost nothing, of the sources and fitted numbers that are no longer used.

@@ -72,12 +72,7 @@ func (e *Equation) unfit(at problem.Position, why string) error {
 
 // Own copies a formula of the problem, with annealed constants at their final values.
 func (e *Equation) Own(formula *expr.Node) *expr.Node {
-	return e.Graph.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
-		if n.Kind == expr.Slot {
-			return e.Graph.Const(e.problem.Annealed[n.Index].Value)
-		}
-		return nil
-	})[0]
+	return e.Graph.FixSlots(problem.FinalValues(e.problem.Annealed), formula)[0]
 }
 
 // Replace returns the formulas with those leaves of a kind replaced for which by gives a node.

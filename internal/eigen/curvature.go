@@ -106,7 +106,7 @@ func secondVariation(p *problem.Problem, evaluate Evaluator) (pc *pencil, constr
 		slices.ContainsFunc(p.Unknowns[:o.Unknowns], func(u problem.Unknown) bool { return u.Of != nil }) {
 		return nil, nil
 	}
-	pc = &pencil{g: expr.NewGraph(), axes: p.Axes, slots: finalValues(p), sign: 1, evaluate: evaluate}
+	pc = &pencil{g: expr.NewGraph(), axes: p.Axes, slots: problem.FinalValues(p.Annealed), sign: 1, evaluate: evaluate}
 	g, fields, multipliers := pc.g, map[int]int{}, []*expr.Node{}
 	for k, u := range p.Unknowns {
 		if u.Of != nil {
@@ -124,7 +124,7 @@ func secondVariation(p *problem.Problem, evaluate Evaluator) (pc *pencil, constr
 			} else if e.Residual.IsNonlocal() {
 				continue
 			}
-			residual := g.Rewrite([]*expr.Node{e.Residual}, nil)[0]
+			residual := g.Own(e.Residual)
 			leaves := slices.DeleteFunc(expr.Leaves(expr.Field, residual), func(leaf *expr.Node) bool { return p.Unknowns[leaf.Index].Of != nil })
 			r := row{a: g.Partials(residual, leaves), b: slices.Repeat([]*expr.Node{g.Const(0)}, len(leaves))}
 			for _, leaf := range leaves {

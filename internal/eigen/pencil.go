@@ -37,13 +37,6 @@ func (pc *pencil) tabulate(formulas []*expr.Node, points [][]float64) [][]float6
 	return values
 }
 
-func finalValues(p *problem.Problem) (slots []float64) {
-	for _, a := range p.Annealed {
-		slots = append(slots, a.Value)
-	}
-	return slots
-}
-
 type pencilTerm struct {
 	place problem.Place
 	rows  []row
@@ -58,13 +51,13 @@ const mostPower = 4
 const forNonlinear = "for a nonlinear problem, declare the eigenvalue under fit, and add a condition such as domain: integral(u^2) = 1"
 
 func newPencil(p *problem.Problem, singular []*expr.Node) (*pencil, error) {
-	pc := &pencil{g: expr.NewGraph(), axes: p.Axes[:len(p.Axes)-1], fields: p.Eigen.Value, sign: 1, slots: finalValues(p), singular: singular}
+	pc := &pencil{g: expr.NewGraph(), axes: p.Axes[:len(p.Axes)-1], fields: p.Eigen.Value, sign: 1, slots: problem.FinalValues(p.Annealed), singular: singular}
 	pc.evaluate = pc.tabulate
 	var mistakes problem.Mistakes
 	for _, term := range p.Terms {
 		own := pencilTerm{place: term.Place}
 		for _, e := range term.Equations {
-			r, cause, remedy := pc.split(pc.g.Rewrite([]*expr.Node{e.Residual}, nil)[0])
+			r, cause, remedy := pc.split(pc.g.Own(e.Residual))
 			if own.rows = append(own.rows, r); cause != "" {
 				mistakes = append(mistakes, p.MistakeAt(e.Position, cause, remedy))
 			}
@@ -81,12 +74,12 @@ func newPencil(p *problem.Problem, singular []*expr.Node) (*pencil, error) {
 func (pc *pencil) split(residual *expr.Node) (r row, cause, remedy string) {
 	g, value := pc.g, pc.g.Field(pc.fields, "")
 	atZero := func(n *expr.Node, vanishes func(leaf *expr.Node) bool) *expr.Node {
-		return g.Rewrite([]*expr.Node{n}, func(leaf *expr.Node) *expr.Node {
+		return g.RewriteOne(n, func(leaf *expr.Node) *expr.Node {
 			if leaf.Kind == expr.Field && vanishes(leaf) {
 				return g.Const(0)
 			}
 			return nil
-		})[0]
+		})
 	}
 	isValue := func(leaf *expr.Node) bool { return leaf == value }
 	isField := func(leaf *expr.Node) bool { return leaf != value }

@@ -32,6 +32,16 @@ func (g *Graph) RewriteOne(n *Node, replace func(*Node) *Node) *Node {
 	return g.Rewrite([]*Node{n}, replace)[0]
 }
 
+// FixSlots copies formulas with a number in place of each slot.
+func (g *Graph) FixSlots(values []float64, formulas ...*Node) []*Node {
+	return g.Rewrite(formulas, func(n *Node) *Node {
+		if n.Kind == Slot {
+			return g.Const(values[n.Index])
+		}
+		return nil
+	})
+}
+
 // Own returns g's copy of a formula of any graph.
 func (g *Graph) Own(n *Node) *Node { return g.RewriteOne(n, nil) }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // A file gives an error that names it, or a shape that can be stored and whose boundary lies within its bounds.
@@ -45,7 +47,7 @@ func checkBoundary(t *testing.T, b *Body) {
 	bounds := b.Bounds()
 	for i, patch := range b.Boundary() {
 		point := at()
-		if _, density := patch.Map(point, unitOf(i)); !finite(density) || density < 0 {
+		if _, density := patch.Map(point, unitOf(i)); !num.Finite(density) || density < 0 {
 			t.Fatalf("a point of the boundary has the density %g", density)
 		}
 		for axis, x := range point[:b.Shape.dim] {

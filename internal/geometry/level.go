@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // level is where a formula is positive. Its surface is found along lines
@@ -56,7 +57,7 @@ func (l *level) locate(center, half Vec) side {
 	value, reach := l.at(l.value, center)[0], 0.0
 	if half != (Vec{}) {
 		// The slope bounds the change only across a small box.
-		if reach = 2 * half.dot(vecOf(l.at(l.slope, center)).abs()); !finite(reach) {
+		if reach = 2 * half.dot(vecOf(l.at(l.slope, center)).abs()); !num.Finite(reach) {
 			reach = 0
 		}
 		if half.norm() > l.within.Size()/lineSteps {

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // mostSides is the most sides of a polygon that are patches of their own, and have formulas.
@@ -185,7 +186,7 @@ func (c *curve) bounds() Extent {
 func (c *curve) fault() *Error {
 	start := c.facets[0].corners[0]
 	switch end, _ := c.trace(float64(len(c.facets))); {
-	case !finite(c.sag):
+	case !num.Finite(c.sag):
 		return &Error{"the curve is not finite everywhere", "check its formulas over the whole range"}
 	case !(end.minus(start).norm() <= 1e-6*c.mesh.bounds().Size()):
 		return &Error{fmt.Sprintf("the curve is not closed: it starts at %s and ends at %s", start.format(2), end.format(2)), "let its variable run once around"}

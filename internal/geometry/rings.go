@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/table"
 )
 
@@ -37,7 +38,7 @@ func readPoints(name string, data []byte) (points []Vec, err error) {
 	t, err := table.Request{Wanted: []string{"x", "y"}, MostRows: MaxFacets}.Read(name, bytes.NewReader(data))
 	if err == nil && len(t.Columns) == 2 {
 		for i := range t.Rows {
-			if points = append(points, Vec{t.Columns["x"][i], t.Columns["y"][i]}); !finite(points[i].norm()) {
+			if points = append(points, Vec{t.Columns["x"][i], t.Columns["y"][i]}); !num.Finite(points[i].norm()) {
 				return nil, &table.Error{File: name, Cause: fmt.Sprintf("point %d lacks a coordinate", i+1), Remedy: "give each row its x and y"}
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 const stlHeader, stlRecord = 84, 50
@@ -34,7 +36,7 @@ func readBinarySTL(records []byte, count int) (*Shape, *Error) {
 	for i := range facets {
 		for k := range 9 {
 			x := float64(math.Float32frombits(binary.LittleEndian.Uint32(records[i*stlRecord+12+4*k:])))
-			if facets[i].corners[k/3][k%3] = x; !finite(x) {
+			if facets[i].corners[k/3][k%3] = x; !num.Finite(x) {
 				return nil, &Error{fmt.Sprintf("triangle %d has a corner that is not finite", i+1), "the file is damaged, so export it again"}
 			}
 		}

@@ -81,5 +81,3 @@ func scatter(i, k int) float64 {
 	_, fraction := math.Modf(0.5 + float64(i+1)*math.Sqrt(primes[k%len(primes)]+float64(k/len(primes))/math.Pi))
 	return fraction
 }
-
-func finite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }

@@ -2,16 +2,13 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // TimeAxis returns the index of time, or -1.
-func (m *Model) TimeAxis() int {
-	return slices.IndexFunc(m.Names.Axes, func(a problem.Axis) bool { return a.Role == problem.Time })
-}
+func (m *Model) TimeAxis() int { return problem.TimeAxis(m.Names.Axes) }
 
 // reach is the share of an axis by which a point may miss it.
 const reach = 1e-6

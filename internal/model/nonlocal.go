@@ -89,6 +89,6 @@ func (m *Model) recalled(g *expr.Graph, formulas []*expr.Node) (rewritten []*exp
 		if n.Kind != expr.Moved {
 			return nil
 		}
-		return g.Recall(known[n.Args[0]], g.Rewrite([]*expr.Node{n}, nil)[0])
+		return g.Recall(known[n.Args[0]], g.Own(n))
 	}), fields, nil
 }

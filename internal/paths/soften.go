@@ -77,7 +77,7 @@ func (s *softener) argumentOf(n *expr.Node) *expr.Node {
 }
 
 func (s *softener) soften(formula *expr.Node) *expr.Node {
-	return s.Graph.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
+	return s.Graph.RewriteOne(formula, func(n *expr.Node) *expr.Node {
 		if s.root == nil || !scope.Calls(n, diffusion.Switches...) {
 			return nil
 		}
@@ -85,7 +85,7 @@ func (s *softener) soften(formula *expr.Node) *expr.Node {
 			s.done[n] = s.round(n)
 		}
 		return s.done[n]
-	})[0]
+	})
 }
 
 // round returns a switch's smooth form, or the switch itself if it has none.

@@ -175,14 +175,7 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 // Shifts, by unknown, are added to the solution.
 func (f *Formulation) Resolved(annealed []float64, shifts map[int]float64) *network.Ansatz {
 	g := expr.NewGraph()
-	fix := func(nodes []*expr.Node) []*expr.Node {
-		return g.Rewrite(nodes, func(n *expr.Node) *expr.Node {
-			if n.Kind == expr.Slot {
-				return g.Const(annealed[n.Index])
-			}
-			return nil
-		})
-	}
+	fix := func(nodes []*expr.Node) []*expr.Node { return g.FixSlots(annealed, nodes...) }
 	resolved := *f.Ansatz
 	resolved.Unknowns, resolved.Calls = fix(resolved.Unknowns[:len(resolved.Unknowns)-f.pieces]), slices.Clone(resolved.Calls)
 	for i := range resolved.Calls {

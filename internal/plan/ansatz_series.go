@@ -40,7 +40,7 @@ func (pl *Plan) SeriesWeights(setting Setting) int {
 
 // polynomials returns those of Chebyshev in the window's time, from degree 1 to the width.
 func (f *formulator) polynomials() []*expr.Node {
-	g, t := f.g, timeAxis(f.Axes)
+	g, t := f.g, problem.TimeAxis(f.Axes)
 	time := g.Scale(1/halfLength(f.Axes[t]), g.Sub(g.Axis(t), g.Const((f.Axes[t].Lo+f.Axes[t].Hi)/2)))
 	all := []*expr.Node{g.Const(1), time}
 	for n := 1; n < f.Width; n++ {

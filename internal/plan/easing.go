@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // easing returns the factor by which a steady nonlinear problem's diffusion is
@@ -13,7 +14,7 @@ func (s *survey) easing(sc Scales) float64 {
 	nonlinear := s.convectsItself()
 	factor := 1.0
 	for a, axis := range s.Axes {
-		if nonlinear && timeAxis(s.Axes) < 0 && len(s.Annealed) == 0 {
+		if nonlinear && problem.TimeAxis(s.Axes) < 0 && len(s.Annealed) == 0 {
 			factor = max(factor, sc.Layers[a]*halfLength(axis)/easyPeclet)
 		}
 	}

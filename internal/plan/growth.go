@@ -36,7 +36,7 @@ func (s *survey) growth(origin []problem.Term) *Growth {
 		return nil
 	}
 	for a, axis := range s.Axes {
-		if t := timeAxis(s.Axes); t >= 0 && a != t || axis.Periodic || a != t && hasPatches(origin) || !s.marchesAlong(a) {
+		if t := problem.TimeAxis(s.Axes); t >= 0 && a != t || axis.Periodic || a != t && hasPatches(origin) || !s.marchesAlong(a) {
 			continue
 		}
 		orders := s.ordersAlong(a)

@@ -8,11 +8,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
-// timeAxis returns the index of t, or -1.
-func timeAxis(axes []problem.Axis) int {
-	return slices.IndexFunc(axes, func(a problem.Axis) bool { return a.Role == problem.Time })
-}
-
 func halfLength(axis problem.Axis) float64 { return (axis.Hi - axis.Lo) / 2 }
 
 func isPinned(place problem.Place, axis int) bool {

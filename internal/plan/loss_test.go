@@ -24,7 +24,7 @@ func (s solution) rows(points [][]float64, judging bool) []float64 {
 	if judging {
 		slots = s.JudgingSlots
 	}
-	e.SetSlots(slots(nil, FinalValues(s.Annealed)))
+	e.SetSlots(slots(nil, problem.FinalValues(s.Annealed)))
 	var weighted []float64
 	for _, point := range points {
 		weighted = append(append(weighted, point...), 1)

@@ -35,7 +35,7 @@ func remembered(leaf *expr.Node, axis problem.Axis, index, order int, size float
 // marchesAlong reports whether an error can only travel along an axis from where the data are, as far as other places are concerned.
 func (s *survey) marchesAlong(axis int) bool {
 	return len(s.Fractions) == 0 && !slices.ContainsFunc(s.equations, func(e *surveyed) bool {
-		return e.source.Moves(axis) && (e.term > 0 || axis != timeAxis(s.Axes))
+		return e.source.Moves(axis) && (e.term > 0 || axis != problem.TimeAxis(s.Axes))
 	})
 }
 

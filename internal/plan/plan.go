@@ -237,14 +237,5 @@ func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 	return f.Formulation, nil
 }
 
-// FinalValues returns the values at which annealed constants end.
-func FinalValues(annealed []problem.Annealed) []float64 {
-	values := make([]float64, len(annealed))
-	for i, a := range annealed {
-		values[i] = a.Value
-	}
-	return values
-}
-
 // TimeAxis returns the index of t, or -1.
-func (pl *Plan) TimeAxis() int { return timeAxis(pl.Problem.Axes) }
+func (pl *Plan) TimeAxis() int { return problem.TimeAxis(pl.Problem.Axes) }

@@ -10,6 +10,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/machine"
+	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 	"github.com/gridless-pde/gridless/internal/team"
 )
@@ -19,7 +20,7 @@ func firstLosses(pl *Plan) (losses []float64) {
 	workers := team.New(1)
 	defer workers.Close()
 	f, e := pl.Formulate(pl.Start), cpu.New[float64](workers, must(cpu.ChooseISA()))
-	e.SetSlots(f.Slots(nil, FinalValues(f.Annealed)))
+	e.SetSlots(f.Slots(nil, problem.FinalValues(f.Annealed)))
 	for _, term := range f.Terms {
 		var points []float64
 		spread := sample.NewRegion(f.Axes, term.Place, nil).Spread(3, 128)

@@ -80,7 +80,7 @@ func (s *survey) within(c conductor, e *surveyed) []float64 {
 // isAnchored reports whether a condition gives a conductor its value somewhere, at all times.
 func (s *survey) isAnchored(c conductor) bool {
 	return slices.ContainsFunc(s.conditions(), func(e *surveyed) bool {
-		return s.prescribed(e) != nil && e.leaves[0] == s.g.Field(c.unknown, "") && !isPinned(s.placeOf(e), timeAxis(s.Axes)) &&
+		return s.prescribed(e) != nil && e.leaves[0] == s.g.Field(c.unknown, "") && !isPinned(s.placeOf(e), problem.TimeAxis(s.Axes)) &&
 			slices.Contains(s.within(c, e), 1)
 	})
 }
@@ -112,7 +112,7 @@ func (s *survey) contrasts(sc Scales) map[*problem.Equation]float64 {
 			}
 		}
 	}
-	if len(carried) == 0 && timeAxis(s.Axes) < 0 {
+	if len(carried) == 0 && problem.TimeAxis(s.Axes) < 0 {
 		for c := range own {
 			carried[c] = slices.Min(slices.Collect(maps.Values(own)))
 		}

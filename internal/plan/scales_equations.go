@@ -105,11 +105,11 @@ func (s *survey) scaleFromEquations(sc *Scales) {
 				raise(found.Layers, b.axis, max(b.lower[0], b.damping))
 			case isTime:
 				raise(found.Oscillations, b.axis, root(max(b.lower[0], b.damping, b.coupling)))
-			case oscillates && timeAxis(s.Axes) < 0:
+			case oscillates && problem.TimeAxis(s.Axes) < 0:
 				raise(found.Oscillations, b.axis, root(b.lower[0]))
 			}
 			for order, size := range b.lower {
-				if b.order == 2 && (order == 1 || !oscillates) && (isTime || timeAxis(s.Axes) < 0) || b.order == 1 && len(s.Axes) == 1 {
+				if b.order == 2 && (order == 1 || !oscillates) && (isTime || problem.TimeAxis(s.Axes) < 0) || b.order == 1 && len(s.Axes) == 1 {
 					raise(found.Layers, b.axis, math.Pow(size, 1/float64(b.order-order)))
 				}
 			}

@@ -20,13 +20,13 @@ func (f *formulator) phaseFeatures() []*expr.Node {
 	if f.Scales.Period == 0 {
 		return nil
 	}
-	phase := f.g.Scale(2*math.Pi/f.Scales.Period, f.g.Sub(f.g.Axis(timeAxis(f.Axes)), f.g.Const(f.Axes[timeAxis(f.Axes)].Lo)))
+	phase := f.g.Scale(2*math.Pi/f.Scales.Period, f.g.Sub(f.g.Axis(problem.TimeAxis(f.Axes)), f.g.Const(f.Axes[problem.TimeAxis(f.Axes)].Lo)))
 	return []*expr.Node{f.g.Call("cos", phase), f.g.Call("sin", phase)}
 }
 
 // periodOfData returns the time after which the data repeat, at least twice in the domain, or 0.
 func (s *survey) periodOfData() float64 {
-	t := timeAxis(s.Axes)
+	t := problem.TimeAxis(s.Axes)
 	if t < 0 || s.Axes[t].Periodic || len(s.Axes) > mostBalancedAxes {
 		return 0
 	}

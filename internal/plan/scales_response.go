@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // mostCoupledUnknowns bounds the systems whose response is worked out, at a cost of its cube.
@@ -21,7 +22,7 @@ const mostCoupledUnknowns = 64
 // space and one Laplace variable s in time. The largest response to the data and
 // the forcing, over all s, is about the largest over time.
 func (s *survey) scaleFromResponse(sc *Scales) {
-	t, n := timeAxis(s.Axes), s.fields()
+	t, n := problem.TimeAxis(s.Axes), s.fields()
 	if t < 0 || n < 2 || n > mostCoupledUnknowns || len(s.interior()) != n || slices.ContainsFunc(s.interior(), func(e *surveyed) bool { return s.isFitted(e.leaves[0]) }) {
 		return
 	}

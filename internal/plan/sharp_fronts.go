@@ -137,7 +137,7 @@ func (f *frontFinder) findCorner(e, other *surveyed) {
 		return f.sizeOf(atCorner(f.prescribed(e)), f.points[0], nil)
 	}
 	// The initial value gives way, or else the larger one, so that a wall stays a wall beside a moving lid.
-	if t := timeAxis(f.Axes); otherSide.Axis == t || side.Axis != t && size(other) > size(e) {
+	if t := problem.TimeAxis(f.Axes); otherSide.Axis == t || side.Axis != t && size(other) > size(e) {
 		e, other, side, otherSide = other, e, otherSide, side
 	}
 	if gap := atCorner(f.g.Mul(e.partials[0], f.g.Sub(f.prescribed(e), f.prescribed(other)))); f.matters(e, gap, f.points[e.term]) {

@@ -52,7 +52,7 @@ func (f *formulator) layerFeatures() []*expr.Node {
 // terms are so large that the loss would rather miss the condition than form the layer.
 func (f *formulator) layerWeight() *expr.Node {
 	weight := f.g.Const(1)
-	if timeAxis(f.Axes) < 0 {
+	if problem.TimeAxis(f.Axes) < 0 {
 		distances, _ := f.layerDistances()
 		for _, distance := range distances {
 			weight = f.g.Mul(weight, f.g.Call("sqrt", f.g.Call("tanh", f.g.Scale(3, distance))))

@@ -49,7 +49,7 @@ func (s *survey) rates(e *surveyed, normal int, sc Scales) (along map[int]float6
 
 // spreading returns the fastest law of each order by which the equations widen a front that leaves a side, lowest order first.
 func (s *survey) spreading(normal int, sc Scales) []spreading {
-	if s.Axes[normal].Role != problem.Time && timeAxis(s.Axes) < 0 {
+	if s.Axes[normal].Role != problem.Time && problem.TimeAxis(s.Axes) < 0 {
 		order := max(1, s.orderAlong(normal))
 		return []spreading{{order, order, 1}}
 	}
@@ -79,13 +79,13 @@ func (s *survey) harmlessWidth(f front, sc Scales, tolerance float64) float64 {
 	if !f.jumps {
 		return 0.3 * math.Pow(tolerance, 2.0/3)
 	}
-	if timeAxis(s.Axes) < 0 && s.orderAlong(f.side.Axis) > 1 {
+	if problem.TimeAxis(s.Axes) < 0 && s.orderAlong(f.side.Axis) > 1 {
 		return tolerance / 2
 	}
 	lasting, diffusion := 2.5*tolerance*tolerance, math.Inf(1)
 	for _, e := range s.interior() {
-		switch along, order := s.rates(e, timeAxis(s.Axes), sc); {
-		case timeAxis(s.Axes) < 0 || order > 1:
+		switch along, order := s.rates(e, problem.TimeAxis(s.Axes), sc); {
+		case problem.TimeAxis(s.Axes) < 0 || order > 1:
 			diffusion = 0
 		case order == 1:
 			diffusion = min(diffusion, along[2])
@@ -93,7 +93,7 @@ func (s *survey) harmlessWidth(f front, sc Scales, tolerance float64) float64 {
 	}
 	// The margin is for solutions that vary far less than their data.
 	const margin = 4
-	if f.side.Axis != timeAxis(s.Axes) { // a jump in time, which reaches the root of diffusion times its width into the domain
+	if f.side.Axis != problem.TimeAxis(s.Axes) { // a jump in time, which reaches the root of diffusion times its width into the domain
 		return max(lasting, min(tolerance, math.Pow(lasting/math.Sqrt(diffusion), 2.0/3))/margin)
 	}
 	return max(lasting, min(math.Cbrt(lasting*diffusion), math.Sqrt(tolerance*diffusion))/margin)
@@ -212,7 +212,7 @@ const cornerRadius = 0.05
 func (f *formulator) attention() *expr.Node {
 	g, attention := f.g, f.g.Const(1)
 	for _, front := range f.fronts {
-		if front.jumps && front.square != nil && timeAxis(f.Axes) < 0 && len(f.Fields) > 1 {
+		if front.jumps && front.square != nil && problem.TimeAxis(f.Axes) < 0 && len(f.Fields) > 1 {
 			attention = g.Mul(attention, g.Call("tanh", g.Square(g.Scale(1/(cornerRadius*cornerRadius), f.squareRadius(front)))))
 		}
 	}

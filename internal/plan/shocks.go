@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // shockSpeed returns, for a problem whose waves can break, their speed in half
@@ -21,7 +22,7 @@ func (s *survey) shockSpeed(sc Scales) float64 {
 
 // waveSpeed returns the highest speed in the equations that are of first order in time, in the same units.
 func (s *survey) waveSpeed(sc Scales) (speed float64) {
-	t := timeAxis(s.Axes)
+	t := problem.TimeAxis(s.Axes)
 	if t < 0 {
 		return 0
 	}
@@ -35,7 +36,7 @@ func (s *survey) waveSpeed(sc Scales) (speed float64) {
 
 // convectsItself reports whether the coefficient of some slope in space depends on the solution.
 func (s *survey) convectsItself() bool {
-	t := timeAxis(s.Axes)
+	t := problem.TimeAxis(s.Axes)
 	return slices.ContainsFunc(s.interior(), func(e *surveyed) bool {
 		for i, leaf := range e.leaves {
 			if leaf.Order.Len() == 1 && leaf.Order.Count(t) == 0 && e.partials[i].Uses(expr.Field) {

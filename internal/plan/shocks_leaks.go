@@ -9,7 +9,7 @@ import (
 
 // addLeak adds an evolution equation or an initial value to a term's leaks, in a problem that can form shocks.
 func (f *formulator) addLeak(term *Term, e *surveyed, residual *expr.Node) {
-	s, t := f.survey, timeAxis(f.Axes)
+	s, t := f.survey, problem.TimeAxis(f.Axes)
 	if t < 0 || len(f.Axes) > mostFocusedAxes || e.term > 0 && !isPinned(s.placeOf(e), t) || !s.convectsItself() {
 		return
 	}

@@ -18,7 +18,7 @@ func (f *Formulation) Smoothing() []int { return f.smoothing }
 
 // viscousTerm returns the diffusion of whatever an equation conserves, which picks the physical shock.
 func (f *formulator) viscousTerm(e *surveyed) *expr.Node {
-	g, t := f.g, timeAxis(f.Axes)
+	g, t := f.g, problem.TimeAxis(f.Axes)
 	if f.diffused == nil {
 		f.diffused = map[int][]*expr.Node{}
 	}
@@ -109,7 +109,7 @@ type pivot struct {
 
 // eliminationOrder lists the equations so that each brings the rate of change of one more unknown, or returns nil.
 func (f *formulator) eliminationOrder() (order []pivot) {
-	rate, found := expr.OrderOf(timeAxis(f.Axes)), map[int]bool{}
+	rate, found := expr.OrderOf(problem.TimeAxis(f.Axes)), map[int]bool{}
 	for len(order) < len(f.Problem.Unknowns) {
 		before := len(order)
 		for _, e := range f.survey.interior() {
@@ -135,7 +135,7 @@ func (f *formulator) convect(order []pivot, axis int, vector []*expr.Node) []*ex
 	g, result := f.g, slices.Repeat([]*expr.Node{f.g.Const(0)}, len(vector))
 	for _, p := range order {
 		e := p.equation
-		result[e.leaves[p.leaf].Index] = g.Div(g.Sub(f.times(e, axis, vector), f.times(e, timeAxis(f.Axes), result)), e.partials[p.leaf])
+		result[e.leaves[p.leaf].Index] = g.Div(g.Sub(f.times(e, axis, vector), f.times(e, problem.TimeAxis(f.Axes), result)), e.partials[p.leaf])
 	}
 	return result
 }

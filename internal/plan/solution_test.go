@@ -73,7 +73,7 @@ func randomSolution(pl *Plan, setting Setting, size float64) solution {
 
 // values evaluates an expression at fixed points of the domain, with some axes pinned.
 func (s solution) values(expression string, pins ...problem.Bound) []float64 {
-	m := &model.Model{Names: s.names, Pieces: []model.Piece{{Ansatz: s.Resolved(FinalValues(s.Annealed), nil), Weights: s.weights}}}
+	m := &model.Model{Names: s.names, Pieces: []model.Piece{{Ansatz: s.Resolved(problem.FinalValues(s.Annealed), nil), Weights: s.weights}}}
 	formulas, _, err := s.names.Expression(expression)
 	f := must(m.Compile(must(formulas, err)...))
 	var points []float64

@@ -78,7 +78,7 @@ func (pl *Plan) summarize(f *Formulation) error {
 	for _, term := range f.Terms {
 		s.Points = append(s.Points, PointSummary{term.Name, term.Points})
 	}
-	s.Notes = append(f.Caveats(FinalValues(f.Annealed)), pl.Warnings...)
+	s.Notes = append(f.Caveats(problem.FinalValues(f.Annealed)), pl.Warnings...)
 	if pl.Modes != nil {
 		s.Notes = append(s.Notes, pl.Modes.Note())
 	}

@@ -54,7 +54,7 @@ const surveyKey sample.Key = 1
 
 func newSurvey(p *problem.Problem) *survey {
 	const mostPoints, fewestPoints, effort = 512, 16, 200_000
-	s := &survey{Problem: p, g: expr.NewGraph(), slots: FinalValues(p.Annealed)}
+	s := &survey{Problem: p, g: expr.NewGraph(), slots: problem.FinalValues(p.Annealed)}
 	for t, term := range p.Terms {
 		for i, equation := range term.Equations {
 			s.equations = append(s.equations, s.part(&surveyed{term: t, source: &term.Equations[i]}, s.own(equation.Unmasked())))

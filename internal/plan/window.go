@@ -33,13 +33,13 @@ func (w Window) Lead(length float64) Window {
 // TimeScale returns a time within which the solution changes little, so that no window need be shorter.
 func (pl *Plan) TimeScale(setting Setting) float64 {
 	const part = 0.1
-	return part / setting.Scales.Waves[timeAxis(pl.Problem.Axes)]
+	return part / setting.Scales.Waves[problem.TimeAxis(pl.Problem.Axes)]
 }
 
 // findHorizon returns all of time, if the problem can be solved in windows one
 // after another: all its conditions either hold at one end of time or at all times.
 func (s *survey) findHorizon() Window {
-	t := timeAxis(s.Axes)
+	t := problem.TimeAxis(s.Axes)
 	if t < 0 || s.Axes[t].Periodic || slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return !u.Varies(t) }) {
 		return Window{}
 	}
@@ -83,7 +83,7 @@ func (pl *Plan) within(w Window) *problem.Problem {
 	if w == (Window{}) {
 		return pl.Problem
 	}
-	p, t := *pl.Problem, timeAxis(pl.Problem.Axes)
+	p, t := *pl.Problem, problem.TimeAxis(pl.Problem.Axes)
 	p.Axes = slices.Clone(p.Axes)
 	p.Axes[t].Lo, p.Axes[t].Hi = min(w.Start, w.End), max(w.Start, w.End)
 	if w.Start != pl.Horizon.Start {
@@ -96,7 +96,7 @@ func (pl *Plan) within(w Window) *problem.Problem {
 // derivatives in time, from its value up to below the highest in the equations.
 func (f *formulator) carried() []*expr.Node {
 	var leaves []*expr.Node
-	t := timeAxis(f.Axes)
+	t := problem.TimeAxis(f.Axes)
 	for k, order := range f.survey.ordersAlong(t) {
 		for j := range order {
 			leaves = append(leaves, f.g.Field(k, expr.OrderOf(slices.Repeat([]int{t}, j)...)))
@@ -110,7 +110,7 @@ func (f *formulator) addHandover() {
 	if f.Window == (Window{}) || f.Window.Start == f.Horizon.Start {
 		return
 	}
-	g, t := f.g, timeAxis(f.Axes)
+	g, t := f.g, problem.TimeAxis(f.Axes)
 	term := Term{Name: "the window's start", Targets: f.carried()}
 	term.Place.Bounds = []problem.Bound{{Axis: t, Lo: f.Window.Start, Hi: f.Window.Start}}
 	var residuals []*expr.Node

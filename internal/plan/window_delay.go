@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/problem"
 )
 
 // Past is a field that a window takes from the time before it. Training gives Function the means to look it up.
@@ -15,12 +16,12 @@ type Past struct {
 
 // looksBackOnly reports whether whatever the problem takes from other times is known by then in a march over the horizon.
 func (s *survey) looksBackOnly(horizon Window) bool {
-	return !s.Moves(timeAxis(s.Axes)) || s.Causal && horizon.Start < horizon.End
+	return !s.Moves(problem.TimeAxis(s.Axes)) || s.Causal && horizon.Start < horizon.End
 }
 
 // withPast takes the fields at times before a window from the earlier windows.
 func (f *formulator) withPast(formulas []*expr.Node) []*expr.Node {
-	g, t := f.g, timeAxis(f.Axes)
+	g, t := f.g, problem.TimeAxis(f.Axes)
 	if f.Window == (Window{}) || f.Window.Start == f.Horizon.Start || !f.Problem.Causal {
 		return formulas
 	}
@@ -42,7 +43,7 @@ func (f *formulator) withPast(formulas []*expr.Node) []*expr.Node {
 // delayFeatures bend where the kink at the start of time first returns, as sharply as the equations allow.
 func (f *formulator) delayFeatures() (features []*expr.Node) {
 	const most = 4
-	g, t := f.g, timeAxis(f.Axes)
+	g, t := f.g, problem.TimeAxis(f.Axes)
 	if len(f.Problem.Delays) == 0 || !f.mayAddFeatures() || f.Window != (Window{}) {
 		return nil
 	}

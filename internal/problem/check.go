@@ -228,9 +228,7 @@ func (r *reader) checkConditionsAcross(orders derivativeOrders) {
 	}
 }
 
-func (r *reader) timeAxis() int {
-	return slices.IndexFunc(r.Axes, func(a Axis) bool { return a.Role == Time })
-}
+func (r *reader) timeAxis() int { return TimeAxis(r.Axes) }
 
 // checkPeriodicEnds refuses conditions that treat the seam of a periodic axis as a boundary.
 // One that only fixes a constant or a phase may stand there.

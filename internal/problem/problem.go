@@ -1,6 +1,8 @@
 package problem
 
 import (
+	"slices"
+
 	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
@@ -86,10 +88,24 @@ type Axis struct {
 	Values *Discrete `json:"values,omitempty"`
 }
 
+// TimeAxis returns the index of time among some axes, or -1.
+func TimeAxis(axes []Axis) int {
+	return slices.IndexFunc(axes, func(a Axis) bool { return a.Role == Time })
+}
+
 // Annealed is a constant that walks from From to Value during training.
 type Annealed struct {
 	Name        string
 	From, Value float64
+}
+
+// FinalValues returns the values at which annealed constants end.
+func FinalValues(annealed []Annealed) []float64 {
+	values := make([]float64, len(annealed))
+	for i, a := range annealed {
+		values[i] = a.Value
+	}
+	return values
 }
 
 // Unknown is a field or a number to find.

@@ -107,7 +107,7 @@ func binOf(x float64, axis problem.Axis, bins int) int {
 }
 
 func momentOf(point []float64, axes []problem.Axis) int {
-	t := slices.IndexFunc(axes, func(axis problem.Axis) bool { return axis.Role == problem.Time })
+	t := problem.TimeAxis(axes)
 	return binOf(point[t], axes[t], moments)
 }
 

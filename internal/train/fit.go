@@ -78,7 +78,7 @@ func (t *trainer) compileData() {
 	t.fitter, d.roles, d.roots, d.step = d, t.plan.WeightRoles(f), make([]float64, f.Ansatz.Weights), make([]float64, f.Ansatz.Weights)
 	for i, term := range f.Data {
 		if t.programs = append(t.programs, compile.Differentiable(f.Ansatz, term.Rows)); i == len(t.plan.Problem.Data) {
-			d.penalized = sample.NewRegion(f.Axes, f.Terms[0].Place, plan.FinalValues(f.Annealed)).Spread(t.key(meanStream), term.Points)
+			d.penalized = sample.NewRegion(f.Axes, f.Terms[0].Place, problem.FinalValues(f.Annealed)).Spread(t.key(meanStream), term.Points)
 			break
 		}
 		o := t.newObserved(i, len(d.series))

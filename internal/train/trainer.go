@@ -16,6 +16,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/nvidia"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/plan"
+	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
 	"github.com/gridless-pde/gridless/internal/team"
 )
@@ -116,7 +117,7 @@ func (t *trainer) compile() {
 	t.compileData()
 	t.system = t.withDecay(t.withoutFrozen(t.fast.NewSystem(f.Ansatz.Weights, t.programs...)))
 	t.gradient = make([]float64, f.Ansatz.Weights)
-	if t.final = plan.FinalValues(f.Annealed); len(t.Annealed) != len(t.final) {
+	if t.final = problem.FinalValues(f.Annealed); len(t.Annealed) != len(t.final) {
 		t.Annealed = slices.Clone(t.final)
 	}
 	if t.Points == nil {

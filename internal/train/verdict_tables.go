@@ -20,7 +20,7 @@ func (t *trainer) checkTables(outcome *Outcome) {
 	for _, term := range p.Terms {
 		var uses []problem.TableUse
 		for _, e := range term.Equations {
-			uses = append(uses, problem.TableUses(g, t.resolved(g, e.Residual))...)
+			uses = append(uses, problem.TableUses(g, g.FixSlots(t.final, e.Residual)[0])...)
 		}
 		if uses = slices.DeleteFunc(uses, func(use problem.TableUse) bool { return !use.Value.Uses(expr.Field) }); len(uses) == 0 {
 			continue
@@ -50,14 +50,4 @@ func (t *trainer) checkTables(outcome *Outcome) {
 			return
 		}
 	}
-}
-
-// resolved copies a formula of the problem into g, with the annealed constants at their final values.
-func (t *trainer) resolved(g *expr.Graph, formula *expr.Node) *expr.Node {
-	return g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
-		if n.Kind == expr.Slot {
-			return g.Const(t.final[n.Index])
-		}
-		return nil
-	})[0]
 }
