@@ -83,7 +83,8 @@ func (p *Problem) Check(o Options) (*Description, error) {
 		}
 	}
 	numbers, fields := p.Outputs()
-	if d.Outputs = slices.Concat(numbers, fields); in.Train.Goal != nil {
+	d.Outputs = slices.Concat(numbers, fields)
+	if in.Train.Goal != nil {
 		d.Goal = in.Train.Goal.Text
 	}
 	for _, t := range allTerms(in) {

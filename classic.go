@@ -71,7 +71,8 @@ func Classic(ctx context.Context, p *Problem, o ClassicOptions) (*ClassicResult,
 	r.Points = points
 	if space := p.axisOf(Space); points.along[space].centred {
 		points.along[space].count = r.Scheme.Cells * (r.Scheme.Degree + 1)
-		if points.count *= points.along[space].count; points.count > MaxGridPoints {
+		points.count *= points.along[space].count
+		if points.count > MaxGridPoints {
 			return nil, mistake("the cells at all those times are more than 1e9 points; use --grid with fewer")
 		}
 	}
@@ -124,7 +125,8 @@ func (p *Problem) fixParameters(points *Points) (domain *model.Model, point []fl
 	domain.Names.Axes = slices.Clone(p.inner.Axes)
 	for i, a := range p.inner.Axes {
 		c := points.along[i]
-		if point = append(point, c.fixed); a.Role != Parameter {
+		point = append(point, c.fixed)
+		if a.Role != Parameter {
 			continue
 		}
 		if c.column != nil || c.count > 0 || !(a.Lo <= c.fixed && c.fixed <= a.Hi) {
@@ -170,7 +172,8 @@ func (b *balanceLaws) solve(ctx context.Context, o ClassicOptions, times []float
 	s, err := b.Solve(ctx, o.Scheme, times, o.Threads)
 	if _, positioned := errors.AsType[Mistakes](err); positioned || err != nil && err == ctx.Err() {
 		return nil, err
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, inputError{err}
 	}
 	s.Interpolate = interpolate

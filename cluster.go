@@ -49,7 +49,8 @@ func (c *Cluster) Agree(err error) error {
 	if err != nil {
 		remaining[0] = float64(c.world.Size() - c.Rank())
 	}
-	if c.world.Max(remaining); remaining[0] == 0 {
+	c.world.Max(remaining)
+	if remaining[0] == 0 {
 		return nil
 	}
 	const ofSystem, ofInput = 0, 1
@@ -61,7 +62,8 @@ func (c *Cluster) Agree(err error) error {
 	if first == c.Rank() {
 		return err
 	}
-	if err = fmt.Errorf("rank %d: %s", first, message[1:]); message[0] == ofInput {
+	err = fmt.Errorf("rank %d: %s", first, message[1:])
+	if message[0] == ofInput {
 		return inputError{err}
 	}
 	return err

@@ -139,7 +139,8 @@ func (d *Diagnosis) String() string {
 	changed := false
 	for _, name := range d.Names {
 		v := d.Equations[name]
-		if changed = changed || len(v.Terms) > 0; strings.Contains(name, "=") {
+		changed = changed || len(v.Terms) > 0
+		if strings.Contains(name, "=") {
 			equations = append(equations, v.Corrected)
 		} else {
 			equations = append(equations, Map{{name, v.Corrected}})

@@ -33,7 +33,8 @@ func Examples() []Example {
 func FindExample(name string) (Example, error) {
 	var names []string
 	for _, e := range Examples() {
-		if names = append(names, e.Name); e.Name == strings.TrimSuffix(name, ".yaml") {
+		names = append(names, e.Name)
+		if e.Name == strings.TrimSuffix(name, ".yaml") {
 			return e, nil
 		}
 	}

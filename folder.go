@@ -32,7 +32,8 @@ func openFolder(m method, o Options, training *train.Options) (f *lockedFolder, 
 	f = &lockedFolder{Folder: runfolder.Folder(o.Output)}
 	if f.release, err = f.Prepare(); errors.Is(err, runfolder.ErrOccupied) || errors.Is(err, runfolder.ErrLocked) {
 		return nil, inputError{err}
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	f.kept = runfolder.Kept{Problem: m.planned().Identity(), Predecessor: f.ModelChecksum()}
@@ -82,7 +83,8 @@ func (f *lockedFolder) keep(state []byte) {
 
 // finish writes the rest of the run's files.
 func (f *lockedFolder) finish(r *Result, o Options) error {
-	if r.Warnings = append(r.Warnings, f.warnings...); f.missed != nil && f.unkept == nil {
+	r.Warnings = append(r.Warnings, f.warnings...)
+	if f.missed != nil && f.unkept == nil {
 		r.Warnings = append(r.Warnings, "a checkpoint was missed: "+f.missed.Error())
 	}
 	return r.save(f, o)

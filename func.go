@@ -17,7 +17,8 @@ func (m *Model) Func(expression string) (*Func, error) {
 	}
 	if re, im := problem.PartNames(expression); c.labels[0] == re {
 		return nil, mistake("%s is complex; take %s, %s or abs(%[1]s), or use Model.Columns", expression, re, im)
-	} else if len(c.labels) != 1 {
+	}
+	if len(c.labels) != 1 {
 		return nil, mistake("%s has %d components; pick one, as in (%[1]s)[1], or use Model.Columns", expression, len(c.labels))
 	}
 	return &Func{c}, nil

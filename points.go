@@ -89,7 +89,8 @@ func (m *Model) Slice(most int) (shown []int, point []float64) {
 		shown = append(shown, time)
 	}
 	for i, a := range m.inner.Names.Axes {
-		if point = append(point, model.Middle(a)); i != time && len(shown) < most {
+		point = append(point, model.Middle(a))
+		if i != time && len(shown) < most {
 			shown = append(shown, i)
 		}
 	}
@@ -109,7 +110,8 @@ func (m *Model) DefaultPoints() *Points {
 	room := float64(mostCells / (len(point) + len(names.Unknowns)))
 	side := min([]int{1001, 101, 31}[len(shown)-1], max(3, int(math.Pow(room, 1/float64(len(shown))))))
 	for _, axis := range shown {
-		if p.along[axis].count = side; p.axes[axis].Values != nil {
+		p.along[axis].count = side
+		if p.axes[axis].Values != nil {
 			p.along[axis].count = len(p.axes[axis].Values.Numbers)
 		}
 		p.count *= p.along[axis].count

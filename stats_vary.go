@@ -41,13 +41,15 @@ func (m *Model) variation(f *Func, o StatsOptions, s *Statistics) (*variation, e
 	v := &variation{}
 	if v.points, err = o.Points.points(names, open); err != nil {
 		return nil, err
-	} else if v.points.Len() > MaxStatsPoints {
+	}
+	if v.points.Len() > MaxStatsPoints {
 		return nil, mistake("there are %d points, and statistics are limited to 100,000; use a coarser grid", v.points.Len())
 	}
 	for i, a := range names.Axes {
 		if v.points.along[i].idle {
 			continue
-		} else if !math.IsNaN(v.points.along[i].fixed) {
+		}
+		if !math.IsNaN(v.points.along[i].fixed) {
 			if _, named := laws[a.Name]; named {
 				return nil, mistake("the axis %s is given twice, by --vary and by the points", a.Name)
 			}
@@ -65,7 +67,8 @@ func (m *Model) variation(f *Func, o StatsOptions, s *Statistics) (*variation, e
 	}
 	if len(v.varied) == 0 {
 		return nil, mistake("no axis is left to vary; solve with parameters, and name them with --vary in place of --at")
-	} else if len(v.varied) > MaxStatsAxes {
+	}
+	if len(v.varied) > MaxStatsAxes {
 		return nil, mistake("%d axes would vary, and the limit is %d; fix some with --at", len(v.varied), MaxStatsAxes)
 	}
 	return v, nil
@@ -106,7 +109,8 @@ func readVary(names problem.Names, lists []string) (map[string]string, error) {
 		name = strings.TrimSpace(name)
 		if name == "" || !slices.ContainsFunc(names.Axes, func(a Axis) bool { return a.Name == name || a.Vector == name }) {
 			return nil, mistake("--vary: there is no axis %q; the axes are %s", name, brief(all))
-		} else if _, given := laws[name]; given {
+		}
+		if _, given := laws[name]; given {
 			return nil, mistake("--vary: the axis %s is given twice", name)
 		}
 		laws[name] = strings.TrimSpace(law)

@@ -23,7 +23,8 @@ func checkCommand() *cobra.Command {
 			}
 			if _, positioned := errors.AsType[gridless.Mistakes](err); positioned && flags.json {
 				return cmp.Or(writeMistakes(err), err)
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 			warn(description.Warnings...)

@@ -29,7 +29,8 @@ func diagnoseCommand(start time.Time) *cobra.Command {
 			o := flags.options
 			o.Start, o.Progress, display.annealed = start, display.step, problem.Annealed()
 			diagnosis, err := gridless.Diagnose(command.Context(), problem, o)
-			if display.close(); err != nil {
+			display.close()
+			if err != nil {
 				return err
 			}
 			warn(diagnosis.Warnings...)

@@ -40,7 +40,8 @@ func exportCommand() *cobra.Command {
 func (f *exportFlags) run(command *cobra.Command, args []string) error {
 	if err := f.checkArguments(command, args, "model", "a run folder or a model file, as in: gridless export sod.out -o sod.npz"); err != nil {
 		return err
-	} else if f.output == "" {
+	}
+	if f.output == "" {
 		return misuse("name the file to write with -o; it ends in one of %s", strings.Join(export.Formats(), " "))
 	}
 	model, err := openModel(args[0])
@@ -53,11 +54,13 @@ func (f *exportFlags) run(command *cobra.Command, args []string) error {
 		summary, err := export.File(ctx, f.output, model, export.Options{Expressions: args[1:], Points: s, Name: f.name})
 		if errors.Is(err, context.Canceled) {
 			return exitError{exitInterrupted, errors.New("interrupted; nothing was written")}
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		warn(summary.Warnings...)
-		if warnOutside(summary.Outside, summary.Points); f.json {
+		warnOutside(summary.Outside, summary.Points)
+		if f.json {
 			return writeJSON(os.Stdout, summary)
 		}
 		_, err = fmt.Println("wrote", f.output)

@@ -29,7 +29,8 @@ func layersCommand() *cobra.Command {
 func (f *layersFlags) run(command *cobra.Command, args []string) error {
 	if err := f.checkArguments(command, args, "model", "two or more runs, as in: gridless layers a.out b.out"); err != nil {
 		return err
-	} else if readsStdinTwice(append(args, f.points)...) {
+	}
+	if readsStdinTwice(append(args, f.points)...) {
 		return misuse("standard input can hold only one of the files")
 	}
 	runs := make([]gridless.Run, len(args))

@@ -37,7 +37,8 @@ func plotCommand() *cobra.Command {
 func (f *plotFlags) run(command *cobra.Command, args []string) error {
 	if err := f.checkArguments(command, args, "model", "a run folder or a model file, as in: gridless plot sod.out -o sod.png"); err != nil {
 		return err
-	} else if f.output == "" {
+	}
+	if f.output == "" {
 		return misuse("name the file to write with -o; it ends in one of %s", strings.Join(report.PlotFormats(), " "))
 	}
 	model, err := openModel(args[0])

@@ -89,7 +89,8 @@ func (s *server) compile(r request) (*gridless.Columns, error) {
 		columns, err := s.model.Columns(r.Expressions...)
 		if err != nil {
 			return nil, err
-		} else if len(s.compiled) == mostKept {
+		}
+		if len(s.compiled) == mostKept {
 			clear(s.compiled)
 		}
 		s.compiled[key] = columns

@@ -35,7 +35,8 @@ func solveCommand(start time.Time) *cobra.Command {
 				return err
 			}
 			err = f.run(command, args)
-			if f.options.Cluster.Close(); !f.speaks() {
+			f.options.Cluster.Close()
+			if !f.speaks() {
 				return nil
 			}
 			if exit, _ := errors.AsType[exitError](err); f.json && (gridless.IsMistake(err) || exit.code == exitMistake) {
@@ -81,7 +82,8 @@ func (f *solveFlags) run(command *cobra.Command, args []string) error {
 	display.close()
 	if gridless.IsMistake(err) || !f.speaks() {
 		return err
-	} else if result == nil {
+	}
+	if result == nil {
 		result = &gridless.Result{Status: gridless.Failed, Reason: err.Error(), Warnings: known}
 	}
 	warn(result.Warnings[len(known):]...)

@@ -45,7 +45,8 @@ func (f *statsFlags) run(command *cobra.Command, args []string) error {
 	const wanted = "a run and one expression, as in: gridless stats sod-gamma.out p --at x=0.1,t=0.2"
 	if err := f.checkArguments(command, args, "model", wanted); err != nil {
 		return err
-	} else if len(args) != 2 {
+	}
+	if len(args) != 2 {
 		return explainOutputFlag(command, args, misuse("name %s", wanted))
 	}
 	model, err := openModel(args[0])

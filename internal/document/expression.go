@@ -72,10 +72,12 @@ func (s *Source) Locate(pos syntax.Pos) Position {
 			continue
 		}
 		for at.Column > len(line) || line[at.Column-1] != wanted {
-			if at.Column++; at.Column <= len(line) {
+			at.Column++
+			if at.Column <= len(line) {
 				continue
 			}
-			if at.Line++; at.Line > len(lines) {
+			at.Line++
+			if at.Line > len(lines) {
 				return it.At
 			}
 			at.Column, line = 1, s.characters(at)
@@ -83,7 +85,8 @@ func (s *Source) Locate(pos syntax.Pos) Position {
 		if i >= offset {
 			return at
 		}
-		if at.Column++; it.style&yaml.DoubleQuotedStyle != 0 && at.Column <= len(line) && line[at.Column-1] == '\\' && at.Column < len(line) {
+		at.Column++
+		if it.style&yaml.DoubleQuotedStyle != 0 && at.Column <= len(line) && line[at.Column-1] == '\\' && at.Column < len(line) {
 			return it.At
 		}
 	}
@@ -91,7 +94,8 @@ func (s *Source) Locate(pos syntax.Pos) Position {
 }
 
 func (s *Source) characters(at Position) []rune {
-	if at.Column = 0; at != s.lastLine {
+	at.Column = 0
+	if at != s.lastLine {
 		s.lastLine, s.lastCharacters = at, []rune(s.lines.At(at))
 	}
 	return s.lastCharacters

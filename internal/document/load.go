@@ -96,7 +96,8 @@ func (s *Source) load(text string, origin Position) *Item {
 	if err == nil && len(second.Content) > 0 && second.Content[0].ShortTag() != "!!null" {
 		s.Fail(d.position(second.Line, second.Column), "a second document starts here", "keep one problem in a file, and remove the ---")
 		return &Item{At: origin}
-	} else if err != nil && err != io.EOF {
+	}
+	if err != nil && err != io.EOF {
 		d.malformed(err)
 		return &Item{At: origin}
 	}

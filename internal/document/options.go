@@ -56,7 +56,8 @@ func (s *Source) Options(it *Item, of Section) Options {
 			o.Given[name] = e
 		default:
 			near := s.FailUnknown(e.Key, "key", of.Name, names)
-			if o.Doubtful = true; near != "" && it.Find(near) < 0 {
+			o.Doubtful = true
+			if near != "" && it.Find(near) < 0 {
 				o.Given[near] = e
 			}
 		}
@@ -83,7 +84,8 @@ func (s *Source) FailUnknown(word *Item, what, owner string, known []string) str
 // Require returns the value of a key that must be given.
 func (s *Source) Require(o Options, name, example string) *Item {
 	if o.Get(name) == nil {
-		if s.failures++; !o.Doubtful {
+		s.failures++
+		if !o.Doubtful {
 			s.Fail(o.Item.At, fmt.Sprintf("%s needs the key %s", o.Name, name), "add it, as in "+name+": "+example)
 		}
 	}

@@ -131,7 +131,8 @@ func without(root *Item, section, name string) *Item {
 	}
 	made, rest := *root, *root.Get(section)
 	made.Entries, rest.Entries = slices.Clone(root.Entries), slices.Delete(slices.Clone(rest.Entries), j, j+1)
-	if made.Entries[i].Value = &rest; len(rest.Entries) == 0 {
+	made.Entries[i].Value = &rest
+	if len(rest.Entries) == 0 {
 		made.Entries = slices.Delete(made.Entries, i, i+1)
 	}
 	return &made

@@ -100,7 +100,8 @@ func (d *converter) splitsAtComma(n *yaml.Node) bool {
 		if member.Kind != yaml.ScalarNode || member.Style != 0 {
 			continue
 		}
-		if open += strings.Count(member.Value, "(") - strings.Count(member.Value, ")"); first == nil && open > 0 {
+		open += strings.Count(member.Value, "(") - strings.Count(member.Value, ")")
+		if first == nil && open > 0 {
 			first = member
 		} else if first != nil && open == 0 {
 			start, last := d.position(first.Line, first.Column), d.position(member.Line, member.Column)

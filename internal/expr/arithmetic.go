@@ -190,7 +190,8 @@ func (g *Graph) CommonFactor(products []*Node) (common *Node, rests []*Node) {
 		counts := map[*Node]int{}
 		taken = taken[:0]
 		for _, f := range lists[i] {
-			if counts[f]++; counts[f] <= shared[f] {
+			counts[f]++
+			if counts[f] <= shared[f] {
 				taken = append(taken, f)
 			} else {
 				kept = append(kept, f)

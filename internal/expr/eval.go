@@ -29,7 +29,8 @@ func NewTape(roots ...*Node) *Tape {
 	t := &Tape{steps: make([]step, 0, len(nodes)), values: make([]float64, len(nodes)), results: make([]float64, len(roots))}
 	position := make(map[*Node]int32, len(nodes))
 	for i, n := range nodes {
-		if position[n] = int32(i); n.Kind == Const {
+		position[n] = int32(i)
+		if n.Kind == Const {
 			t.values[i] = n.Value
 			continue
 		}
@@ -67,7 +68,8 @@ func (t *Tape) Eval(leaf func(*Node) float64) []float64 {
 		case Mean, Pin:
 			values[s.to] = values[args[s.first]]
 		case Variable:
-			if values[s.to] = s.node.Measure.Typical[s.node.Index]; t.Variable != nil {
+			values[s.to] = s.node.Measure.Typical[s.node.Index]
+			if t.Variable != nil {
 				values[s.to] = t.Variable(s.node)
 			}
 		default:

@@ -59,15 +59,15 @@ func (g *Graph) Integrand(mean *Node, values []*Node) *Node {
 }
 
 func (g *Graph) bind(owner, body *Node, values []*Node) *Node {
-	return g.Rewrite([]*Node{body}, func(n *Node) *Node {
+	return g.RewriteOne(body, func(n *Node) *Node {
 		switch {
 		case n.Kind == Variable && n.sharesVariables(owner):
 			return values[n.Index]
 		case n.Kind == Mean && n.sharesVariables(owner):
-			return g.Rewrite([]*Node{n}, nil)[0]
+			return g.Own(n)
 		}
 		return nil
-	})[0]
+	})
 }
 
 // Refined returns the formulas with the rule of each mean some steps finer.
@@ -116,7 +116,7 @@ func (g *Graph) AtSomeNodes(formula *Node) []*Node {
 			rule, width := rules[v.Measure], len(v.Measure.Typical)+1
 			values[v] = g.Const(rule[i*(len(rule)/width-1)/(count-1)*width+v.Index])
 		}
-		copies = append(copies, g.Rewrite([]*Node{formula}, func(n *Node) *Node { return values[n] })[0])
+		copies = append(copies, g.RewriteOne(formula, func(n *Node) *Node { return values[n] }))
 	}
 	return copies
 }

@@ -36,7 +36,8 @@ func Print(n *Node, leaf func(*Node) string) string {
 }
 
 func (p *printer) write(text string) {
-	if p.cut = p.cut || p.Len() > longestPrint; !p.cut {
+	p.cut = p.cut || p.Len() > longestPrint
+	if !p.cut {
 		p.WriteString(text)
 	}
 }
@@ -59,7 +60,8 @@ func tightness(n *Node) int {
 func (p *printer) print(n *Node, needed int) {
 	p.depth++
 	defer func() { p.depth-- }()
-	if p.cut = p.cut || p.depth > longestPrint; p.cut {
+	p.cut = p.cut || p.depth > longestPrint
+	if p.cut {
 		return
 	}
 	if tightness(n) < needed {

@@ -102,23 +102,40 @@ func (b *Body) build(s *Shape, name string) (*node, *Error) {
 	if n.parts != nil {
 		return n, nil
 	}
-	for _, axis := range expr.Leaves(expr.Axis, s.numbers...) {
-		switch isSpace := slices.Contains(b.frame.Space, axis.Index); {
-		case axis.Index < 0 || axis.Index >= len(b.point):
-			return nil, damaged
-		case isSpace && s.kind != kindLevel:
-			return nil, b.faultIn(n.name, nil, &Error{"a number of the shape depends on the axis " + b.frame.Names[axis.Index], "use only constants and parameters, or write the shape with where"})
-		case !isSpace:
-			if n.varies = true; !slices.Contains(b.parameters, axis.Index) {
-				b.parameters = append(b.parameters, axis.Index)
-			}
-		}
+	if fault := b.noteParameters(n); fault != nil {
+		return nil, fault
 	}
 	// Leaves that are the same primitive are kept once, as the box of each inequality in a where.
 	if i := slices.IndexFunc(b.leaves, func(leaf *node) bool { return leaf.shape == s }); i >= 0 {
 		return b.leaves[i], nil
 	}
-	numbers := s.numbers
+	numbers := b.giveSolid(n)
+	n.numbers, b.leaves = expr.NewTape(numbers...), append(b.leaves, n)
+	b.evaluates = b.evaluates || n.varies || s.kind == kindCurve || s.kind == kindLevel
+	return n, nil
+}
+
+// noteParameters records the axes besides space that a primitive depends on.
+func (b *Body) noteParameters(n *node) *Error {
+	for _, axis := range expr.Leaves(expr.Axis, n.shape.numbers...) {
+		switch isSpace := slices.Contains(b.frame.Space, axis.Index); {
+		case axis.Index < 0 || axis.Index >= len(b.point):
+			return damaged
+		case isSpace && n.shape.kind != kindLevel:
+			return b.faultIn(n.name, nil, &Error{"a number of the shape depends on the axis " + b.frame.Names[axis.Index], "use only constants and parameters, or write the shape with where"})
+		case !isSpace:
+			n.varies = true
+			if !slices.Contains(b.parameters, axis.Index) {
+				b.parameters = append(b.parameters, axis.Index)
+			}
+		}
+	}
+	return nil
+}
+
+// giveSolid makes that of a primitive, and returns the formulas of the numbers that it is set from.
+func (b *Body) giveSolid(n *node) []*expr.Node {
+	s, numbers := n.shape, n.shape.numbers
 	switch s.kind {
 	case kindBox:
 		n.solid = &box{dim: s.dim}
@@ -139,9 +156,7 @@ func (b *Body) build(s *Shape, name string) (*node, *Error) {
 	case kindMesh:
 		n.solid = s.mesh
 	}
-	n.numbers, b.leaves = expr.NewTape(numbers...), append(b.leaves, n)
-	b.evaluates = b.evaluates || n.varies || s.kind == kindCurve || s.kind == kindLevel
-	return n, nil
+	return numbers
 }
 
 // check sets a primitive to the parameters of a point, and returns what is wrong with it.
@@ -191,7 +206,8 @@ func (f Frame) settings(axes []int) (points [][]float64) {
 		}
 		points = append(points, point)
 	}
-	if add(func(int) float64 { return 0.5 }); len(axes) == 0 {
+	add(func(int) float64 { return 0.5 })
+	if len(axes) == 0 {
 		return points
 	}
 	for corner := range 1 << min(len(axes), mostCorners) {

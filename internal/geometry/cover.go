@@ -123,7 +123,8 @@ func (b *Body) Map(point, unit []float64) (density float64) {
 	for k := range u {
 		u[k] = box.Lo[k] + u[k]*(box.Hi[k]-box.Lo[k])
 	}
-	if b.place(point, u); cell.side != inside {
+	b.place(point, u)
+	if cell.side != inside {
 		b.enter(point)
 		defer b.leave()
 		if !b.root.holds(u) {

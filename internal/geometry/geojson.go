@@ -31,16 +31,19 @@ func readGeoJSON(text []byte) (*Shape, *Error) {
 	polygons, rings := 0, 0
 	fault := root.eachPolygon(func(outlines [][]Vec) *Error {
 		segments, fault := nestedRings(outlines, true)
-		if polygons, rings, facets = polygons+1, rings+len(outlines), append(facets, segments...); fault != nil {
+		polygons, rings, facets = polygons+1, rings+len(outlines), append(facets, segments...)
+		if fault != nil {
 			return fault.in(fmt.Sprint("polygon ", polygons))
-		} else if len(facets) > MaxFacets {
+		}
+		if len(facets) > MaxFacets {
 			return tooManyFacets
 		}
 		return nil
 	})
 	if fault != nil {
 		return nil, fault
-	} else if facets == nil {
+	}
+	if facets == nil {
 		return nil, &Error{"there is no Polygon or MultiPolygon", "export the area as one, and not as lines"}
 	}
 	return outlineShape(facets, rings), nil

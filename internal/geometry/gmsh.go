@@ -51,11 +51,13 @@ type gmsh struct {
 
 func readGmsh(text []byte) (*Shape, []*Shape, *Error) {
 	f := &gmsh{lines: lines{rest: text}, names: map[[2]int]string{}, entities: map[[2]int][]int{}, tagged: map[int]int32{}}
-	if f.next(); string(f.word()) != "$MeshFormat" || !f.next() {
+	f.next()
+	if string(f.word()) != "$MeshFormat" || !f.next() {
 		return nil, nil, &Error{"the file does not start with $MeshFormat", "save it from Gmsh as a .msh file"}
 	}
 	version, binary := string(f.word()), f.whole()
-	if f.blocks = version == "4.1"; binary != 0 || !f.blocks && !strings.HasPrefix(version, "2") {
+	f.blocks = version == "4.1"
+	if binary != 0 || !f.blocks && !strings.HasPrefix(version, "2") {
 		return nil, nil, &Error{fmt.Sprintf("the file is binary, or its format %.10s is not 2.2 or 4.1", version), "save it as text, with gmsh -save -format msh41"}
 	}
 	for f.next() {
@@ -164,11 +166,13 @@ func (f *gmsh) readElement(kind int, physicals []int) {
 	}
 	for _, tag := range f.wholes(e.kind.corners) {
 		node, known := f.tagged[tag]
-		if e.corners = append(e.corners, node); !known {
+		e.corners = append(e.corners, node)
+		if !known {
 			f.fail("there is no node " + strconv.Itoa(tag))
 		}
 	}
-	if f.elements[e.kind.dim] = append(f.elements[e.kind.dim], e); len(f.elements[e.kind.dim]) > MaxFacets {
+	f.elements[e.kind.dim] = append(f.elements[e.kind.dim], e)
+	if len(f.elements[e.kind.dim]) > MaxFacets {
 		f.fault = tooManyFacets
 	}
 }

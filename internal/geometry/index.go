@@ -100,7 +100,8 @@ func (m *mesh) divide(cut func(from, to int) int) {
 func (m *mesh) fit() {
 	for i := len(m.index) - 1; i >= 0; i-- {
 		b := &m.index[i]
-		if b.Extent = nowhere; b.count == 0 {
+		b.Extent = nowhere
+		if b.count == 0 {
 			b.Extent = m.index[i+1].join(m.index[m.index[i+1].next].Extent)
 		}
 		for f := b.first; f < b.first+b.count; f++ {

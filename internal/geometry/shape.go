@@ -108,7 +108,7 @@ func Curve(position []*expr.Node, from, to *expr.Node) (*Shape, error) {
 // Where is the part of a shape that passes a test, which is made of inequalities in the axes.
 func Where(test *expr.Node, within *Shape) (*Shape, error) {
 	g := expr.NewGraph()
-	return passing(g, g.Rewrite([]*expr.Node{test}, nil)[0], within)
+	return passing(g, g.Own(test), within)
 }
 
 // passing gives each inequality of a test a primitive of its own, so that corners between them stay sharp.

@@ -101,7 +101,7 @@ func (b *builder) gated(activation *expr.Node, input, state int) int {
 	return b.pointwise(g.Add(fresh, g.Mul(Logistic(g, g.Input(2)), g.Input(3))), candidate, forget, keep, state)
 }
 
-func (b *builder) own(n *expr.Node) *expr.Node { return b.g.Rewrite([]*expr.Node{n}, nil)[0] }
+func (b *builder) own(n *expr.Node) *expr.Node { return b.g.Own(n) }
 
 func (b *builder) dense(units int, activation *expr.Node, source int) int {
 	return b.pointwise(activation, b.linear(units, source))

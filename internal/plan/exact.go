@@ -122,7 +122,8 @@ func (s *survey) buildIn(values []sideValue, start *expr.Node, sc Scales) (trial
 		rise, gate := offset, g.Scale(2, inward)
 		layer := sc.Layers[v.side.Axis]
 		if power := s.edgePower(v.leaves[0].Index, v.side, countOn(values, v.side)); power != nil {
-			if gate = g.Pow(gate, power); v.order > 0 {
+			gate = g.Pow(gate, power)
+			if v.order > 0 {
 				gate = g.Const(1)
 			}
 		} else if countOn(values, opposite) == 0 || layer*halfLength(axis)*thinLayer > 1 {

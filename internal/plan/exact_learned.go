@@ -50,7 +50,8 @@ func (l *liner) learn(walls, every []wall, tolerance float64) (failure string) {
 		gate = l.withPeak(gate, 1)
 		fresh := l.rim(walls, learningKey.Child(2), 2*units, offset, size)
 		fitted := l.values([]*expr.Node{gate, data}, fresh.points, nil)
-		if misfit = rms(fitted[0], 0); isShared {
+		misfit = rms(fitted[0], 0)
+		if isShared {
 			data = walls[0].value
 		} else {
 			for i := range fitted[1] {

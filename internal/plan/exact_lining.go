@@ -88,7 +88,8 @@ func (pl *Plan) lineIfItHelps(s *survey, unknown int) *lining {
 		patches = append(patches, s.placeOf(w.surveyed).Patch)
 	}
 	l := &liner{survey: s, lining: lining{optional: true}, scales: sc, size: body.Bounds().Size()}
-	if l.blend(walls); l.seams != nil || !all(geometry.Corners(patches, s.points[0][0]), func(c geometry.Corner) bool { return c.Angle < rightAngle }) {
+	l.blend(walls)
+	if l.seams != nil || !all(geometry.Corners(patches, s.points[0][0]), func(c geometry.Corner) bool { return c.Angle < rightAngle }) {
 		return nil
 	}
 	return &l.lining

@@ -29,7 +29,8 @@ func (pl *Plan) lineWalls(s *survey) (refusals []refusal) {
 		if l != nil && (u.Form != nil || isBounded(u) && !pl.Start.Scales.AtBound[k]) {
 			l, refused = nil, []refusal{{s.surveyedOf(slices.Concat(l.held, l.learned)[0]), takenByForm(u)}}
 		}
-		if refusals = append(refusals, refused...); l != nil || asked && refused != nil {
+		refusals = append(refusals, refused...)
+		if l != nil || asked && refused != nil {
 			pl.linings[k] = l
 		}
 	}
@@ -69,7 +70,8 @@ func (f *formulator) linedForm(unknown int, l *lining, sides []sideValue, sc Sca
 	data, gate := f.start(unknown), g.Const(1)
 	if l.gate != nil {
 		start := data
-		if data, gate = f.own(l.data), g.Mul(f.own(l.gate), f.wedgeRelief(l)); s.Unknowns[unknown].Guess != nil {
+		data, gate = f.own(l.data), g.Mul(f.own(l.gate), f.wedgeRelief(l))
+		if s.Unknowns[unknown].Guess != nil {
 			data = g.Add(data, g.Mul(gate, g.Sub(start, data)))
 		}
 	}

@@ -114,7 +114,8 @@ func (f *Formulation) Slots(dst, annealed []float64) []float64 {
 func (f *Formulation) JudgingSlots(dst, annealed []float64) []float64 {
 	dst = dst[:0]
 	for i, a := range f.Annealed {
-		if dst = append(dst, a.Value); i == f.jumpSlot {
+		dst = append(dst, a.Value)
+		if i == f.jumpSlot {
 			dst[i] = annealed[i]
 		}
 	}

@@ -33,7 +33,8 @@ func (f *formulator) buildTerms() {
 		if len(f.Terms) == 0 && len(residuals) == 0 {
 			residuals = []*expr.Node{g.Const(0)} // a plain fit still needs points at which to be judged
 		}
-		if equations = equations[len(source.Equations):]; len(residuals) > 0 {
+		equations = equations[len(source.Equations):]
+		if len(residuals) > 0 {
 			f.addTerm(term, residuals)
 		}
 	}

@@ -41,7 +41,8 @@ func (s *survey) withoutChoices() (plain *survey, gaps []gap) {
 		for kept := e.residual; isChoice(kept); plain.equations[i] = s.part(e, kept) {
 			_, choice := expr.Split(kept)
 			other := choice.Args[1]
-			if kept = choice.Args[0]; order(other) > order(kept) {
+			kept = choice.Args[0]
+			if order(other) > order(kept) {
 				kept, other = other, kept
 			}
 			sign := 1.0

@@ -22,7 +22,8 @@ func JudgingRows(weights int) int {
 func (f *formulator) countPoints() {
 	const rowsPerWeight, fewest, most, firstOrderPoints, mostCoordinates = 3, 256, 16384, 2048, 1 << 20
 	weights, equations := f.Ansatz.Weights, len(f.Terms[0].Rows)
-	if f.Directions = f.directions(weights, f.Sketch); f.Automatic() {
+	f.Directions = f.directions(weights, f.Sketch)
+	if f.Automatic() {
 		weights = f.Directions
 	}
 	rows := rowsPerWeight * weights

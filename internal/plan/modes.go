@@ -42,7 +42,8 @@ func (pl *Plan) modeScales() Scales {
 	m := pl.Modes
 	sc := Scales{Sizes: m.Sizes, Waves: m.Waves, Oscillations: m.Waves, Layers: make([]float64, len(m.Waves)), AtBound: make([]bool, len(m.Sizes))}
 	for _, u := range pl.Problem.Unknowns {
-		if sc.Offsets = append(sc.Offsets, 0); u.Fitted {
+		sc.Offsets = append(sc.Offsets, 0)
+		if u.Fitted {
 			sc.Offsets[len(sc.Offsets)-1] = u.Guess.Value
 		}
 	}

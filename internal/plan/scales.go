@@ -143,15 +143,18 @@ func (s *survey) scaleFromValues(sc *Scales) {
 	}
 	s.shareValues(given)
 	for k, u := range s.Unknowns {
-		if sc.AtBound[k] = u.Reaches; len(given[k]) == 0 {
-			if sc.Offsets[k] = min(max(0, u.Min), u.Max); u.Guess != nil {
+		sc.AtBound[k] = u.Reaches
+		if len(given[k]) == 0 {
+			sc.Offsets[k] = min(max(0, u.Min), u.Max)
+			if u.Guess != nil {
 				sc.Offsets[k] = stat.Mean(s.guessed(u), nil)
 			}
 			continue
 		}
 
 		lo, hi := slices.Min(given[k]), slices.Max(given[k])
-		if sc.Offsets[k] = lo; !isRounding(hi-lo, hi) {
+		sc.Offsets[k] = lo
+		if !isRounding(hi-lo, hi) {
 			sc.Offsets[k], sc.Sizes[k] = stat.Mean(given[k], nil), (hi-lo)/2
 		}
 		sc.AtBound[k] = u.Reaches || min(lo-u.Min, u.Max-hi) <= nearBound*(hi-lo)

@@ -106,7 +106,8 @@ func (s *survey) wavesFromData(sc *Scales, resolved []float64, set *problem.Data
 		if len(found) >= fewestBoxes && unexplained < mostUnexplained*boxes {
 			resolved[axis] = max(resolved[axis], wave)
 		}
-		if sc.Waves[axis] = max(sc.Waves[axis], wave); typicalSize(found) > spreadOut*slope {
+		sc.Waves[axis] = max(sc.Waves[axis], wave)
+		if typicalSize(found) > spreadOut*slope {
 			sc.Oscillations[axis] = max(sc.Oscillations[axis], wave)
 		}
 	}

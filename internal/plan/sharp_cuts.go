@@ -31,7 +31,8 @@ func (s *survey) sharpest(body *geometry.Body, found []wedge) (kept []wedge) {
 	}
 	for i := range kept {
 		const turns = 10
-		if kept[i].cut, kept[i].depth = s.wayOut(body, kept[i].Corner, turns); blunt[i] {
+		kept[i].cut, kept[i].depth = s.wayOut(body, kept[i].Corner, turns)
+		if blunt[i] {
 			kept[i].cut, kept[i].depth = s.wayOut(body, kept[i].Corner, 0)
 		}
 	}

@@ -42,7 +42,8 @@ func (s *survey) plane() *geometry.Body {
 	var frame geometry.Frame
 	var lo, hi []*expr.Node
 	for a, axis := range s.Axes {
-		if frame.Lo, frame.Hi = append(frame.Lo, axis.Lo), append(frame.Hi, axis.Hi); axis.Role == problem.Space {
+		frame.Lo, frame.Hi = append(frame.Lo, axis.Lo), append(frame.Hi, axis.Hi)
+		if axis.Role == problem.Space {
 			frame.Space, lo, hi = append(frame.Space, a), append(lo, s.g.Const(axis.Lo)), append(hi, s.g.Const(axis.Hi))
 		}
 	}
@@ -111,7 +112,8 @@ func (s *survey) findWedges(sc Scales, tolerance float64, findJumps bool) []wedg
 		sides, values := s.sidesOf(k, patches)
 		for _, c := range s.fixedCorners(sides) {
 			w, first, second := wedge{axes: body.Frame().Space, Corner: c, stretch: stretch}, values[c.Patches[0]], values[c.Patches[1]]
-			if w.power = math.Pi / w.stretched(c); (first == nil) != (second == nil) {
+			w.power = math.Pi / w.stretched(c)
+			if (first == nil) != (second == nil) {
 				w.power /= 2
 			}
 			w.jumps = findJumps && first != nil && second != nil && s.gapAt(body, c.At, first, second) > negligibleFlaw*tolerance*sc.Sizes[k]

@@ -47,7 +47,8 @@ func (f *formulator) patternFeatures() []*expr.Node {
 // factors appends those of a product, other than numbers. A long power may stay in one piece.
 func factors(list []*expr.Node, n *expr.Node) []*expr.Node {
 	const most = 32
-	switch _, n = expr.Split(n); {
+	_, n = expr.Split(n)
+	switch {
 	case n == nil:
 		return list
 	case n.Kind == expr.Mul && len(list) < most:

@@ -32,10 +32,11 @@ func (r *reader) checkConflicts() {
 			if slope.Uses(expr.Field) || slope.Is(0) {
 				continue
 			}
-			offset := r.substitute(expr.Field, []*expr.Node{st.Residual}, func(*expr.Node) *expr.Node { return r.g.Const(0) })[0]
+			offset := r.substituteIn(st.Residual, expr.Field, func(*expr.Node) *expr.Node { return r.g.Const(0) })
 			p := prescription{st.Position, leaves[0], r.g.Neg(r.g.Div(offset, slope)), a}
 			for _, q := range earlier[p.leaf] {
-				if r.effort++; q.value != p.value && !reported[[2]Position{q.at, p.at}] && !r.exhausted() {
+				r.effort++
+				if q.value != p.value && !reported[[2]Position{q.at, p.at}] && !r.exhausted() {
 					reported[[2]Position{q.at, p.at}] = r.compare(q, p)
 				}
 			}
@@ -132,7 +133,8 @@ func (r *reader) meet(a, b area, aligned bool) (box map[int]Bound, stretch bool)
 		if extent.Periodic && own.pinned() && other.pinned() && math.Abs(own.Lo-other.Lo) == extent.Hi-extent.Lo {
 			continue // the two ends are one point
 		}
-		if own.Lo, own.Hi = max(own.Lo, other.Lo), min(own.Hi, other.Hi); own.Lo > own.Hi {
+		own.Lo, own.Hi = max(own.Lo, other.Lo), min(own.Hi, other.Hi)
+		if own.Lo > own.Hi {
 			return nil, false
 		}
 		box[axis] = own

@@ -31,7 +31,8 @@ func (r *reader) checkFinite(formula *expr.Node, a area, tree *syntax.Node, trac
 		if s == nil {
 			break
 		}
-		if s.nearEnds = i%4 == 3; i%2 == 1 {
+		s.nearEnds = i%4 == 3
+		if i%2 == 1 {
 			for _, slot := range slots {
 				s.values[slot] = r.Annealed[slot.Index].From
 			}
@@ -59,7 +60,7 @@ func (r *reader) checkFinite(formula *expr.Node, a area, tree *syntax.Node, trac
 
 // findPole looks, where a factor of a divisor changes sign, for a spot that a formula grows without bound towards.
 func (r *reader) findPole(formula probe, divisor *expr.Node, a area) *spot {
-	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || scope.Calls(n, "abs") }
+	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || n.Calls("abs") }
 	for _, factor := range expr.Sorted([]*expr.Node{divisor}, func(n *expr.Node) bool { return !isProduct(n) }) {
 		if isProduct(factor) || !factor.Uses(expr.Axis) {
 			continue
@@ -90,7 +91,7 @@ func blame(n *expr.Node, value func(*expr.Node) float64, seen map[*expr.Node]boo
 	}
 	seen[n] = true
 	args := n.Args
-	if scope.Calls(n, "if") {
+	if n.Calls("if") {
 		args = args[2:]
 		if value(n.Args[0]) != 0 {
 			args = n.Args[1:2]

@@ -26,10 +26,11 @@ func (r *reader) findJump(formula *expr.Node, axes []*expr.Node, a area) *jump {
 	var p probe
 	varying := setOf(axes)
 	for _, n := range expr.Sorted([]*expr.Node{formula}, nil) {
-		if scope.Calls(n, "abs") {
+		if n.Calls("abs") {
 			n = r.g.Call("sign", n.Args[0])
 		}
-		if r.effort++; !scope.Calls(n, "<", "<=", "sign") || r.exhausted() {
+		r.effort++
+		if !n.Calls("<", "<=", "sign") || r.exhausted() {
 			continue
 		}
 		if !n.Uses(expr.Field) && !slices.ContainsFunc(expr.Leaves(expr.Axis, n), func(axis *expr.Node) bool { return varying[axis] }) {
@@ -56,7 +57,8 @@ func (r *reader) findJump(formula *expr.Node, axes []*expr.Node, a area) *jump {
 // describe names a jump, as in "x < 0 switches, at x = 0".
 func (r *reader) describe(j *jump, tree *syntax.Node, trace *scope.Trace) string {
 	_, text := r.cite(j.flipping, tree, trace)
-	if text += " switches"; scope.Calls(j.flipping, "sign") {
+	text += " switches"
+	if j.flipping.Calls("sign") {
 		text = syntax.Brief(r.Print(j.flipping.Args[0])) + " changes sign"
 	}
 	if !j.flipping.Uses(expr.Field) {
@@ -70,7 +72,8 @@ func (r *reader) checkDerivations(trace *scope.Trace, a area) {
 	const mostOfOneText = 100
 	checked := map[*syntax.Node]int{}
 	for _, d := range trace.Derivations() {
-		if checked[d.Tree]++; checked[d.Tree] > mostOfOneText || r.exhausted() {
+		checked[d.Tree]++
+		if checked[d.Tree] > mostOfOneText || r.exhausted() {
 			continue
 		}
 		if !r.checkSteppedTables(d.Of, d.Axes, d.Tree) {
@@ -102,7 +105,7 @@ func (r *reader) checkShaper(s shaper, orders derivativeOrders) {
 		return
 	}
 	r.checkDerivations(s.trace, area{})
-	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return scope.Calls(n, "<", "<=", "sign", "abs", "min", "max") }) && len(expr.TableCalls(s.formula)) == 0 {
+	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return n.Calls("<", "<=", "sign", "abs", "min", "max") }) && len(expr.TableCalls(s.formula)) == 0 {
 		return
 	}
 	axes := expr.Leaves(expr.Axis, s.formula)

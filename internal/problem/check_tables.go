@@ -29,9 +29,9 @@ func TableUses(g *expr.Graph, formula *expr.Node) (uses []TableUse) {
 	for _, n := range slices.Backward(expr.Sorted([]*expr.Node{formula}, nil)) {
 		for i, arg := range n.Args {
 			count := counts[n]
-			if scope.Calls(n, "if") && i == 1 {
+			if n.Calls("if") && i == 1 {
 				count = g.If(n.Args[0], count, zero)
-			} else if scope.Calls(n, "if") && i == 2 {
+			} else if n.Calls("if") && i == 2 {
 				count = g.If(n.Args[0], zero, count)
 			}
 			if n.Kind == expr.Call && n.Func.Table != nil {

@@ -32,7 +32,8 @@ func namesIn(trees []*syntax.Node) (names []string) {
 	for _, tree := range trees {
 		if tree == nil {
 			continue
-		} else if tree.Kind == syntax.Name {
+		}
+		if tree.Kind == syntax.Name {
 			names = append(names, tree.Text)
 			if cut := strings.LastIndex(tree.Text, "_"); cut > 0 {
 				names = append(names, tree.Text[:cut])
@@ -85,7 +86,8 @@ func (r *reader) computedColumn(d *dataFile, tree *syntax.Node) cells {
 		columns[leaf] = d.column(name)
 	}
 	for _, leaf := range expr.Leaves(expr.Axis, formula) {
-		if columns[leaf] = d.column(r.Axes[leaf.Index].Name); hasKey(d.pins, leaf.Index) {
+		columns[leaf] = d.column(r.Axes[leaf.Index].Name)
+		if hasKey(d.pins, leaf.Index) {
 			columns[leaf] = func(int) float64 { return d.pins[leaf.Index] }
 		}
 	}

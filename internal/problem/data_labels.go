@@ -20,7 +20,8 @@ func eachComparison(trees []*syntax.Node, visit func(left, right *syntax.Node)) 
 	for _, tree := range trees {
 		if tree == nil {
 			continue
-		} else if (tree.Is("=") || tree.Is("!=")) && tree.Args[0].Kind == syntax.Name && tree.Args[1].Kind == syntax.Name {
+		}
+		if (tree.Is("=") || tree.Is("!=")) && tree.Args[0].Kind == syntax.Name && tree.Args[1].Kind == syntax.Name {
 			visit(tree.Args[0], tree.Args[1])
 		}
 		eachComparison(tree.Args, visit)

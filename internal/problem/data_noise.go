@@ -40,7 +40,8 @@ func (r *reader) deviations(d *dataFile, n noise, s *Series) []float64 {
 	values := slices.DeleteFunc(slices.Clone(s.Values), math.IsNaN)
 	if !ok || len(values) == 0 {
 		return nil
-	} else if slices.Min(values) == slices.Max(values) {
+	}
+	if slices.Min(values) == slices.Max(values) {
 		r.FailIn(n.tree.Start, "a percentage is of the variation of "+syntax.Brief(s.Name)+", whose values are all the same", "give the noise as a number")
 		return nil
 	}
@@ -88,13 +89,15 @@ func (r *reader) setNoise(s *Series, deviations []float64, tree *syntax.Node) {
 	for row, deviation := range deviations {
 		if math.IsNaN(s.Values[row]) {
 			continue
-		} else if !(deviation > 0) || !num.Finite(1/(deviation*deviation)+deviation*deviation) {
+		}
+		if !(deviation > 0) || !num.Finite(1/(deviation*deviation)+deviation*deviation) {
 			r.FailIn(tree.Start, fmt.Sprintf("the noise is %s where %s is %s", format(deviation), s.Name, format(s.Values[row])), "give each value a noise above 0")
 			return
 		}
 		count, precision = count+1, precision+1/(deviation*deviation)
 	}
-	if s.Noise = deviations[0]; slices.Min(deviations) == slices.Max(deviations) || count == 0 {
+	s.Noise = deviations[0]
+	if slices.Min(deviations) == slices.Max(deviations) || count == 0 {
 		return
 	}
 	s.Noise, s.Weights = math.Sqrt(count/precision), deviations

@@ -110,7 +110,8 @@ func (r *reader) anneal(symbol *scope.Symbol, value, from *document.Item) {
 		if from != nil {
 			first, known = r.number(from, what)
 		}
-		if r.Annealed[slot].From, r.Annealed[slot].Value = first, last; !ok || !known {
+		r.Annealed[slot].From, r.Annealed[slot].Value = first, last
+		if !ok || !known {
 			return scope.Value{}
 		}
 		return scope.Scalar(r.g.Slot(slot))
@@ -135,7 +136,8 @@ func (r *reader) readFile(it *document.Item, read func(name string, file io.Read
 	if errors.Is(err, fs.ErrNotExist) {
 		r.Fail(it.At, "there is no file "+filepath.ToSlash(path), pathRemedy(it.Text))
 		return false
-	} else if err != nil {
+	}
+	if err != nil {
 		r.Fail(it.At, "cannot "+err.Error(), "check the path and its permissions")
 		return false
 	}

@@ -146,7 +146,8 @@ func (r *reader) readRange(it *document.Item, log bool) (lo, hi float64) {
 		r.Fail(it.At, "a range is two numbers, and this is "+v.Describe(), "write [low, high], with a point in decimals")
 		return 1, 2
 	}
-	switch lo, hi = v.Parts[0].Value, v.Parts[1].Value; {
+	lo, hi = v.Parts[0].Value, v.Parts[1].Value
+	switch {
 	case lo == hi:
 		r.Fail(it.At, "both ends of the range are "+format(lo), "widen it, or make a fixed value a constant")
 	case lo > hi:

@@ -71,7 +71,8 @@ func (d *Discrete) IsSound() bool {
 
 // span returns the ends of the axis that has the values. A single value lies in its middle.
 func (d *Discrete) span() (lo, hi float64) {
-	if lo, hi = d.Numbers[0], d.Numbers[len(d.Numbers)-1]; lo < hi {
+	lo, hi = d.Numbers[0], d.Numbers[len(d.Numbers)-1]
+	if lo < hi {
 		return lo, hi
 	}
 	reach := cmp.Or(math.Abs(lo), 1) / 2
@@ -129,7 +130,8 @@ func (r *reader) readValues(a axisEntry) *Discrete {
 			d.Numbers = append(d.Numbers, value)
 		}
 	}):
-		if slices.Sort(d.Numbers); d.IsSound() {
+		slices.Sort(d.Numbers)
+		if d.IsSound() {
 			return d
 		}
 		r.Fail(it.At, "a value is given twice", "remove one of them")

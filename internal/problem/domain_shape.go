@@ -144,7 +144,8 @@ func (r *reader) takeShapedEntry(entries []document.Entry) []document.Entry {
 			r.Fail(e.Key.At, "the domain already has a shape on "+s.key.At.Where(), "combine the two with +, - or *, or give these axes ranges")
 		case s.spans(e.Key.Text) && e.Value.Is(document.Mapping):
 			o := r.Options(e.Value, document.Section{Name: "an axis of a shape", Keys: axisKeys.Keys[:2]})
-			if s.ranges[e.Key.Text] = o.Get("range"); r.Flag(o.Get("periodic")) {
+			s.ranges[e.Key.Text] = o.Get("range")
+			if r.Flag(o.Get("periodic")) {
 				s.periodic = append(s.periodic, e.Key)
 			}
 		default:
@@ -180,7 +181,8 @@ func (r *reader) readShapedDomain() {
 	shape := r.shape(tree)
 	for i := range r.Axes {
 		if a := &r.Axes[i]; s.spans(a.Name) {
-			if a.Lo, a.Hi = 1, 2; shape != nil {
+			a.Lo, a.Hi = 1, 2
+			if shape != nil {
 				a.Shape = words.OneLine(tree.Source)
 			}
 		}
@@ -226,7 +228,8 @@ func (r *reader) checkSeam(it *document.Item, axis int) {
 			if s == nil {
 				continue
 			}
-			if s.values[r.g.Axis(axis)] = a.Lo + a.Hi - end; !InShape(r.Axes, s.point()) {
+			s.values[r.g.Axis(axis)] = a.Lo + a.Hi - end
+			if !InShape(r.Axes, s.point()) {
 				r.Fail(it.At, fmt.Sprintf("%s is periodic, but the shape's ends differ: %s lies outside it", a.Name, s.describe(r.spaceLeaves()...)), remedy)
 				return
 			}

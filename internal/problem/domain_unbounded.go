@@ -23,7 +23,8 @@ func (a Axis) IsUnbounded() bool { return a.OpenBelow || a.OpenAbove }
 
 // Limits returns the ends of the axis, which may be infinite.
 func (a Axis) Limits() (lo, hi float64) {
-	if lo, hi = a.Lo, a.Hi; a.End != nil {
+	lo, hi = a.Lo, a.Hi
+	if a.End != nil {
 		lo, hi = min(lo, *a.End), max(hi, *a.End)
 	}
 	if a.OpenBelow {
@@ -119,10 +120,12 @@ func (r *reader) readAround(a axisEntry, lo, hi float64) {
 		}
 		axis, half := &r.Axes[part.Index], cmp.Or(math.Abs(around)/2, 1)
 		axis.Lo, axis.Hi, axis.Around = lo, hi, around
-		if axis.OpenBelow = !num.Finite(lo); axis.OpenBelow {
+		axis.OpenBelow = !num.Finite(lo)
+		if axis.OpenBelow {
 			axis.Lo = around - half
 		}
-		if axis.OpenAbove = !num.Finite(hi); axis.OpenAbove {
+		axis.OpenAbove = !num.Finite(hi)
+		if axis.OpenAbove {
 			axis.Hi = around + half
 		}
 	}

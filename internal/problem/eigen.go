@@ -45,7 +45,8 @@ func (r *reader) declareEigen(axes []axisEntry, unknowns []unknownEntry) ([]axis
 	o, at := r.Options(it, eigenKeys), r.sectionPosition("eigen")
 	r.Eigen = &Eigen{Position: at, Value: len(r.Unknowns)}
 	mode := axisEntry{Entry: document.Entry{Key: document.Text(at, "mode")}, symbol: &scope.Symbol{Name: "mode", Kind: scope.Axis}, role: Parameter}
-	if mode.values = func() *Discrete { return r.readModes(o.Get("modes")) }; r.declare(mode.Key, mode.symbol) {
+	mode.values = func() *Discrete { return r.readModes(o.Get("modes")) }
+	if r.declare(mode.Key, mode.symbol) {
 		axes = append(axes, mode)
 	}
 	if name := r.Require(o, "value", "lam"); r.Expect(name, "a name, such as lam", document.Scalar) {
@@ -109,7 +110,8 @@ func (r *reader) checkEigenFormulas(mode *expr.Node) {
 			formulas = append(formulas, t.Place.Test)
 		}
 		for _, st := range t.statements {
-			if formulas = append(formulas, st.Residual); st.Residual.IsNonlocal() || st.Inequality {
+			formulas = append(formulas, st.Residual)
+			if st.Residual.IsNonlocal() || st.Inequality {
 				r.Unsupported(st.Position, "eigen together with an integral, an inequality or a value at another place", "remove it, since the modes are normalised already; or "+eigenByHand)
 			}
 		}

@@ -40,7 +40,8 @@ func (r *reader) readEquations() {
 		r.Require(r.file, "equations", "[u_t = u_xx]")
 	}
 	for _, member := range r.file.Get("equations").Members() {
-		if entries = append(entries, member.Entries...); !member.Is(document.Mapping) || len(member.Entries) == 0 {
+		entries = append(entries, member.Entries...)
+		if !member.Is(document.Mapping) || len(member.Entries) == 0 {
 			entries = append(entries, document.Entry{Key: &document.Item{}, Value: member})
 		}
 	}
@@ -151,12 +152,12 @@ func (r *reader) onFace(statements []statement, f face) []statement {
 				r.Fail(st.Position, fmt.Sprintf("%s has no normal, as it does not lie on exactly one side of the boundary", f.name), "write the derivative along an axis, such as u_x")
 				continue
 			}
-			st.Residual = r.substitute(expr.Input, []*expr.Node{st.Residual}, func(leaf *expr.Node) *expr.Node {
+			st.Residual = r.substituteIn(st.Residual, expr.Input, func(leaf *expr.Node) *expr.Node {
 				if component := normal[leaf.Index]; component != nil {
 					return component
 				}
 				return r.g.Const(0)
-			})[0]
+			})
 		}
 		if !st.Residual.Is(0) && r.hasUnknown(st) {
 			kept = append(kept, st)

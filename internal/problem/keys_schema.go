@@ -49,7 +49,8 @@ func schemaOf(s document.Section, required []string, forms schema) schema {
 	for _, k := range s.Keys {
 		property := schema{"description": k.Help}
 		form, open := forms[k.Name].(schema)
-		if maps.Copy(property, form); k.Choices != nil && open {
+		maps.Copy(property, form)
+		if k.Choices != nil && open {
 			property["examples"] = k.Choices
 		} else if k.Choices != nil {
 			property["enum"] = k.Choices

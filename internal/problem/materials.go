@@ -108,7 +108,8 @@ func (r *reader) cellFinder() func(point []float64) *cell {
 	return func(point []float64) *cell {
 		r.effort += p.cost / 10
 		for i, value := range p.tape.At(point, nil) {
-			if outcomes[i] = 0; value != 0 {
+			outcomes[i] = 0
+			if value != 0 {
 				outcomes[i] = 1
 			}
 		}

@@ -67,7 +67,8 @@ func (r *reader) findBorders(surfaces []surface) {
 		}
 		for _, sides := range slices.SortedFunc(maps.Keys(pairs), func(a, b [2]int) int { return slices.Compare(a[:], b[:]) }) {
 			b := &border{surface: s, sides: sides, used: map[int]bool{}}
-			if b.pairs = pairs[sides]; sides[0] == sides[1] || !slices.ContainsFunc(b.pairs, isOwn) {
+			b.pairs = pairs[sides]
+			if sides[0] == sides[1] || !slices.ContainsFunc(b.pairs, isOwn) {
 				continue
 			}
 			if len(pairs) > 1 {
@@ -95,7 +96,7 @@ func (r *reader) narrowed(place Place, test *expr.Node) Place {
 // onSide returns a formula as it is on one side of a border, with the unknowns of side 1 counted from the number of unknowns.
 func (r *reader) onSide(b *border, side int, formula *expr.Node) *expr.Node {
 	formula = r.fixedOnSide(b, side, formula)
-	return r.substitute(expr.Field, []*expr.Node{formula}, func(leaf *expr.Node) *expr.Node {
+	return r.substituteIn(formula, expr.Field, func(leaf *expr.Node) *expr.Node {
 		own := side
 		if !r.livesIn(leaf.Index, b.sides[side]) {
 			own = 1 - side
@@ -104,14 +105,14 @@ func (r *reader) onSide(b *border, side int, formula *expr.Node) *expr.Node {
 			own = 0
 		}
 		return r.g.Field(leaf.Index+own*len(r.Unknowns), leaf.Order)
-	})[0]
+	})
 }
 
 // fixedOnSide settles the switches that flip on a border, and those that are constant in the material on one side.
 func (r *reader) fixedOnSide(b *border, side int, formula *expr.Node) *expr.Node {
 	formula = r.withSwitches(formula, r.fixed, b.pairs[0][side])
 	flipping := r.switches(formula)
-	return r.g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
+	return r.g.RewriteOne(formula, func(n *expr.Node) *expr.Node {
 		switch {
 		case n.Kind == expr.Axis && n.Index == b.seam && side == 1:
 			return r.g.Const(r.Axes[n.Index].Lo)
@@ -119,7 +120,7 @@ func (r *reader) fixedOnSide(b *border, side int, formula *expr.Node) *expr.Node
 			return r.beside(b.surface, side, n)
 		}
 		return nil
-	})[0]
+	})
 }
 
 // secondSide is the name of the factor that marks the right side of a condition between two materials. No file can type it.
@@ -185,25 +186,28 @@ func (r *reader) addBetween(key *document.Item, b *border, first int, test *expr
 	for _, st := range statements {
 		var parts [2]*expr.Node
 		for i := range parts {
-			parts[i] = r.substitute(expr.Input, []*expr.Node{st.Residual}, func(leaf *expr.Node) *expr.Node {
+			parts[i] = r.substituteIn(st.Residual, expr.Input, func(leaf *expr.Node) *expr.Node {
 				if component := b.normal[leaf.Index]; component != nil {
 					return r.g.Scale(float64(1-2*first), component)
-				} else if leaf.Index == len(r.Axes) && i == 1 {
+				}
+				if leaf.Index == len(r.Axes) && i == 1 {
 					return nil
 				}
 				return r.g.Const(0)
-			})[0]
+			})
 		}
-		parts[1] = r.g.Partials(parts[1], []*expr.Node{r.g.Input(len(r.Axes))})[0]
+		parts[1] = r.g.PartialBy(parts[1], r.g.Input(len(r.Axes)))
 		leaves, split := expr.Leaves(expr.Field, parts[:]...), false
 		for _, leaf := range leaves {
 			u := r.Unknowns[leaf.Index]
-			if b.used[leaf.Index], split = true, split || u.Pieces != nil; !r.livesIn(leaf.Index, b.sides[0]) && !r.livesIn(leaf.Index, b.sides[1]) {
+			b.used[leaf.Index], split = true, split || u.Pieces != nil
+			if !r.livesIn(leaf.Index, b.sides[0]) && !r.livesIn(leaf.Index, b.sides[1]) {
 				r.Fail(st.Position, u.Name+" exists on neither side "+t.Name, "it lies in "+u.In)
 				return
 			}
 		}
-		switch st.Residual = r.g.Add(r.onSide(b, first, parts[0]), r.onSide(b, 1-first, parts[1])); {
+		st.Residual = r.g.Add(r.onSide(b, first, parts[0]), r.onSide(b, 1-first, parts[1]))
+		switch {
 		case !st.Residual.Uses(expr.Field):
 		case !split:
 			t.statements = append(t.statements, st)

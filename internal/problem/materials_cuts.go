@@ -6,7 +6,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
-	"github.com/gridless-pde/gridless/internal/scope"
 )
 
 // cut is a test that divides the domain, with the surfaces inside the domain on which it flips.
@@ -29,10 +28,10 @@ type surface struct {
 // switches returns the comparisons and signs in a formula that vary in space, and depend on nothing but space and parameters.
 func (r *reader) switches(formula *expr.Node) (found []*expr.Node) {
 	for _, n := range expr.Sorted([]*expr.Node{formula}, nil) {
-		if scope.Calls(n, "abs") {
+		if n.Calls("abs") {
 			n = r.g.Call("sign", n.Args[0])
 		}
-		if !scope.Calls(n, "<", "<=", "sign") || n.Uses(expr.Field, expr.Slot, expr.Input) || n.IsNonlocal() || slices.Contains(found, n) {
+		if !n.Calls("<", "<=", "sign") || n.Uses(expr.Field, expr.Slot, expr.Input) || n.IsNonlocal() || slices.Contains(found, n) {
 			continue
 		}
 		has := func(role Role) bool {

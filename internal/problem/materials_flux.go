@@ -83,7 +83,7 @@ func (b *balancer) flows(formula *expr.Node, depth int) []flow {
 	g := b.g
 	var flows []flow
 	var markers, results []*expr.Node
-	marked := g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
+	marked := g.RewriteOne(formula, func(n *expr.Node) *expr.Node {
 		d, ok := b.derivativeThatGives(n)
 		if !ok {
 			return nil
@@ -92,7 +92,7 @@ func (b *balancer) flows(formula *expr.Node, depth int) []flow {
 		flows, results = append(flows, flow{g.Const(1 / d.literal), d.of, d.axis}), append(results, n)
 		markers = append(markers, g.Input(len(markers)))
 		return markers[len(markers)-1]
-	})[0]
+	})
 	factors := b.substitute(expr.Input, g.Partials(marked, markers), func(marker *expr.Node) *expr.Node { return results[marker.Index] })
 	for i, factor := range factors {
 		flows[i].factor = g.Mul(flows[i].factor, factor)

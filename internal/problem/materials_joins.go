@@ -71,7 +71,8 @@ func (r *reader) joinMaterials() {
 			made.Equations = append(made.Equations, j.Equation)
 		}
 		r.noteKinks(b, joins)
-		if r.warnOfLooseEnds(b); joins != nil {
+		r.warnOfLooseEnds(b)
+		if joins != nil {
 			r.Interfaces = append(r.Interfaces, made)
 		}
 	}
@@ -135,7 +136,8 @@ func (r *reader) commonJoins(b *border, balances []balance) (joins []join) {
 		if !r.appliesIn(st, b.sides[0]) || !r.appliesIn(st, b.sides[1]) {
 			continue
 		}
-		if common = append(common, i); !r.canMatch(st, balances[i]) {
+		common = append(common, i)
+		if !r.canMatch(st, balances[i]) {
 			r.Unsupported(st.Position, "an equation of this kind across materials", "give each material an unknown of its own with in, and join them with between")
 		}
 		for _, of := range balances[i].continuous {

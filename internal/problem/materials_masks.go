@@ -32,7 +32,7 @@ func OnlyIn(g *expr.Graph, region, formula *expr.Node) *expr.Node {
 	if region == nil {
 		return formula
 	}
-	region = g.Rewrite([]*expr.Node{region}, nil)[0]
+	region = g.Own(region)
 	return g.Mul(g.Div(region, region), formula)
 }
 
@@ -99,7 +99,8 @@ func (r *reader) checkCountInMaterials() {
 		whole, all := 0, 0
 		for k, u := range r.Unknowns {
 			if r.livesIn(k, m) {
-				if all++; u.Of == nil && !u.Source {
+				all++
+				if u.Of == nil && !u.Source {
 					whole++
 				}
 			}
@@ -154,7 +155,8 @@ func (r *reader) maskByMaterial() {
 }
 
 func (r *reader) limited(st statement, form *expr.Node, materials []int) statement {
-	if st.Residual = form; len(materials) == len(r.materials) || form.Is(0) {
+	st.Residual = form
+	if len(materials) == len(r.materials) || form.Is(0) {
 		return st
 	}
 	var names []string

@@ -81,14 +81,14 @@ func (r *reader) fixSwitches(switches []*expr.Node) {
 func (r *reader) withSwitches(formula *expr.Node, switches []*expr.Node, point []float64) *expr.Node {
 	var fix func(n *expr.Node) *expr.Node
 	fix = func(n *expr.Node) *expr.Node {
-		if scope.Calls(n, "abs") {
+		if n.Calls("abs") {
 			if sign := fix(r.g.Call("sign", n.Args[0])); sign != nil {
 				return r.g.Mul(sign, r.g.Rewrite(n.Args, fix)[0])
 			}
 		}
 		// x/abs(x) must have a value on the interface too.
 		for i := 0; n.Kind == expr.Div && i < 2; i++ {
-			if size := n.Args[i]; scope.Calls(size, "abs") && size.Args[0] == n.Args[1-i] {
+			if size := n.Args[i]; size.Calls("abs") && size.Args[0] == n.Args[1-i] {
 				return fix(r.g.Call("sign", size.Args[0]))
 			}
 		}
@@ -97,5 +97,5 @@ func (r *reader) withSwitches(formula *expr.Node, switches []*expr.Node, point [
 		}
 		return r.g.Const(expr.NewTape(n).At(point, nil)[0])
 	}
-	return r.g.Rewrite([]*expr.Node{formula}, fix)[0]
+	return r.g.RewriteOne(formula, fix)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/words"
 )
@@ -51,7 +50,8 @@ func (r *reader) zone(tree *syntax.Node) *zone {
 		r.Unsupported(r.Locate(tree.Start), "a material that moves", "change to coordinates in which it is at rest")
 		return nil
 	}
-	if z.inside = r.closed(z); r.isShape(tree) {
+	z.inside = r.closed(z)
+	if r.isShape(tree) {
 		z.cuts[0].test = z.inside
 	}
 	r.zones = append(r.zones, z)
@@ -80,7 +80,8 @@ func (r *reader) readTestZone(z *zone, tree *syntax.Node) {
 	z.inside = r.g.Product(v.Parts...)
 	for _, test := range r.switches(z.inside) {
 		cuts, ok := r.cutsOf(test)
-		if z.cuts = append(z.cuts, cuts...); !ok {
+		z.cuts = append(z.cuts, cuts...)
+		if !ok {
 			r.FailIn(tree.Start, "the edge of "+z.name+" cannot be followed", "name a shape; a curved edge needs 2 or 3 space axes, and parts larger than a hundredth of the domain")
 		}
 	}
@@ -120,13 +121,13 @@ func (r *reader) closed(z *zone) *expr.Node {
 	}
 	var bias func(n *expr.Node) *expr.Node
 	bias = func(n *expr.Node) *expr.Node {
-		if !scope.Calls(n, "<", "<=") {
+		if !n.Calls("<", "<=") {
 			return nil
 		}
 		args := r.g.Rewrite(n.Args, bias)
 		return r.g.Like(n, args[0], r.g.Add(args[1], r.g.Const(tieBreak(r.levelOf(n), pairs))))
 	}
-	return r.g.Rewrite([]*expr.Node{z.inside}, bias)[0]
+	return r.g.RewriteOne(z.inside, bias)
 }
 
 // tieBreak returns what to add to a level so that, midway between the points of a pair, it mostly has its sign at the first.

@@ -120,13 +120,13 @@ func (l *lagrangian) varyIntegral(weight, formula *expr.Node, f face, axes []int
 	// Each integral within stands for itself, as a leaf, while the formula is differentiated.
 	const firstPlaceholder = 1 << 20
 	var inner, placeholders []*expr.Node
-	outer := g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
+	outer := g.RewriteOne(formula, func(n *expr.Node) *expr.Node {
 		if !hasKey(l.integrals, n) {
 			return nil
 		}
 		inner, placeholders = append(inner, n), append(placeholders, g.Input(firstPlaceholder+len(inner)))
 		return placeholders[len(inner)-1]
-	})[0]
+	})
 	if slices.ContainsFunc(expr.Leaves(expr.Mean, outer), func(mean *expr.Node) bool { return mean.Uses(expr.Field, expr.Input) }) {
 		l.refuse("an integral with moving limits or a variable of its own, or a fractional derivative", "write integrals with over= and on=")
 		return
@@ -180,7 +180,8 @@ func (l *lagrangian) varyState(coefficient, state *expr.Node, f face, axes []int
 	}
 	pins := map[int]float64{}
 	for axis, at := range site {
-		if pins[axis] = at.Value; at.Kind != expr.Const || u.Of != nil {
+		pins[axis] = at.Value
+		if at.Kind != expr.Const || u.Of != nil {
 			l.refuse("a value at a moving place, or one of an unknown of fewer axes", "integrate the unknown over its axes")
 			return
 		}
@@ -194,7 +195,7 @@ func (l *lagrangian) varyState(coefficient, state *expr.Node, f face, axes []int
 			coefficient = l.integralOn(l.tree, face{}, along, coefficient)
 		}
 		pinned, _ := l.face(clause{pins: pins}, "")
-		f, coefficient = l.common(f, pinned), g.Rewrite([]*expr.Node{coefficient}, func(n *expr.Node) *expr.Node {
+		f, coefficient = l.common(f, pinned), g.RewriteOne(coefficient, func(n *expr.Node) *expr.Node {
 			switch {
 			case n.Kind == expr.Mean:
 				return n
@@ -202,7 +203,7 @@ func (l *lagrangian) varyState(coefficient, state *expr.Node, f face, axes []int
 				return n.Args[0]
 			}
 			return nil
-		})[0]
+		})
 	}
 	if !f.isBoundary() {
 		l.interior.add(leaf, g.Mul(g.Product(l.testsOf(f.Place)...), coefficient))

@@ -115,7 +115,8 @@ func (l *lagrangian) sortConditions() (integrals []statement) {
 
 func (l *lagrangian) addMultiplier(st statement, u Unknown) *expr.Node {
 	u.Name, u.Position, u.Min, u.Max, u.Auxiliary = fmt.Sprintf("multiplier%d", len(l.Unknowns)-l.Objective.Unknowns+1), st.Position, math.Inf(-1), math.Inf(1), true
-	if l.Unknowns = append(l.Unknowns, u); u.Of != nil {
+	l.Unknowns = append(l.Unknowns, u)
+	if u.Of != nil {
 		l.g.Restrict(len(l.Unknowns)-1, u.Of)
 	}
 	return l.g.Field(len(l.Unknowns)-1, "")

@@ -110,7 +110,8 @@ func (l *lagrangian) addNaturalConditions(s *side) {
 			addends := coefficients[change{k, order}]
 			if len(addends) == 0 || l.cancels(addends, l.area(s.Place)) {
 				continue
-			} else if fixed[change{k, order}] {
+			}
+			if fixed[change{k, order}] {
 				l.refuse("conditions at "+s.name+" that are coupled in this way", "solve each of them for one value or normal derivative")
 			}
 			residual := g.Sum(addends...)
@@ -173,7 +174,8 @@ func (l *lagrangian) alongNormal(s *side, v *variation) (coefficients map[change
 					addend = g.Div(g.Mul(addend, s.normal[axis]), g.Sum(squares...))
 				}
 			}
-			if coefficients[own] = append(coefficients[own], addend); s.across < 0 && own.order > 1 {
+			coefficients[own] = append(coefficients[own], addend)
+			if s.across < 0 && own.order > 1 {
 				l.refuse("derivatives of the second order on the curved boundary "+s.name, "use a domain with flat sides")
 			}
 		}

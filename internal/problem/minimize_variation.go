@@ -66,7 +66,8 @@ func (r *reader) isMonotone(v *variation) bool {
 		first, before := slices.Clone(s.eval(p)), make([]float64, len(v.leaves))
 		for i, leaf := range v.leaves {
 			// Changing only some shows a curvature that large changes of the others would hide.
-			if before[i] = s.value(leaf); r.random.IntN(2) == 0 {
+			before[i] = s.value(leaf)
+			if r.random.IntN(2) == 0 {
 				delete(s.values, leaf)
 			}
 		}

@@ -92,7 +92,8 @@ func (n Names) Expression(text string) (components []*expr.Node, labels []string
 		}
 		labels = append(labels, names(text+v.Subscript(i))...)
 	}
-	if r.checkIntegrands(); r.HasMistakes() {
+	r.checkIntegrands()
+	if r.HasMistakes() {
 		return nil, nil, r.Mistakes()
 	}
 	return components, labels, nil

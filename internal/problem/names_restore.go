@@ -84,7 +84,8 @@ func (r *restorer) restoreValues(n Names) {
 		r.restore(scope.Symbol{Name: c.Name, Kind: scope.Constant, Value: constantValue(r.g, c.Shape, c.Values)})
 	}
 	for _, t := range n.Tables {
-		if r.damaged = r.damaged || !t.Valid(); !r.damaged {
+		r.damaged = r.damaged || !t.Valid()
+		if !r.damaged {
 			r.restore(scope.TableSymbol(t))
 		}
 	}

@@ -74,7 +74,8 @@ func (r *reader) readFourier(o document.Options) Fourier {
 		r.Fail(it.At, "scale is neither a number nor a range", "write it like 10, or [1, 10]")
 		return f
 	}
-	if f.Lowest = r.positive(ends[0], "scale"); len(ends) == 1 {
+	f.Lowest = r.positive(ends[0], "scale")
+	if len(ends) == 1 {
 		f.Highest = f.Lowest
 	} else if f.Highest = r.positive(ends[1], "scale"); 0 < f.Highest && f.Highest < f.Lowest {
 		r.Fail(it.At, "the ends of scale are reversed", "put the lower one first")

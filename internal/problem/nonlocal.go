@@ -130,7 +130,8 @@ func (r *reader) lowerMoved(n *syntax.Node) scope.Value {
 		})
 		if pins.Failed() {
 			return pins
-		} else if len(site)-count != len(pins.Parts) {
+		}
+		if len(site)-count != len(pins.Parts) {
 			return r.refuse(arg, arg.Args[0].Text+" is given more than one value", "give each axis one")
 		}
 	}

@@ -74,7 +74,8 @@ func (r *reader) noteKinks(b *border, joins []join) {
 			for r.isShared(b, unknown) {
 				order := k.Continuous[unknown]
 				own := slices.DeleteFunc(slices.Clone(joins), func(j join) bool { return j.order != order || !slices.Contains(j.unknowns, unknown) })
-				if k.Continuous[unknown] = order; len(own) == 0 || slices.ContainsFunc(own, func(j join) bool { return r.atSomeState(k.Sides[0], j.Residual)[0] != 0 }) {
+				k.Continuous[unknown] = order
+				if len(own) == 0 || slices.ContainsFunc(own, func(j join) bool { return r.atSomeState(k.Sides[0], j.Residual)[0] != 0 }) {
 					break
 				}
 				k.Continuous[unknown]++
@@ -117,7 +118,8 @@ func (r *reader) noteIntegrandAlong(in integrand, site expr.Site, at, from, to *
 	}
 	in.parts = r.g.Rewrite(in.parts, func(n *expr.Node) *expr.Node {
 		for pin := n; n.Kind == expr.Moved && pin.Args[1].Kind == expr.Pin; {
-			if pin = pin.Args[1]; pin.Args[0] == at {
+			pin = pin.Args[1]
+			if pin.Args[0] == at {
 				along(pin.Index)
 				return n.Args[0]
 			}
@@ -186,7 +188,7 @@ func (r *reader) holdsDelta(formula *expr.Node, rough []*expr.Node, k Kink, seen
 	}
 	seen[formula] = true
 	factors := r.g.Partials(formula, rough)
-	if scope.Calls(formula, "<", "<=", "sign") || slices.ContainsFunc(factors, func(factor *expr.Node) bool { return len(k.beyond(0, factor)) > 0 }) {
+	if formula.Calls("<", "<=", "sign") || slices.ContainsFunc(factors, func(factor *expr.Node) bool { return len(k.beyond(0, factor)) > 0 }) {
 		return slices.ContainsFunc(formula.Args, func(arg *expr.Node) bool { return r.holdsDelta(arg, rough, k, seen) })
 	}
 	delta := sidedSum{}

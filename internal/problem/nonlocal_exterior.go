@@ -83,12 +83,12 @@ func (r *reader) contradictsZero(st statement, place Place, operand, leaf *expr.
 	if leaf.Order != "" || slices.ContainsFunc(states, func(other *expr.Node) bool { return other.Index != leaf.Index }) {
 		return false
 	}
-	slope := r.g.Partials(st.Residual, []*expr.Node{leaf})[0]
+	slope := r.g.PartialBy(st.Residual, leaf)
 	if len(states) > 1 || states[0] != leaf || slope.Uses(expr.Field) {
 		return true
 	}
 	with := func(formula, value *expr.Node) *expr.Node {
-		return r.substitute(expr.Field, []*expr.Node{formula}, func(*expr.Node) *expr.Node { return value })[0]
+		return r.substituteIn(formula, expr.Field, func(*expr.Node) *expr.Node { return value })
 	}
 	value := r.g.Neg(r.g.Div(with(st.Residual, r.g.Const(0)), slope))
 	p, a := r.probe(with(operand, value)), r.area(place)

@@ -139,9 +139,11 @@ func (r *reader) likeFraclap(f *expr.Node, axes []int, order *expr.Node) *expr.N
 }
 
 func (r *reader) noteFractional(f fractional, v scope.Value, operation func(*expr.Node) *expr.Node) scope.Value {
-	if f.Order = r.final(f.Order)[0]; f.Order.Uses(expr.Field) {
+	f.Order = r.final(f.Order)[0]
+	if f.Order.Uses(expr.Field) {
 		const margin = 0.25
-		if f.Order = r.g.Const(2 * margin); f.Axis >= 0 {
+		f.Order = r.g.Const(2 * margin)
+		if f.Axis >= 0 {
 			f.Order = r.g.Const(float64(f.Whole-1) + margin)
 		}
 	}

@@ -67,12 +67,12 @@ func (r *reader) readHistory(key, it *document.Item) (pasts []past) {
 		case r.history == nil:
 			r.history = map[int]*expr.Node{}
 		}
-		rest := r.substitute(expr.Field, []*expr.Node{st.Residual}, func(leaf *expr.Node) *expr.Node {
+		rest := r.substituteIn(st.Residual, expr.Field, func(leaf *expr.Node) *expr.Node {
 			if leaf == leaves[0] {
 				return r.g.Const(0)
 			}
 			return nil
-		})[0]
+		})
 		r.history[leaves[0].Index], pasts = r.g.Neg(r.g.Div(rest, slope)), append(pasts, past{st, key, leaves[0].Index})
 		if !slices.Contains(r.historyTexts, st.Text) {
 			r.historyTexts = append(r.historyTexts, st.Text)
@@ -94,7 +94,8 @@ func (r *reader) startFromHistory(pasts []past) {
 		leaf, value := r.g.Field(p.unknown, ""), r.history[p.unknown]
 		for range r.unknownOrders(t)[p.unknown] {
 			if st := p.statement; !slices.Contains(given, leaf) {
-				if st.Residual = r.g.Sub(leaf, value); leaf.Order != "" {
+				st.Residual = r.g.Sub(leaf, value)
+				if leaf.Order != "" {
 					st.Name = r.Print(leaf) + " of " + st.Name
 				}
 				made.statements = append(made.statements, st)

@@ -123,7 +123,8 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 	}
 	total := func(body, region *expr.Node) *expr.Node {
 		var parts []*expr.Node
-		if body = r.g.If(region, body, r.g.Const(0)); namesInterface(on) && region.Is(1) {
+		body = r.g.If(region, body, r.g.Const(0))
+		if namesInterface(on) && region.Is(1) {
 			body = r.justBehind(places[0], body)
 		}
 		for _, f := range places {
@@ -157,7 +158,8 @@ func (r *reader) integratedAxes(n, over *syntax.Node, onPlace bool) (axes []int)
 			return nil
 		}
 		for _, axis := range named.Parts {
-			if axes = append(axes, axis.Index); r.Axes[axis.Index].Values != nil {
+			axes = append(axes, axis.Index)
+			if r.Axes[axis.Index].Values != nil {
 				r.refuse(name, name.Text+" has a list of values, and no range to integrate over", fmt.Sprintf("add up its values, each as in u(%s=...)", name.Text))
 				return nil
 			}
@@ -169,7 +171,8 @@ func (r *reader) integratedAxes(n, over *syntax.Node, onPlace bool) (axes []int)
 		}
 	}
 	slices.Sort(axes)
-	switch axes = slices.Compact(axes); {
+	axes = slices.Compact(axes)
+	switch {
 	case axes == nil:
 		r.refuse(n, syntax.Brief(n.Source)+" is taken over space, and there is no space axis", fmt.Sprintf("name the axis, as in %s(u, over=%s)", n.Text, r.Axes[0].Name))
 	case len(axes) > maxIntegratedAxes:
@@ -250,7 +253,7 @@ func (r *reader) integralByPulses(n *syntax.Node, of region, box map[int]Bound, 
 
 // withNormal fills in that of a place, which may have none.
 func (r *reader) withNormal(n *syntax.Node, place string, normal map[int]*expr.Node, body *expr.Node) *expr.Node {
-	return r.substitute(expr.Input, []*expr.Node{body}, func(leaf *expr.Node) *expr.Node {
+	return r.substituteIn(body, expr.Input, func(leaf *expr.Node) *expr.Node {
 		switch {
 		case scope.IsImaginaryUnit(leaf):
 			return leaf
@@ -260,7 +263,7 @@ func (r *reader) withNormal(n *syntax.Node, place string, normal map[int]*expr.N
 			return normal[leaf.Index]
 		}
 		return r.g.Const(0)
-	})[0]
+	})
 }
 
 // integralOverBox takes body at the coordinates that a box pins, and integrates along its other axes.

@@ -131,7 +131,8 @@ func (of region) rule(axes []Axis, changing []int, order float64) (rule []float6
 // integralOnShape is integralOverBox for a patch, or for a box that cuts the domain's shape.
 func (r *reader) integralOnShape(n *syntax.Node, of region, box map[int]Bound, body *expr.Node) *expr.Node {
 	g, patch, q := r.g, of.patch, r.quadrature()
-	if of.body = BodyOf(r.Axes); patch != nil {
+	of.body = BodyOf(r.Axes)
+	if patch != nil {
 		of.body = patch.Body()
 	}
 	space := of.body.Frame().Space

@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/words"
 )
@@ -30,7 +29,7 @@ func (r *reader) settleTerms() {
 			if st := &t.statements[i]; r.soundDomain && st.Residual.Uses(expr.Moved) && !failed[st.tree] {
 				failed[st.tree] = !r.Sound(func() {
 					a, region := r.area(t.Place), r.regionOf(*st)
-					if st.Residual = r.settled(st.tree, r.g.If(region, st.Residual, r.g.Const(0)), a, true); !region.Is(1) && scope.Calls(st.Residual, "if") {
+					if st.Residual = r.settled(st.tree, r.g.If(region, st.Residual, r.g.Const(0)), a, true); !region.Is(1) && st.Residual.Calls("if") {
 						st.Residual = st.Residual.Args[1]
 					}
 					if r.history != nil && !r.HasMistakes() {
@@ -55,7 +54,7 @@ func (r *reader) settled(tree *syntax.Node, formula *expr.Node, a area, everywhe
 	}
 	g, time := r.g, r.timeAxis()
 	strays := r.findStrays(tree, formula, a, everywhere)
-	return g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
+	return g.RewriteOne(formula, func(n *expr.Node) *expr.Node {
 		if n.Kind != expr.Moved {
 			return nil
 		}
@@ -79,7 +78,7 @@ func (r *reader) settled(tree *syntax.Node, formula *expr.Node, a area, everywhe
 			r.Delays = append(r.Delays, -lag.Value)
 		}
 		return g.If(g.Less(site[time], g.Const(r.Axes[time].Lo)), g.Move(site, g.Derivatives(past, n.Order))[0], value)
-	})[0]
+	})
 }
 
 func (r *reader) wrapped(coordinate *expr.Node, a Axis) *expr.Node {
@@ -115,7 +114,8 @@ func (r *reader) findStrays(tree *syntax.Node, formula *expr.Node, a area, every
 				continue
 			}
 			if where, hint := r.leaves(n, s, value, strays); where != "" && taken()[n] {
-				if missing = true; cause == "" {
+				missing = true
+				if cause == "" {
 					cause, remedy = fmt.Sprintf("%s takes %s at %s, which is outside the domain", syntax.Brief(tree.Source), r.Print(n.Args[0]), where), hint
 				}
 			}
@@ -158,7 +158,8 @@ func (r *reader) leaves(moved *expr.Node, s *spot, value func(*expr.Node) float6
 // leavesShape says where a site lies, if that is outside the domain's shape or its unknown's own part.
 func (r *reader) leavesShape(moved *expr.Node, point []float64, value func(*expr.Node) float64) (where, remedy string) {
 	for axis, at := range moved.Site() {
-		if point[axis] = value(at); r.Axes[axis].Periodic {
+		point[axis] = value(at)
+		if r.Axes[axis].Periodic {
 			point[axis] = r.wrapped(r.g.Const(point[axis]), r.Axes[axis]).Value
 		}
 	}
@@ -182,7 +183,7 @@ func takenNodes(formula *expr.Node, value func(*expr.Node) float64) map[*expr.No
 	taken := map[*expr.Node]bool{formula: true}
 	for _, n := range slices.Backward(expr.Sorted([]*expr.Node{formula}, nil)) {
 		for i, arg := range n.Args {
-			ruledOut := scope.Calls(n, "if") && i > 0 && (value(n.Args[0]) == 0) == (i == 1)
+			ruledOut := n.Calls("if") && i > 0 && (value(n.Args[0]) == 0) == (i == 1)
 			taken[arg] = taken[arg] || taken[n] && !ruledOut
 		}
 	}

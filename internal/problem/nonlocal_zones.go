@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 )
 
@@ -21,7 +20,7 @@ func (r *reader) whereDefined(formula *expr.Node) *expr.Node {
 			if z := r.zone(r.zoneTrees[n.Index]); z != nil {
 				tests = append(tests, z.inside)
 			}
-		case scope.Calls(n, "if") && !n.Args[0].Uses(expr.Field, expr.Variable):
+		case n.Calls("if") && !n.Args[0].Uses(expr.Field, expr.Variable):
 			tests = append(tests, r.g.If(n.Args[0], regions[n.Args[1]], regions[n.Args[2]]))
 		default:
 			for _, arg := range n.Args {

@@ -26,7 +26,8 @@ func (r *reader) readPlaces(entries []document.Entry) [][]face {
 		for i, e := range entries {
 			if isBetween(e.Key) {
 				continue
-			} else if trees[i] = r.Parse(e.Key); trees[i] != nil && mentionsElsewhere(trees[i]) {
+			}
+			if trees[i] = r.Parse(e.Key); trees[i] != nil && mentionsElsewhere(trees[i]) {
 				last = append(last, i)
 			} else if trees[i] != nil {
 				faces[i] = r.readPlace(trees[i], nil)
@@ -142,7 +143,8 @@ func (r *reader) namedClauses(tree *syntax.Node, elsewhere []clause) []clause {
 	if near := words.Nearest(tree.Text, slices.Concat(placeWords, shapes)); near != "" {
 		remedy = "did you mean " + near + "?"
 	}
-	if r.FailSilently(); r.soundDomain || r.shaped == nil { // a file that could not be read may have named it
+	r.FailSilently()
+	if r.soundDomain || r.shaped == nil { // a file that could not be read may have named it
 		r.FailIn(tree.Start, "unknown place "+syntax.Brief(tree.Text), remedy)
 	}
 	return nil
@@ -214,7 +216,7 @@ func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.
 func (r *reader) testClause(tree *syntax.Node) []clause {
 	tests := r.placeValue(tree).Parts
 	for _, test := range tests {
-		if b, ok := asBound(test); ok && r.soundDomain && scope.Calls(test, "<") && r.Axes[b.Axis].Role == Time && b.Hi <= r.Axes[b.Axis].Lo {
+		if b, ok := asBound(test); ok && r.soundDomain && test.Calls("<") && r.Axes[b.Axis].Role == Time && b.Hi <= r.Axes[b.Axis].Lo {
 			r.FailIn(tree.Start, "a history holds throughout space, so its place names time alone", "write it as t < "+format(r.Axes[b.Axis].Lo))
 		}
 	}

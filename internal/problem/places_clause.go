@@ -56,7 +56,8 @@ func (c clause) and(d clause) []clause {
 			return []clause{both}
 		}
 	}
-	if both.sides = open; open == nil {
+	both.sides = open
+	if open == nil {
 		return nil
 	}
 	return []clause{both}

@@ -27,7 +27,7 @@ func (r *reader) isSide(b Bound) bool {
 
 // asBound reads a test such as x < 0.5 as a half line.
 func asBound(test *expr.Node) (Bound, bool) {
-	if scope.Calls(test, "<", "<=") {
+	if test.Calls("<", "<=") {
 		switch lesser, greater := test.Args[0], test.Args[1]; {
 		case lesser.Kind == expr.Axis && greater.Kind == expr.Const:
 			return Bound{lesser.Index, math.Inf(-1), greater.Value}, true
@@ -49,7 +49,8 @@ func (r *reader) face(c clause, text string) (f face, share float64) {
 	if c.sides != nil {
 		names = append(names, "boundary of "+r.Axes[c.sides[0].Axis].Vector)
 	}
-	if f.Patch = c.patch; c.patch != nil {
+	f.Patch = c.patch
+	if c.patch != nil {
 		names = append(names, patchName(c.patch))
 	}
 	for _, axis := range slices.Sorted(maps.Keys(c.pins)) {
@@ -69,9 +70,11 @@ func (r *reader) face(c clause, text string) (f face, share float64) {
 		case simple && !onSides[b.Axis]:
 			old := r.extent(box, b.Axis)
 			b.Lo, b.Hi = max(b.Lo, old.Lo), min(b.Hi, old.Hi)
-			if strict[b.Axis] = strict[b.Axis] || scope.Calls(test, "<"); b.Lo > b.Hi || b.pinned() && strict[b.Axis] {
+			strict[b.Axis] = strict[b.Axis] || test.Calls("<")
+			if b.Lo > b.Hi || b.pinned() && strict[b.Axis] {
 				return f, 0
-			} else if b != old {
+			}
+			if b != old {
 				box[b.Axis] = b
 			}
 		default:
@@ -81,7 +84,8 @@ func (r *reader) face(c clause, text string) (f face, share float64) {
 	}
 	f.Faces, f.Bounds = c.sides, slices.SortedFunc(maps.Values(box), func(a, b Bound) int { return a.Axis - b.Axis })
 	const mostParts = 4
-	if f.name = strings.Join(names, " and "); len(names) == 0 || len(names) > mostParts {
+	f.name = strings.Join(names, " and ")
+	if len(names) == 0 || len(names) > mostParts {
 		f.name = text
 	}
 	if others != nil {

@@ -119,12 +119,12 @@ func (r *reader) sideOn(c clause, body *geometry.Body) clause {
 
 // nudged returns a formula a little way along a direction, or against it.
 func (r *reader) nudged(formula *expr.Node, direction map[int]*expr.Node, sign float64) *expr.Node {
-	return r.substitute(expr.Axis, []*expr.Node{formula}, func(axis *expr.Node) *expr.Node {
+	return r.substituteIn(formula, expr.Axis, func(axis *expr.Node) *expr.Node {
 		if component := direction[axis.Index]; component != nil {
 			return r.g.Add(axis, r.g.Scale(sign*r.nudgeLength(), component))
 		}
 		return nil
-	})[0]
+	})
 }
 
 func (r *reader) nudgeLength() float64 {
@@ -202,7 +202,8 @@ func patchName(p *geometry.Patch) string { return cmp.Or(p.Name, "boundary") }
 func (r *reader) patchNormal(p *geometry.Patch) map[int]*expr.Node {
 	normal, formulas := map[int]*expr.Node{}, p.Normal(r.g)
 	for k, axis := range p.Body().Frame().Space {
-		if normal[axis] = r.g.Input(axis); formulas != nil {
+		normal[axis] = r.g.Input(axis)
+		if formulas != nil {
 			normal[axis] = formulas[k]
 		}
 	}

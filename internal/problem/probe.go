@@ -23,7 +23,8 @@ func (r *reader) probe(formulas ...*expr.Node) probe {
 	const costOfNode, costOfLeaf, costOfTape = 1, 8, 30
 	p := probe{tape: expr.NewTape(formulas...)}
 	for _, n := range expr.Sorted(formulas, nil) {
-		if p.cost += costOfNode; n.IsLeaf() {
+		p.cost += costOfNode
+		if n.IsLeaf() {
 			p.cost += costOfLeaf
 		}
 		r.effort += costOfTape
@@ -91,7 +92,8 @@ func (r *reader) draw(a area) *spot {
 	for range tries {
 		if s := r.spot(a); s.passes(a) {
 			return s
-		} else if r.exhausted() {
+		}
+		if r.exhausted() {
 			break
 		}
 	}

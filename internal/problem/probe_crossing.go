@@ -81,7 +81,8 @@ func (c *crossing) find(p probe) bool {
 			}
 			c.to[i] = c.from[i] + reach*(goal-c.from[i])
 		}
-		switch values = c.at(1).eval(p); {
+		values = c.at(1).eval(p)
+		switch {
 		case !num.Finite(nearest) && num.Finite(values[1]) || values[0] == start && math.Abs(values[1]) < nearest:
 			start, nearest = values[0], math.Abs(values[1])
 			copy(c.from, c.to)

@@ -45,7 +45,8 @@ func (s *spot) moveOnto(a area) {
 	var normal geometry.Vec
 	for try := 0; try < tries && density == 0; try++ {
 		unit := []float64{r.random.Float64(), r.random.Float64(), r.random.Float64()}
-		if r.effort += effortOfTry; a.patch != nil {
+		r.effort += effortOfTry
+		if a.patch != nil {
 			normal, density = a.patch.Map(point, unit)
 		} else {
 			density = body.Map(point, unit)

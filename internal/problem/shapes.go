@@ -163,7 +163,8 @@ func (r *reader) primitive(tree *syntax.Node) (shape *geometry.Shape) {
 			shape, err = plainPrimitive(tree.Text, values)
 		}
 	}
-	if r.failShape(tree, err); err == errUsage {
+	r.failShape(tree, err)
+	if err == errUsage {
 		r.FailIn(tree.Start, "these are not the arguments of "+tree.Text, "write it like "+usages[tree.Text])
 	}
 	return shape
@@ -242,7 +243,8 @@ func (r *reader) shapeFile(args []*syntax.Node) (shape *geometry.Shape, err erro
 	}
 	var names []string
 	for _, region := range regions {
-		if names = append(names, region.Name()); region.Name() == args[1].Text {
+		names = append(names, region.Name())
+		if region.Name() == args[1].Text {
 			return region, nil
 		}
 	}

@@ -104,7 +104,8 @@ func (r *reader) readTable(name string, it *document.Item, room int) *expr.Inter
 		}
 	}
 	cause, remedy := "there is no column for an argument", "put the argument in one column and the value in the next"
-	if others = slices.DeleteFunc(others, func(name string) bool { return name == value }); t.Rows > room {
+	others = slices.DeleteFunc(others, func(name string) bool { return name == value })
+	if t.Rows > room {
 		cause, remedy = fmt.Sprintf("the tables have more than %d rows", maxTableValues), "thin them out"
 	} else if made.Arguments != nil {
 		cause, remedy, _ = fillGrid(made, t, value)
@@ -149,7 +150,8 @@ func fillGrid(made *expr.Interpolant, t *table.Table, value string) (cause, reme
 		if len(knots) < 2 {
 			return name + " has fewer than two values", "add rows, or name the arguments under of", false
 		}
-		if size *= len(knots); size > 2*len(rows) {
+		size *= len(knots)
+		if size > 2*len(rows) {
 			return "the rows are no grid in " + words.List(made.Arguments) + ", and some share " + made.Arguments[0], incomplete, false
 		}
 		for i, row := range rows {

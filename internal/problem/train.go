@@ -117,7 +117,8 @@ func (r *reader) indexNames() {
 	for _, t := range r.terms {
 		for i := range t.statements {
 			st := &t.statements[i]
-			if add(t.Name, member{t, st, false}); t.key != nil {
+			add(t.Name, member{t, st, false})
+			if t.key != nil {
 				add(t.key.Text, member{t, st, false})
 			}
 			add(st.group, member{t, st, true})

@@ -60,7 +60,8 @@ func (r *reader) readOf(entries []unknownEntry) {
 				continue
 			}
 			for _, axis := range symbol.Value.Parts {
-				if u.Of = append(u.Of, axis.Index); u.Fitted && r.Axes[axis.Index].Role != Parameter {
+				u.Of = append(u.Of, axis.Index)
+				if u.Fitted && r.Axes[axis.Index].Role != Parameter {
 					r.Fail(it.At, fmt.Sprintf("the fitted number %s cannot vary along %s, which is no parameter", u.Name, it.Text), "move it to unknowns")
 					break
 				}

@@ -111,3 +111,8 @@ func (r *reader) substitute(kind expr.Kind, nodes []*expr.Node, replace func(lea
 		return nil
 	})
 }
+
+// substituteIn is substitute for a single formula.
+func (r *reader) substituteIn(formula *expr.Node, kind expr.Kind, replace func(leaf *expr.Node) *expr.Node) *expr.Node {
+	return r.substitute(kind, []*expr.Node{formula}, replace)[0]
+}

@@ -102,7 +102,7 @@ func (q *Integrator) between(lo, hi, v, share, body *expr.Node, exact map[*expr.
 }
 
 func (q *Integrator) replaced(formula *expr.Node, with map[*expr.Node]*expr.Node) *expr.Node {
-	return q.g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node { return with[n] })[0]
+	return q.g.RewriteOne(formula, func(n *expr.Node) *expr.Node { return with[n] })
 }
 
 // ends returns 0, the roots in rising order and within the range, and 1.
@@ -144,12 +144,13 @@ func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []var
 			return
 		}
 		v := own(level)[0]
-		slope := g.Partials(level, []*expr.Node{v})[0]
-		bend := g.Partials(slope, []*expr.Node{v})[0]
+		slope := g.PartialBy(level, v)
+		bend := g.PartialBy(slope, v)
 		if len(own(bend)) > 0 || slope.Is(0) || singular && !bend.Is(0) || bend.Is(0) && len(own(slope)) > 0 {
 			return
 		}
-		if tried++; tried > mostLevels {
+		tried++
+		if tried > mostLevels {
 			return
 		}
 		atStart := map[*expr.Node]*expr.Node{v: g.Const(0)}
@@ -170,9 +171,9 @@ func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []var
 	for _, n := range nodes {
 		switch {
 		case !n.Uses(expr.Variable):
-		case calls(n, "abs", "sign"):
+		case n.Calls("abs", "sign"):
 			try(n.Args[0], false)
-		case calls(n, "<", "<=", "min", "max"):
+		case n.Calls("<", "<=", "min", "max"):
 			for _, level := range q.branches(g.Sub(n.Args[0], n.Args[1]), 2) {
 				try(level, false)
 			}
@@ -197,7 +198,7 @@ func among(variables []*expr.Node, n *expr.Node) []*expr.Node {
 // branches returns the formulas that a level equals on either side of its kinks, of which it follows only so many.
 func (q *Integrator) branches(level *expr.Node, kinks int) []*expr.Node {
 	nodes := expr.Sorted([]*expr.Node{level}, func(n *expr.Node) bool { return !n.Uses(expr.Variable) })
-	i := slices.IndexFunc(nodes, func(n *expr.Node) bool { return calls(n, "abs") && n.Uses(expr.Variable) })
+	i := slices.IndexFunc(nodes, func(n *expr.Node) bool { return n.Calls("abs") && n.Uses(expr.Variable) })
 	if i < 0 || kinks == 0 {
 		return []*expr.Node{level}
 	}
@@ -224,17 +225,13 @@ func bases(nodes []*expr.Node) []*expr.Node {
 	for _, n := range nodes {
 		if n.Kind == expr.Div {
 			whole = append(whole, n.Args[1])
-		} else if calls(n, "sqrt", "^", "log", "log10") {
+		} else if n.Calls("sqrt", "^", "log", "log10") {
 			whole = append(whole, n.Args[0])
 		}
 	}
-	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || calls(n, "abs") }
+	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || n.Calls("abs") }
 	factors := expr.Sorted(whole, func(n *expr.Node) bool { return !isProduct(n) })
 	return slices.DeleteFunc(factors, func(n *expr.Node) bool { return isProduct(n) || !n.Uses(expr.Variable) || n.Uses(expr.Field) })
-}
-
-func calls(n *expr.Node, names ...string) bool {
-	return n.Kind == expr.Call && slices.Contains(names, n.Func.Name)
 }
 
 // isSingularAtEnds reports whether some base vanishes at an end, as that of sqrt(1 - s^2) does.

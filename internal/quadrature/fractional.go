@@ -49,7 +49,8 @@ func LaplacianMeasure(dimension int) *expr.Measure {
 		for angle := range angles {
 			sin, cos := math.Sincos(math.Pi * (float64(angle) + 0.25) / float64(angles))
 			for i, x := range nodes {
-				if rule = append(rule, x*(2-x), 2*(1-x), 1); dimension == 2 {
+				rule = append(rule, x*(2-x), 2*(1-x), 1)
+				if dimension == 2 {
 					rule = append(rule[:len(rule)-1], cos, sin)
 				}
 				rule = append(rule, weights[i]/float64(angles))

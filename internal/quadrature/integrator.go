@@ -130,13 +130,15 @@ type folder struct {
 }
 
 func (f *folder) value(formula *expr.Node) float64 {
-	return f.g.Rewrite([]*expr.Node{formula}, func(n *expr.Node) *expr.Node {
-		if f.budget--; n.Kind != expr.Mean {
+	return f.g.RewriteOne(formula, func(n *expr.Node) *expr.Node {
+		f.budget--
+		if n.Kind != expr.Mean {
 			return nil
 		}
 		sum, size, width := 0.0, 0.0, len(n.Measure.Typical)
 		for node := range slices.Chunk(n.Measure.Rule(f.count), width+1) {
-			if f.budget -= width; f.budget <= 0 {
+			f.budget -= width
+			if f.budget <= 0 {
 				break
 			}
 			values := make([]*expr.Node, width)
@@ -149,5 +151,5 @@ func (f *folder) value(formula *expr.Node) float64 {
 		}
 		f.size = max(f.size, size)
 		return f.g.Const(sum)
-	})[0].Value
+	}).Value
 }

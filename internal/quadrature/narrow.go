@@ -27,7 +27,8 @@ func (q *Integrator) Isolate(body *expr.Node, box Ranges) (part Ranges, rest *ex
 		part, narrow, empty := Ranges{}, false, false
 		for axis, whole := range box {
 			own, confined := support[axis]
-			if part[axis] = whole; !confined || !(own[0] < own[1]) {
+			part[axis] = whole
+			if !confined || !(own[0] < own[1]) {
 				continue
 			}
 			part[axis] = [2]float64{max(own[0], whole[0]), min(own[1], whole[1])}
@@ -44,7 +45,8 @@ func (q *Integrator) Isolate(body *expr.Node, box Ranges) (part Ranges, rest *ex
 		// A logarithm or a quotient of pulses is broad.
 		if slices.ContainsFunc(q.samples(body, rest), func(values []float64) bool { return num.Finite(values[0]) && !num.Finite(values[1]) }) {
 			continue
-		} else if empty {
+		}
+		if empty {
 			return nil, rest
 		}
 		return part, rest
@@ -56,14 +58,14 @@ func (q *Integrator) Isolate(body *expr.Node, box Ranges) (part Ranges, rest *ex
 func (q *Integrator) supportLevels(n *expr.Node) (levels []*expr.Node) {
 	g := q.g
 	switch {
-	case calls(n, "if") && n.Args[2].Is(0):
+	case n.Calls("if") && n.Args[2].Is(0):
 		return append(q.supportLevels(n.Args[0]), q.supportLevels(n.Args[1])...)
 	case n.Kind != expr.Call || n.Uses(expr.Field, expr.Slot, expr.Variable, expr.Input):
-	case calls(n, "<", "<="):
+	case n.Calls("<", "<="):
 		return q.belowKink(g.Sub(n.Args[1], n.Args[0]))
-	case calls(n, "exp"):
+	case n.Calls("exp"):
 		return q.belowKink(g.Add(n.Args[0], g.Const(reach)))
-	case calls(n, "sech"):
+	case n.Calls("sech"):
 		return []*expr.Node{g.Add(g.Const(reach), n.Args[0]), g.Sub(g.Const(reach), n.Args[0])}
 	}
 	return nil
@@ -72,7 +74,7 @@ func (q *Integrator) supportLevels(n *expr.Node) (levels []*expr.Node) {
 // belowKink returns both branches of a level that falls with an absolute value, and any other level as it is.
 func (q *Integrator) belowKink(level *expr.Node) []*expr.Node {
 	for _, n := range expr.Sorted([]*expr.Node{level}, nil) {
-		if calls(n, "abs") {
+		if n.Calls("abs") {
 			with := func(size *expr.Node) *expr.Node { return q.replaced(level, map[*expr.Node]*expr.Node{n: size}) }
 			if _, rise := q.span(q.g.Sub(with(q.g.Const(1)), with(q.g.Const(0)))); rise < 0 {
 				return []*expr.Node{with(n.Args[0]), with(q.g.Neg(n.Args[0]))}
@@ -139,15 +141,16 @@ func (q *Integrator) finenessFor(variables []*expr.Node, body *expr.Node) (finen
 	const mostNodes = 1 << 15
 	measure := variables[0].Measure
 	for _, n := range expr.Sorted([]*expr.Node{body}, func(n *expr.Node) bool { return !n.Uses(expr.Variable) }) {
-		if !calls(n, "exp", "sech", "cosh") || n.Uses(expr.Mean) || len(among(variables, n)) == 0 || q.narrowArgument(n) == nil {
+		if !n.Calls("exp", "sech", "cosh") || n.Uses(expr.Mean) || len(among(variables, n)) == 0 || q.narrowArgument(n) == nil {
 			continue
 		}
 		depth := q.g.Call("abs", n.Args[0])
-		if calls(n, "exp") {
+		if n.Calls("exp") {
 			depth = q.g.Neg(n.Args[0])
 		}
 		for measure.Dimension > 0 && q.misses(measure.Rule(measure.Count(fineness)), variables, depth) {
-			if fineness++; measure.Count(fineness) > mostNodes {
+			fineness++
+			if measure.Count(fineness) > mostNodes {
 				return 0, false
 			}
 		}

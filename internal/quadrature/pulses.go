@@ -13,7 +13,7 @@ const reach, narrowSpan = 30, 4 * reach
 
 // narrowArgument returns that of a pulse or a step, or nil.
 func (q *Integrator) narrowArgument(n *expr.Node) *expr.Node {
-	if !calls(n, "exp", "tanh", "sech", "cosh", "erf", "erfc", "atan") || n.Uses(expr.Field) {
+	if !n.IsPulseOrStep() || n.Uses(expr.Field) {
 		return nil
 	}
 	if lo, hi := q.span(n.Args[0]); !(hi-lo > narrowSpan) {
@@ -30,10 +30,10 @@ func (q *Integrator) pulseLevels(n, v *expr.Node) (levels []*expr.Node) {
 	}
 	for _, branch := range q.branches(argument, 1) {
 		// A parabola's own reach about its vertex holds whatever other variables add to it.
-		slope := g.Partials(branch, []*expr.Node{v})[0]
-		if bend := g.Partials(slope, []*expr.Node{v})[0]; !bend.Is(0) {
+		slope := g.PartialBy(branch, v)
+		if bend := g.PartialBy(slope, v); !bend.Is(0) {
 			levels = append(levels, g.Sub(g.Square(slope), g.Scale(2*reach, g.Call("abs", bend))))
-		} else if levels = append(levels, g.Add(branch, g.Const(reach))); !calls(n, "exp") {
+		} else if levels = append(levels, g.Add(branch, g.Const(reach))); !n.Calls("exp") {
 			levels = append(levels, branch, g.Sub(branch, g.Const(reach)))
 		}
 	}
@@ -45,7 +45,8 @@ func (q *Integrator) IsNarrow(formula *expr.Node, axes []int) bool {
 	return slices.ContainsFunc(expr.Sorted([]*expr.Node{formula}, nil), func(n *expr.Node) bool {
 		if n.Kind != expr.Call || n.Uses(expr.Field, expr.Variable) || !slices.ContainsFunc(axes, n.MayVaryAlong) {
 			return false
-		} else if calls(n, "<", "<=") {
+		}
+		if n.Calls("<", "<=") {
 			lo, hi := q.span(n)
 			return lo == hi
 		}
@@ -56,7 +57,7 @@ func (q *Integrator) IsNarrow(formula *expr.Node, axes []int) bool {
 // couples reports whether a test or a pulse in body holds several of the variables, so that no fixed cuts follow it.
 func (q *Integrator) couples(variables []*expr.Node, body *expr.Node) bool {
 	return slices.ContainsFunc(expr.Sorted([]*expr.Node{body}, nil), func(n *expr.Node) bool {
-		return n.Kind == expr.Call && !n.Uses(expr.Field) && len(among(variables, n)) > 1 && (calls(n, "<", "<=") || q.narrowArgument(n) != nil)
+		return n.Kind == expr.Call && !n.Uses(expr.Field) && len(among(variables, n)) > 1 && (n.Calls("<", "<=") || q.narrowArgument(n) != nil)
 	})
 }
 

@@ -25,7 +25,8 @@ func (s *Scope) traitsOf(n *expr.Node) traits {
 		return t
 	}
 	if n.Kind == expr.Call {
-		if t.jumps = n.Func.Jumps || n.Func.Name == "abs"; !n.Func.Differentiable(len(n.Args)-1) && n.Uses(expr.Axis) {
+		t.jumps = n.Func.Jumps || n.Func.Name == "abs"
+		if !n.Func.Differentiable(len(n.Args)-1) && n.Uses(expr.Axis) {
 			t.opaque = n
 		}
 	}

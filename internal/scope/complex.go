@@ -136,11 +136,11 @@ func (s *Scope) splitOperation(n *expr.Node) pair {
 		return c.mul(args[0], args[1])
 	case n.Kind == expr.Div:
 		return c.div(args[0], args[1])
-	case Calls(n, "abs"):
+	case n.Calls("abs"):
 		return pair{s.modulus(c.squaredModulus(args[0])), g.Const(0)}
-	case Calls(n, "if") && args[0].im.Is(0):
+	case n.Calls("if") && args[0].im.Is(0):
 		return pair{g.If(args[0].re, args[1].re, args[2].re), g.If(args[0].re, args[1].im, args[2].im)}
-	case Calls(n, "^"):
+	case n.Calls("^"):
 		return c.apply("exp", c.mul(args[1], c.apply("log", args[0])))
 	case n.Kind == expr.Call:
 		return c.apply(n.Func.Name, args[0])

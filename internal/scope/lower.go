@@ -97,9 +97,9 @@ func (s *Scope) operate(n *syntax.Node, a []*expr.Node) *expr.Node {
 // Not returns the formula that is 1 where test is 0, and 0 elsewhere.
 func Not(g *expr.Graph, test *expr.Node) *expr.Node {
 	switch {
-	case Calls(test, "<"):
+	case test.Calls("<"):
 		return g.LessEqual(test.Args[1], test.Args[0])
-	case Calls(test, "<="):
+	case test.Calls("<="):
 		return g.Less(test.Args[1], test.Args[0])
 	}
 	return g.Equal(test, g.Const(0))
@@ -107,7 +107,7 @@ func Not(g *expr.Graph, test *expr.Node) *expr.Node {
 
 // truth returns the formula that is 0 where test is, and 1 elsewhere.
 func truth(g *expr.Graph, test *expr.Node) *expr.Node {
-	if Calls(test, "<", "<=", "=") {
+	if test.Calls("<", "<=", "=") {
 		return test
 	}
 	return g.If(test, g.Const(1), g.Const(0))

@@ -43,7 +43,8 @@ func builtProducts(left, right []*expr.Node, count int) (products int) {
 	type tally struct{ nonzero, numbers int }
 	note := func(t *tally, part *expr.Node) {
 		if !part.Is(0) {
-			if t.nonzero++; part.Kind == expr.Const {
+			t.nonzero++
+			if part.Kind == expr.Const {
 				t.numbers++
 			}
 		}

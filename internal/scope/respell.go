@@ -19,7 +19,8 @@ func (s *Scope) respelled(name string) string {
 	ambiguous := false
 	declared := func(part string) string {
 		alike := s.alike[part]
-		if ambiguous = ambiguous || len(alike) > 1; len(alike) == 1 {
+		ambiguous = ambiguous || len(alike) > 1
+		if len(alike) == 1 {
 			return alike[0]
 		}
 		return part

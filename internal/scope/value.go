@@ -72,7 +72,8 @@ func (s *Scope) build(at *syntax.Node, shape []int, part func(i int) *expr.Node)
 	}
 	v := Value{shape, make([]*expr.Node, count)}
 	for i := range v.Parts {
-		if v.Parts[i] = part(i); !s.Afford(at, 0) {
+		v.Parts[i] = part(i)
+		if !s.Afford(at, 0) {
 			return Value{}
 		}
 	}

@@ -41,7 +41,8 @@ func Parse(text string, base Pos) (tree *Node, err *Error) {
 	defer func() {
 		if caught := recover(); caught != nil {
 			var ours bool
-			if err, ours = caught.(*Error); !ours {
+			err, ours = caught.(*Error)
+			if !ours {
 				panic(caught)
 			}
 			tree = nil
@@ -90,7 +91,8 @@ func renamed(t token, text string) token {
 
 // expression reads operators that bind more tightly than floor.
 func (p *parser) expression(floor int) *Node {
-	if p.depth++; p.depth > MaxNesting {
+	p.depth++
+	if p.depth > MaxNesting {
 		panic(p.tooDeep(p.next.start))
 	}
 	start := p.next.start
@@ -170,7 +172,8 @@ func (p *parser) operand() *Node {
 				n = p.node(Index, at, first.start, n, index)
 			}
 		case at.kind == superscriptToken:
-			if p.advance(); n.Kind == Name && p.sees("(") {
+			p.advance()
+			if n.Kind == Name && p.sees("(") {
 				panic(p.mistake(at.start, "a power cannot stand between a name and (", "write sin(x)^2 for a function, or x^2*(...) for a product"))
 			}
 			n = p.node(Operator, renamed(at, "^"), first.start, n, p.number(at))
@@ -188,7 +191,8 @@ func (p *parser) primary() *Node {
 	case first.kind == numberToken:
 		return p.number(p.advance())
 	case first.kind == nameToken:
-		if p.advance(); p.sees("(") {
+		p.advance()
+		if p.sees("(") {
 			p.quoting = first.text == "file"
 			args := p.list(")")
 			p.quoting = false
@@ -284,7 +288,8 @@ func Brief(text string) string {
 	const longest = 60
 	count := 0
 	for offset := range text {
-		if count++; count > longest {
+		count++
+		if count > longest {
 			return text[:offset] + "…"
 		}
 	}

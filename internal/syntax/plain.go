@@ -30,7 +30,8 @@ func Plain(name string) string {
 		if isSubscriptLetter(r) && !isSubscriptLetter(previous) && previous != '_' {
 			plain.WriteByte('_')
 		}
-		switch previous = r; {
+		previous = r
+		switch {
 		case r <= unicode.MaxASCII || IsRaised(r) || hasOwnFont(r):
 			plain.WriteRune(r)
 		case !unicode.Is(unicode.Cf, r):

@@ -30,7 +30,8 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 	}
 	if _, tooLarge := err.(sizeError); tooLarge {
 		return fail(err.Error(), thinOut)
-	} else if err != nil {
+	}
+	if err != nil {
 		return fail("cannot read the array: "+err.Error(), saveNamed)
 	}
 	var header []string
@@ -40,7 +41,8 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 	t, repeated := q.newTable(header)
 	if repeated >= 0 {
 		return fail("a second array is named "+t.Bound[repeated], "rename one")
-	} else if len(t.Columns) == 0 {
+	}
+	if len(t.Columns) == 0 {
 		return fail(fmt.Sprintf("none of its columns, %.200s, is one of %.200s", strings.Join(header, ", "), strings.Join(q.Wanted, ", ")), saveNamed)
 	}
 	var grid []int
@@ -129,7 +131,8 @@ func columnsOf(a array) (columns []array, err error) {
 	rows, width, err := a.asMatrix()
 	if err != nil {
 		return nil, err
-	} else if width > mostColumns {
+	}
+	if width > mostColumns {
 		return nil, fmt.Errorf("it has %d columns, and may need transposing", width)
 	}
 	for i, name := range numbered(width) {

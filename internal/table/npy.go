@@ -28,7 +28,8 @@ func readNPY(input io.Reader, most int, admit func(npyHeader) error) ([]array, e
 	for _, length := range shape {
 		if length < 1 {
 			return nil, errors.New("it is empty")
-		} else if length > most/count/len(fields) {
+		}
+		if length > most/count/len(fields) {
 			return nil, fmt.Errorf("it has more than %d numbers", most)
 		}
 		count *= length
@@ -38,7 +39,8 @@ func readNPY(input io.Reader, most int, admit func(npyHeader) error) ([]array, e
 	}
 	arrays, size := make([]array, len(fields)), 0
 	for i, f := range fields {
-		if arrays[i], size = (array{name: f.name, shape: shape}), size+f.size; f.decode == nil {
+		arrays[i], size = (array{name: f.name, shape: shape}), size+f.size
+		if f.decode == nil {
 			arrays[i].unfit = errors.New("it holds no whole numbers or floats of up to 64 bits")
 		}
 	}

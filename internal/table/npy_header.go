@@ -78,7 +78,8 @@ func readHeaderText(input io.Reader) (string, error) {
 	text := make([]byte, length)
 	if _, err := io.ReadFull(input, text); err != nil {
 		return "", errDamagedHeader
-	} else if version == 3 {
+	}
+	if version == 3 {
 		return string(text), nil
 	}
 	return charmap.ISO8859_1.NewDecoder().String(string(text))
@@ -130,7 +131,8 @@ func fieldsOf(description string) (fields []field, err error) {
 func decoder(kind string, size int, bigEndian bool) func([]byte) float64 {
 	bits := func(b []byte) uint64 {
 		var padded [8]byte
-		if copy(padded[:], b[:size]); bigEndian {
+		copy(padded[:], b[:size])
+		if bigEndian {
 			slices.Reverse(padded[:size])
 		}
 		return binary.LittleEndian.Uint64(padded[:])

@@ -100,7 +100,8 @@ func (q Request) newTable(header []string) (t *Table, repeated int) {
 	for i, name := range t.Bound {
 		if _, twice := t.Columns[name]; twice {
 			return t, i
-		} else if name != "" {
+		}
+		if name != "" {
 			t.Columns[name] = nil
 		}
 	}
@@ -121,7 +122,8 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 		return nil, f.mistake(-1, err.Error(), thinOut)
 	}
 	for i, name := range t.Bound {
-		if words[i] = q.Words[name]; name != "" {
+		words[i] = q.Words[name]
+		if name != "" {
 			columns[i] = make([]float64, 0, min(f.lines, f.size/len(header))) // blank lines are no rows
 		}
 	}
@@ -224,7 +226,8 @@ func (f *file) readMatrix(most int) (rows [][]float64, err error) {
 			var err error
 			if row[i], err = f.number(cells, names+i); err != nil {
 				return err
-			} else if math.IsNaN(row[i]) {
+			}
+			if math.IsNaN(row[i]) {
 				return f.mistake(names+i, "the cell is empty", "write 0 if that is meant")
 			}
 		}

@@ -45,13 +45,15 @@ func eachSheet(name string, input io.Reader, chosen string, read func(*file) (fo
 	sheets := book.Sheets()
 	if chosen != "" && !slices.Contains(sheets, chosen) || len(sheets) == 0 {
 		return nil, fail(fmt.Sprintf("there is no sheet %.40q", chosen), fmt.Sprintf("its sheets are %.200s", strings.Join(sheets, ", ")))
-	} else if chosen != "" {
+	}
+	if chosen != "" {
 		sheets = []string{chosen}
 	}
 	var first error
 	for i, sheet := range sheets {
 		found, err := readSheet(book, name, sheet, read)
-		if first = cmp.Or(first, err); !found {
+		first = cmp.Or(first, err)
+		if !found {
 			continue
 		}
 		if rest := slices.DeleteFunc(sheets[i+1:], func(other string) bool { return !hasNumbers(book, name, other) }); len(rest) > 0 {
@@ -98,7 +100,8 @@ func writeSheet(sink io.Writer, book Workbook, name, sheet string) error {
 		}
 		return text.WriteByte('\n') == nil && size <= mostBytes
 	})
-	switch err = cmp.Or(err, text.Flush()); {
+	err = cmp.Or(err, text.Flush())
+	switch {
 	case err != nil:
 		return &Error{File: sheetName(name, sheet), Cause: "cannot read the sheet: " + err.Error(), Remedy: saveAsCSV}
 	case size > mostBytes:
