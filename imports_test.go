@@ -1,6 +1,7 @@
 package gridless
 
 import (
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -72,6 +73,15 @@ func TestEveryPackageIsDescribedInItsDocFile(t *testing.T) {
 	for line := range strings.Lines(goList("-f", `{{.ImportPath}}|{{.Doc}}|{{join .GoFiles "|"}}`, "./...")) {
 		if fields := strings.Split(strings.TrimSpace(line), "|"); fields[1] == "" || !slices.Contains(fields[2:], "doc.go") {
 			t.Errorf("%s needs a doc.go that says what it is for", fields[0])
+		}
+	}
+}
+
+func TestTheArchitectureNamesEveryInternalPackage(t *testing.T) {
+	page := string(must(os.ReadFile("docs/architecture.md")))
+	for _, folder := range must(os.ReadDir("internal")) {
+		if name := folder.Name(); !strings.Contains(page, "`"+name+"`") && !strings.Contains(page, "`internal/"+name+"`") {
+			t.Errorf("docs/architecture.md has no row for internal/%s", name)
 		}
 	}
 }
