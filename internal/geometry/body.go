@@ -25,9 +25,10 @@ type Body struct {
 	Shape *Shape
 	frame Frame
 	root  *node
-	// leaves holds the primitives.
-	leaves []*node
-	bounds Extent
+	// leaves holds the primitives, and primitives finds them by place.
+	leaves     []*node
+	primitives crowd
+	bounds     Extent
 	// gap is the distance below which two surfaces count as one.
 	gap float64
 	// parameters lists the axes that the shape depends on, and settings are points that sample their ranges.
@@ -53,6 +54,9 @@ type node struct {
 	varies  bool
 	// reach is a little more than a primitive's bounds.
 	reach Extent
+	// The node that ends a chain of unions or differences has its first part and all the others.
+	first  *node
+	others crowd
 }
 
 // NewBody checks a shape over the ranges of its parameters, and prepares it.
@@ -79,6 +83,8 @@ func NewBody(shape *Shape, frame Frame) (*Body, error) {
 		b.bounds = b.bounds.join(b.root.bounds())
 	}
 	b.gap = max(1e-9*b.bounds.Size(), 1e-14*b.bounds.center().norm())
+	b.gather(b.root)
+	b.primitives = b.newCrowd(b.leaves)
 	b.prepareLevels()
 	b.buildCover()
 	for _, setting := range b.settings {

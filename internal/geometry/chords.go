@@ -69,7 +69,7 @@ func (s *slicer) chordLine(at Vec) line {
 		return 0
 	})
 	l.isEven = func(center, half Vec) bool {
-		return root.locate(func(leaf *node) side { return leaf.solid.locate(center, half) }) != astride
+		return root.locate(new(around(center, half)), func(leaf *node) side { return leaf.solid.locate(center, half) }) != astride
 	}
 	return l
 }

@@ -3,25 +3,31 @@ package geometry
 import "math"
 
 // locate places a box, given where it lies for each primitive.
-func (n *node) locate(leaf func(*node) side) side {
+func (n *node) locate(box *Extent, leaf func(*node) side) side {
 	if n.solid != nil {
 		return leaf(n)
 	}
-	switch first := n.parts[0].locate(leaf); {
-	case n.shape.kind == kindUnion && first != inside:
-		return max(first, n.parts[1].locate(leaf))
-	case n.shape.kind == kindIntersection && first != outside:
-		return min(first, n.parts[1].locate(leaf))
-	case n.shape.kind == kindDifference && first != outside:
-		return min(first, -n.parts[1].locate(leaf))
-	default:
-		return first
+	where := n.first.locate(box, leaf)
+	switch {
+	case n.shape.kind == kindUnion && where != inside:
+		n.others.any(box, func(_ int, part *node) bool {
+			where = max(where, part.locate(box, leaf))
+			return where == inside
+		})
+	case n.shape.kind == kindIntersection && where != outside:
+		where = min(where, n.parts[1].locate(box, leaf))
+	case n.shape.kind == kindDifference && where != outside:
+		n.others.any(box, func(_ int, part *node) bool {
+			where = min(where, -part.locate(box, leaf))
+			return where == outside
+		})
 	}
+	return where
 }
 
 // holds reports whether a position lies in the shape. One on a surface may count either way.
 func (n *node) holds(p Vec) bool {
-	return n.locate(func(leaf *node) side {
+	return n.locate(&Extent{p, p}, func(leaf *node) side {
 		if leaf.reach.lacks(&p) || leaf.solid.locate(p, Vec{}) == outside {
 			return outside
 		}
@@ -36,13 +42,14 @@ func (b *Body) Contains(point []float64, tolerance float64) bool {
 	for k := range b.Shape.dim {
 		half[k] = reach
 	}
-	if box := around(p, half); !b.bounds.meets(&box) {
+	box := around(p, half)
+	if !b.bounds.meets(&box) {
 		return false
 	}
 	b.enter(point)
 	defer b.leave()
 	surfaces := 0
-	where := b.root.locate(func(leaf *node) side {
+	where := b.root.locate(&box, func(leaf *node) side {
 		s := leaf.solid.locate(p, half)
 		if s == astride {
 			surfaces++

@@ -53,7 +53,7 @@ func (b *Body) halve(cells []int32, boxes []Extent) (open []int32, openBoxes []E
 		for _, box := range [...]Extent{lower, upper} {
 			// Shrinking the box keeps a side of it that lies on the boundary from counting.
 			center, half := box.center(), box.half().times(1-1e-9)
-			where := b.root.locate(func(leaf *node) side {
+			where := b.root.locate(&box, func(leaf *node) side {
 				if leaf.varies {
 					return astride
 				}

@@ -188,7 +188,7 @@ func (p *Patch) surface(point []float64, piece int32, u [2]float64) spot {
 		s.normal = Vec{}.minus(s.normal)
 	}
 	s.missing = p.behind != astride && inward != (p.behind == outside) || !b.isSimple() && inward == b.root.holds(behind) ||
-		slices.ContainsFunc(b.leaves[:p.leaf], func(earlier *node) bool { return earlier.holds(behind) != earlier.holds(ahead) })
+		b.primitives.any(&Extent{s.at, s.at}, func(i int, leaf *node) bool { return i < p.leaf && leaf.holds(behind) != leaf.holds(ahead) })
 	return s
 }
 

@@ -60,9 +60,17 @@ func (p *Patch) probes(density float64) int {
 	const alongCurves, alongSurfaces, fewest = 2048, 96, 2
 	size, pieces := p.body.bounds.Size(), len(p.face.pieces)
 	if p.Dim() == 1 {
-		return max(int(min(density/size, 4)*alongCurves), 64/pieces, fewest)
+		most := 4 * alongCurves
+		if p.isWholeMesh() { // of which only sides that two outlines share are missing
+			most = min(most, 16*alongCurves/pieces)
+		}
+		return max(int(min(density/size*alongCurves, float64(most))), 64/pieces, fewest)
 	}
 	return max(int(min(math.Sqrt(density)/size, 2)*alongSurfaces), 16/pieces, fewest)
+}
+
+func (p *Patch) isWholeMesh() bool {
+	return len(p.body.leaves) == 1 && p.filters == nil && p.behind == astride
 }
 
 // scan appends the spans that the patch has on a piece, at the parameters of a point.
@@ -72,9 +80,9 @@ func (p *Patch) scan(spans []span, point []float64, piece int32) []span {
 	density := b.leaves[p.leaf].solid.spot(int(piece), middle).density
 	b.leave()
 	kept := func(u, v float64) bool { return !p.spot(point, piece, [2]float64{u, v}).missing }
-	switch isWholeMesh := len(b.leaves) == 1 && p.filters == nil && p.behind == astride; {
+	switch {
 	case !(density > 0):
-	case p.Dim() == 2 && isWholeMesh:
+	case p.Dim() == 2 && p.isWholeMesh():
 		return append(spans, wholeSpan(piece))
 	case p.Dim() == 0 || b.isSimple() && p.filters == nil:
 		if kept(0.5, 0.5) {
