@@ -19,6 +19,8 @@ type Verdict struct {
 	Jittery bool
 	// Breach is the part of Error by which the equation's solution passes the unknown's bounds, at which the model is cut off.
 	Breach float64
+	// Unseen is the part of Error from events that too few of the paths meet.
+	Unseen float64
 	Origin Anchor
 }
 
@@ -108,6 +110,8 @@ func (t *trainer) judgeRegion(v *Verdict, key sample.Key, tiles int) {
 	if v.Error, v.Scale = rootBound(errors), math.Sqrt(values.doubt()*values.count); v.Scale < max(roundingShare*t.size, min(2*v.Error, smallShare*t.size)) {
 		v.Scale = t.size
 	}
+	v.Unseen = t.unseen(int(all.fine.count))
+	v.Error += v.Unseen
 	share, _ := t.slopeShare(&all)
 	v.Jittery = share < jitteryShare
 	// Training takes the coarser step, whose error is the change and what is left after it.
@@ -141,7 +145,7 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 	for tiles := pilotTiles; ; tiles *= 2 {
 		*a = Anchor{
 			Value: all.value + all.defect.mean(), Correction: all.defect.mean(), Paths: tiles * lanes, Dual: all.value + all.bound.mean(),
-			Sampling: deviations * math.Sqrt(all.defect.doubt()), Stepping: steppingShare * math.Abs(all.change.mean()),
+			Sampling: deviations*math.Sqrt(all.defect.doubt()) + t.unseen(tiles*lanes), Stepping: steppingShare * math.Abs(all.change.mean()),
 		}
 		if t.Sense*all.gap > t.Sense*a.Correction {
 			a.Value = all.value + all.gap
@@ -150,7 +154,7 @@ func (t *trainer) judgeOrigin(v *Verdict, key, stopsKey sample.Key, mostTiles in
 		a.Network = policy + min(1, share+doubt)*all.remainder.mean()
 		sure := max(0, a.Stepping-steppingShare*math.Sqrt(all.change.doubt()))
 		if t.goal != nil {
-			v.Breach = t.breach(a.Value, a.error())
+			v.Breach, v.Unseen = t.breach(a.Value, a.error()), t.unseen(a.Paths)
 			v.Error, v.Scale, v.Stepping, v.Jittery = a.error()+v.Breach, t.yardstick(a.Value), sure, share < jitteryShare
 		}
 		aim := t.target() * min(v.Scale, t.yardstick(a.Value))

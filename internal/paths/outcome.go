@@ -66,6 +66,9 @@ func (t *trainer) describeVerdict(v *Verdict) []string {
 	if t.isAnchored() {
 		remarks = append(remarks, t.describeOrigin(v))
 	}
+	if v.Unseen > t.tolerance*v.Scale {
+		remarks = append(remarks, fmt.Sprintf("an event that hardly any path meets may add %.2g to %s", v.Unseen, t.Problem.Unknowns[0].Name))
+	}
 	if v.Breach > t.tolerance*v.Scale {
 		remarks = append(remarks, "the solution passes the bounds of "+t.Problem.Unknowns[0].Name+"; remove them, or state an obstacle as a condition at domain")
 	} else if !t.hasConverged(v) && t.goal == nil && t.isUnbounded() {

@@ -43,6 +43,7 @@ type Plan struct {
 	richardson float64
 
 	survey *survey
+	rare   []rareEvent
 	trial
 	programs
 	summary plan.Summary

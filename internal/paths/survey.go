@@ -20,7 +20,9 @@ import (
 type survey struct {
 	// Nudged holds each of points after the free motion of an instant.
 	points, nudged []float64
-	instant        float64
+	// farthest holds points after the whole horizon.
+	farthest []float64
+	instant  float64
 }
 
 // explore runs the free motion, and gives each unbounded axis the range that it reaches.
@@ -39,7 +41,7 @@ func (pl *Plan) explore() error {
 		c.drift(key.Child(2))
 		s.nudged = c.appendPoints(s.nudged)
 	}
-	pl.survey = s
+	pl.survey, s.farthest = s, farthest
 	if slices.ContainsFunc(slices.Concat(farthest, s.nudged), num.NotFinite) {
 		return pl.Refuse("the equation's drift or diffusion is not finite somewhere that its paths reach", "check its coefficients far from around, or "+diffusion.FiniteRemedy)
 	}

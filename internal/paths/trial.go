@@ -98,7 +98,14 @@ func (pl *Plan) measure(guesses, residuals []float64) {
 	if len(residuals) > 0 {
 		growth = pl.lifetime() * rootMeanSquare(residuals)
 	}
-	pl.size = cmp.Or(math.Hypot(spread, growth), math.Abs(pl.offset), 1)
+	usual, source := cmp.Or(math.Hypot(spread, growth), math.Abs(pl.offset)), pl.Without(0, pl.Residual, pl.Rate)
+	given := pl.givenFormulas()
+	for _, formula := range slices.Compact(given[:len(given)-len(source)]) {
+		pl.findRareEvents(formula, 1, pl.survey.farthest)
+	}
+	pl.findRareEvents(source[0], pl.lifetime(), pl.survey.points)
+	pl.findRareEvents(source[1], pl.lifetime()*math.Hypot(usual, pl.offset), pl.survey.points)
+	pl.size = cmp.Or(usual, pl.unseen(0), 1)
 }
 
 // clock returns the gate and the inputs that tell time. After a kink the solution moves with the root of the time left.

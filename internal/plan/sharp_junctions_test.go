@@ -25,3 +25,18 @@ func TestJunctionsAreTheCornersOfAnInclusion(t *testing.T) {
 		}
 	}
 }
+
+func TestJunctionsInSpaceAreEdges(t *testing.T) {
+	for test, want := range map[string]int{
+		"0.3 < x < 0.7 and 0.3 < y < 0.7 and 0.3 < z < 0.7": 12, "x < 0.5 and y < 0.5": 1, "x^2 + y^2 < 0.25 and z < 0.5": 1, "x^2 + y^2 + z^2 < 0.25": 0,
+	} {
+		text := "domain: {x: [0, 1], y: [0, 1], z: [0, 1]}\nunknowns: [u]\nconditions: {boundary: u = x}\nequations:\n  - div(if(" + test + ", 10, 1)*grad(u)) = 0"
+		p, err := problem.Read("p.yaml", []byte(text), "", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := len(newSurvey(p).findJunctions()); got != want {
+			t.Errorf("%s has %d junctions, want %d", test, got, want)
+		}
+	}
+}
