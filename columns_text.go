@@ -72,8 +72,10 @@ type rowStyle struct{ between, open, close, missing string }
 type batch struct {
 	points, values []float64
 	text           []byte
-	outside        int
-	ready          chan struct{}
+	// cells holds where the text of each of the points' coordinates starts and ends.
+	cells   [][2]int32
+	outside int
+	ready   chan struct{}
 }
 
 // writeRows keeps a ring of batches in the works while it writes the oldest.
@@ -114,7 +116,8 @@ func (c *Columns) format(b *batch, points *Points, style rowStyle, first bool) {
 	b.values = num.Resized(b.values, rows*width)
 	c.evalSerial(b.values, b.points)
 	text := b.text[:0]
-	b.outside = 0
+	b.outside, b.cells = 0, num.Resized(b.cells, len(b.points))
+	periods := points.periods()
 	cell := func(value float64, missing bool) {
 		if missing || style.missing != "" && !num.Finite(value) {
 			text = append(text, style.missing...)
@@ -130,11 +133,19 @@ func (c *Columns) format(b *batch, points *Points, style rowStyle, first bool) {
 		text = append(text, style.open...)
 		point := b.points[row*c.axes:][:c.axes]
 		for axis, x := range point {
-			if !points.along[axis].idle {
+			if points.along[axis].idle {
+				continue
+			}
+			// A grid repeats its coordinates, and to copy one is far quicker than to format it.
+			at, start := row*c.axes+axis, len(text)
+			if earlier := at - periods[axis]*c.axes; earlier >= 0 && math.Float64bits(b.points[earlier]) == math.Float64bits(x) {
+				text = append(text, text[b.cells[earlier][0]:b.cells[earlier][1]]...)
+			} else {
 				cell(x, math.IsNaN(x))
 			}
+			b.cells[at] = [2]int32{int32(start), int32(len(text))}
 		}
-		outside := !c.model.Contains(point)
+		outside := math.IsNaN(b.values[row*width]) && !c.model.Contains(point)
 		if outside {
 			b.outside++
 		}

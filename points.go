@@ -64,21 +64,44 @@ func (p *Points) Coordinate(axis, i int) float64 {
 
 // Append adds to dst the coordinates of the points from first up to end. On a grid the last axis runs fastest.
 func (p *Points) Append(dst []float64, first, end int) []float64 {
-	for i := max(first, 0); i < min(end, p.count); i++ {
-		dst = slices.Grow(dst, len(p.axes))[:len(dst)+len(p.axes)]
-		point, rest := dst[len(dst)-len(p.axes):], i
-		for axis := len(point) - 1; axis >= 0; axis-- {
-			switch c := &p.along[axis]; {
-			case c.column != nil:
-				point[axis] = c.column[i]
-			case c.count > 0:
-				point[axis], rest = c.onGrid(p.axes[axis], rest%c.count), rest/c.count
-			default:
-				point[axis] = c.fixed
+	first = max(first, 0)
+	axes, rows := len(p.axes), max(0, min(end, p.count)-first)
+	dst = slices.Grow(dst, rows*axes)[:len(dst)+rows*axes]
+	added := dst[len(dst)-rows*axes:]
+	// An axis of the grid keeps each value for a run of points, and comes round after a period.
+	period := 1
+	for axis := axes - 1; axis >= 0; axis-- {
+		c, run, fresh := &p.along[axis], period, rows
+		if c.count > 0 {
+			period *= c.count
+			fresh = min(rows, period)
+		}
+		for row := 0; row < fresh; {
+			index, stop := first+row, row+1
+			if c.count > 0 {
+				index, stop = index/run%c.count, row+run-index%run
 			}
+			for value := p.Coordinate(axis, index); row < min(stop, fresh); row++ {
+				added[row*axes+axis] = value
+			}
+		}
+		for row := fresh; row < rows; row++ {
+			added[row*axes+axis] = added[(row-period)*axes+axis]
 		}
 	}
 	return dst
+}
+
+// periods returns after how many points each axis is likely to have the same value again.
+func (p *Points) periods() []int {
+	periods := slices.Repeat([]int{1}, len(p.along))
+	for axis, c := range slices.Backward(p.along) {
+		if c.count > 0 {
+			periods[axis] = c.count
+			break
+		}
+	}
+	return periods
 }
 
 // Slice chooses what to show of a model when there is room for some of its axes only: time,

@@ -2,6 +2,7 @@ package gridless
 
 import (
 	"cmp"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -42,6 +43,15 @@ func (e *ErrorColumns) Eval(dst, points []float64) error {
 	floats.Sub(dst, moved)
 	floats.Scale(1/e.share, dst)
 	return nil
+}
+
+// Derivatives counts the distinct ones in the equations that hold inside the domain. The cost of Result.Residuals grows with it.
+func (p *Problem) Derivatives() int {
+	var residuals []*expr.Node
+	for _, e := range p.inner.Terms[0].Equations {
+		residuals = append(residuals, e.Residual)
+	}
+	return len(slices.DeleteFunc(expr.Leaves(expr.Field, residuals...), func(leaf *expr.Node) bool { return leaf.Order == "" }))
 }
 
 // Residuals returns the left side less the right of each equation that holds inside the domain, labelled with its name.

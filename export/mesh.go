@@ -69,10 +69,12 @@ func (t *table) positionAxes() []int {
 // eachPoint yields the points with their numbers.
 func (t *table) eachPoint() iter.Seq2[int, []float64] {
 	return func(yield func(int, []float64) bool) {
-		var point []float64
-		for number := range t.points.Len() {
-			if point = t.points.Append(point[:0], number, number+1); !yield(number, point) {
-				return
+		axes := len(t.axes)
+		for first, points := range t.eachBlock(0) {
+			for row := range len(points) / axes {
+				if !yield(first+row, points[row*axes:][:axes]) {
+					return
+				}
 			}
 		}
 	}
@@ -96,18 +98,37 @@ func (m *mesh) findCells() {
 			m.corners[2], m.corners[3] = m.corners[3], m.corners[2]
 		}
 	}
-	for number, centre := range m.eachPoint() {
-		whole := true
-		for _, axis := range m.gridded {
-			next := number/strides[axis]%m.counts[axis] + 1
-			if whole = whole && next < m.counts[axis]; whole && m.axes[axis].Values == nil {
-				centre[axis] = (centre[axis] + m.points.Coordinate(axis, next)) / 2
-			}
-		}
-		if whole && !slices.ContainsFunc(m.corners, func(corner int) bool { return !m.inside.has(number + corner) }) && m.model.Contains(centre...) {
+	// Only a shape can leave out the centre of a cell and keep its corners.
+	shaped := slices.ContainsFunc(m.axes, func(a gridless.Axis) bool { return a.Shape != "" })
+	index := make([]int, len(m.axes))
+	for number, corner := range m.eachPoint() {
+		whole := !slices.ContainsFunc(m.gridded, func(axis int) bool { return index[axis]+1 == m.counts[axis] }) &&
+			!slices.ContainsFunc(m.corners, func(corner int) bool { return !m.inside.has(number + corner) })
+		if whole && (!shaped || m.holdsCentre(corner, index)) {
 			m.cells.add(number)
 			m.cellCount++
 		}
+		m.advance(index)
+	}
+}
+
+// holdsCentre moves a cell's first corner, which has an index along each axis, to its centre.
+func (m *mesh) holdsCentre(point []float64, index []int) bool {
+	for _, axis := range m.gridded {
+		if m.axes[axis].Values == nil {
+			point[axis] = (point[axis] + m.points.Coordinate(axis, index[axis]+1)) / 2
+		}
+	}
+	return m.model.Contains(point...)
+}
+
+// advance goes to the next point of the grid.
+func (m *mesh) advance(index []int) {
+	for _, axis := range slices.Backward(m.gridded) {
+		if index[axis]++; index[axis] < m.counts[axis] {
+			return
+		}
+		index[axis] = 0
 	}
 }
 

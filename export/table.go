@@ -3,6 +3,7 @@ package export
 import (
 	"encoding/binary"
 	"io"
+	"iter"
 	"math"
 	"os"
 	"slices"
@@ -140,7 +141,7 @@ func (t *table) evaluate(use func(first int, values []float64) error) (err error
 	}
 	var values, column []float64
 	var raw []byte
-	return t.eachBlock(width, func(first int, points []float64) error {
+	for first, points := range t.eachBlock(width) {
 		rows := len(points) / len(t.axes)
 		values = num.Resized(values, rows*width)
 		if err := t.columns.Eval(values, points); err != nil {
@@ -164,20 +165,23 @@ func (t *table) evaluate(use func(first int, values []float64) error) (err error
 				t.outside++
 			}
 		}
-		return use(first, column)
-	})
-}
-
-// eachBlock goes through the points, and leaves room for some more numbers with each.
-func (t *table) eachBlock(more int, use func(first int, points []float64) error) error {
-	var points []float64
-	for first, rows := 0, max(1, blockNumbers/(len(t.axes)+more)); first < t.points.Len(); first += rows {
-		points = t.points.Append(points[:0], first, first+rows)
-		if err := use(first, points); err != nil {
+		if err := use(first, column); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// eachBlock yields runs of points with the number of the first, and leaves room for some more numbers with each.
+func (t *table) eachBlock(more int) iter.Seq2[int, []float64] {
+	return func(yield func(int, []float64) bool) {
+		var points []float64
+		for first, rows := 0, max(1, blockNumbers/(len(t.axes)+more)); first < t.points.Len(); first += rows {
+			if points = t.points.Append(points[:0], first, first+rows); !yield(first, points) {
+				return
+			}
+		}
+	}
 }
 
 // write writes an array as doubles, with the last dimension running fastest.

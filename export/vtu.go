@@ -1,8 +1,6 @@
 package export
 
 import (
-	"bufio"
-	"cmp"
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/xml"
@@ -20,9 +18,10 @@ var vtkCellTypes = [...]byte{1, 3, 9, 12}
 
 // vtuFile writes the arrays of a VTK XML file, in base 64. Its first error sticks.
 type vtuFile struct {
-	w    io.Writer
-	data *bufio.Writer
-	err  error
+	w io.Writer
+	// raw holds the bytes of an array that wait to be encoded.
+	raw, text []byte
+	err       error
 }
 
 func (f *vtuFile) printf(format string, args ...any) {
@@ -36,17 +35,32 @@ func (f *vtuFile) array(attributes string, size int, fill func()) {
 	if f.printf(`<DataArray %s format="binary">`, attributes); f.err != nil {
 		return
 	}
-	encoder := base64.NewEncoder(base64.StdEncoding, f.w)
-	f.data.Reset(encoder)
 	f.integer(size)
 	fill()
-	f.err = cmp.Or(f.err, f.data.Flush(), encoder.Close())
+	f.flush()
 	f.printf("</DataArray>\n")
 }
 
+// chunkBytes is a multiple of 8, and of 3, so that only an array's last chunk is padded.
+const chunkBytes = 3 << 16
+
+func (f *vtuFile) flush() {
+	if f.err == nil {
+		f.text = base64.StdEncoding.AppendEncode(f.text[:0], f.raw)
+		_, f.err = f.w.Write(f.text)
+	}
+	f.raw = f.raw[:0]
+}
+
 func (f *vtuFile) put(bits uint64) {
-	if _, err := f.data.Write(binary.LittleEndian.AppendUint64(f.data.AvailableBuffer(), bits)); err != nil {
-		f.err = err
+	if f.raw = binary.LittleEndian.AppendUint64(f.raw, bits); len(f.raw) == chunkBytes {
+		f.flush()
+	}
+}
+
+func (f *vtuFile) putByte(value byte) {
+	if f.raw = append(f.raw, value); len(f.raw) == chunkBytes {
+		f.flush()
 	}
 }
 
@@ -59,7 +73,7 @@ func writeVTU(w io.Writer, t *table) error {
 	if err != nil {
 		return err
 	}
-	f := &vtuFile{w: w, data: bufio.NewWriterSize(nil, 1<<16)}
+	f := &vtuFile{w: w}
 	f.printf(xml.Header + `<VTKFile type="UnstructuredGrid" version="1.0" byte_order="LittleEndian" header_type="UInt64">` + "\n")
 	f.printf("<UnstructuredGrid>\n")
 	f.fixedAxes(m)
@@ -126,7 +140,7 @@ func (f *vtuFile) cells(m *mesh) {
 	})
 	f.array(`type="UInt8" Name="types"`, m.cellCount, func() {
 		for range m.cellCount {
-			_ = f.data.WriteByte(vtkCellTypes[len(m.gridded)]) // Flush reports the error
+			f.putByte(vtkCellTypes[len(m.gridded)])
 		}
 	})
 	f.printf("</Cells>\n")

@@ -101,6 +101,8 @@ func newDrawing(r *gridless.Result) (d *drawing, held string, err error) {
 // addQuality adds the errors and residuals, whose maps are coarser than those of the fields.
 func (d *drawing) addQuality(r *gridless.Result, v *view, stops lattice, points int) error {
 	const coarser = 3
+	// More, as in a full Hessian of 50 axes, would take longer to compile than the run took to train.
+	const mostDerivatives = 1200
 	if v.up != none {
 		points /= coarser
 	}
@@ -108,7 +110,7 @@ func (d *drawing) addQuality(r *gridless.Result, v *view, stops lattice, points 
 	if errors != nil {
 		d.Errors, err = v.layers(v.through(stops, points), errors, errorLayer)
 	}
-	if err != nil {
+	if err != nil || r.Problem.Derivatives() > mostDerivatives {
 		return err
 	}
 	residuals, err := r.Residuals()

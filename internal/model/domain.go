@@ -34,6 +34,18 @@ func (m *Model) Contains(point []float64) bool {
 	return problem.InShape(m.Names.Axes, point)
 }
 
+// box returns finite limits for each axis, or nil if the domain is not all that lies between them.
+func (m *Model) box() (limits [][2]float64) {
+	for _, a := range m.Names.Axes {
+		if a.Values != nil || a.Shape != "" {
+			return nil
+		}
+		lo, hi := a.Limits()
+		limits = append(limits, [2]float64{max(lo, -math.MaxFloat64), min(hi, math.MaxFloat64)})
+	}
+	return limits
+}
+
 // Coordinate returns the place that lies part/whole of the way along an axis, in the logarithm if the axis is so.
 // The ends are exact, and so are the round numbers of an even grid between round ends. A discrete axis gives its values in turn.
 func Coordinate(a problem.Axis, part, whole float64) float64 {

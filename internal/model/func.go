@@ -38,6 +38,8 @@ type Func struct {
 	// ends holds the last time of each piece but the last.
 	ends               []float64
 	axes, width, block int
+	// box holds the limits of each axis, or nothing if they do not tell that a point is in the domain.
+	box [][2]float64
 	// idle is no sync.Pool, since the collector would empty that and calls would allocate again.
 	idle chan *scratch
 }
@@ -55,6 +57,7 @@ func (m *Model) compileLocal(formulas []*expr.Node) (*Func, error) {
 		return nil, err
 	}
 	f := &Func{model: m, formulas: formulas, time: m.TimeAxis(), axes: len(m.Names.Axes), width: len(formulas)}
+	f.box = m.box()
 	f.block = max(1, min(blockPoints, blockNumbers/(f.axes+f.width)))
 	for i, piece := range m.Pieces {
 		if i > 0 && len(expr.States(formulas...)) == 0 {
@@ -121,6 +124,10 @@ func (f *Func) EvalSerial(values, points []float64) {
 }
 
 func (f *Func) evalBlock(s *scratch, values, points []float64) {
+	if len(f.ends) == 0 && f.allInBox(points) {
+		f.evaluators[0].Eval(values, points, f.axes)
+		return
+	}
 	const done = -1
 	pieces := s.pieces[:len(points)/f.axes]
 	for row := range pieces {
@@ -158,6 +165,17 @@ func (f *Func) evalBlock(s *scratch, values, points []float64) {
 			copy(values[row*f.width:][:f.width], s.values[i*f.width:])
 		}
 	}
+}
+
+func (f *Func) allInBox(points []float64) bool {
+	for axis, limits := range f.box {
+		for i := axis; i < len(points); i += f.axes {
+			if !(limits[0] <= points[i] && points[i] <= limits[1]) {
+				return false
+			}
+		}
+	}
+	return f.box != nil
 }
 
 // workOf counts a pass through a network for each node of an integral, and some work beside the products for every pass.

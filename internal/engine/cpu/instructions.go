@@ -116,16 +116,33 @@ func (s *selector) operation(factor float64, n *expr.Node) instruction {
 	if op, ok := vectorOps[n.Func.Name]; ok {
 		return instruction{op: op, args: s.values(n.Args...)}
 	}
-	if power := n.Args[len(n.Args)-1]; n.Func.Name == "^" && power.Kind == expr.Const && power.Value != math.Trunc(power.Value) {
-		// exp(power*log(base)) has vector code, and is right at and below zero too.
-		args := []compile.Tensor{s.temporary()}
-		base := s.values(n.Args[0])
-		s.code = append(s.code,
-			instruction{op: kernel.Log, to: args[0], args: base},
-			instruction{op: kernel.Affine, to: args[0], args: args, alpha: power.Value})
-		return instruction{op: kernel.Exp, args: args}
+	if n.Func.Name == "^" && (n.Args[1].Kind != expr.Const || !isWhole(n.Args[1].Value)) {
+		return s.power(n.Args[0], n.Args[1])
 	}
 	return instruction{op: kernel.Call, args: s.values(n.Args...), call: n.Func.Value}
+}
+
+func isWhole(x float64) bool { return x == math.Trunc(x) }
+
+// power takes exp(exponent*log(base)), which has vector code. Unless the exponent is whole, that is right at and below zero too.
+func (s *selector) power(base, exponent *expr.Node) instruction {
+	operands, work := s.values(base), []compile.Tensor{s.temporary()}
+	product := instruction{op: kernel.Affine, to: work[0], args: work, alpha: exponent.Value}
+	if exponent.Kind != expr.Const {
+		operands = append(operands, s.value(exponent))
+		product = instruction{op: kernel.Mul, to: work[0], args: []compile.Tensor{work[0], operands[1]}, alpha: 1}
+	}
+	s.code = append(s.code, instruction{op: kernel.Log, to: work[0], args: operands[:1]}, product)
+	if exponent.Kind == expr.Const {
+		return instruction{op: kernel.Exp, args: work}
+	}
+	s.code = append(s.code, instruction{op: kernel.Exp, to: work[0], args: work})
+	return instruction{op: kernel.Call, args: append(operands, work[0]), call: func(a expr.Args) float64 {
+		if isWhole(a[1]) {
+			return math.Pow(a[0], a[1])
+		}
+		return a[2]
+	}}
 }
 
 func (s *selector) sum(factor float64, n *expr.Node) instruction {
