@@ -57,6 +57,15 @@ func TestTableOfAnUnknown(t *testing.T) {
 	}
 }
 
+func TestOutputsOfASolutionBeyondItsTableHaveNoError(t *testing.T) {
+	inFolderWith(t, "k.csv", "u,k\n0,1\n0.5,1\n")
+	const text = "domain: {t: [0, 1]}\nunknowns: [u]\ntables: {k: k.csv}\nequations: [u_t = k(u)]\nconditions: {t = 0: u = 0}\noutputs: [u(t=0.2)]"
+	r := must(Solve(t.Context(), must(Parse(text)), Options{Threads: 1}))
+	if output := r.Outputs["u(t=0.2)"]; r.Status != Unconverged || r.EstimatedError != nil || output.Error != nil || math.Abs(output.Value-0.2) > 1e-3 {
+		t.Errorf("the output is %+v, and the run %s: %s", output, r.Status, r.Reason)
+	}
+}
+
 func TestMistakesWithTables(t *testing.T) {
 	inFolderWith(t, "g.csv", inflow, "grid.txt", "x y f\n0 0 1\n0 5 2\n5 0 3\n5 5 4\n", "holed.txt", "x y f\n0 0 1\n0 5 2\n5 0 3\n", "twice.csv", "t,g\n0,1\n5,2\n5,3\n")
 	for text, want := range map[string]string{

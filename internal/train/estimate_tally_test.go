@@ -19,3 +19,13 @@ func TestWindowHasSlidOnlyIfItsErrorIsLargeAndUnexplained(t *testing.T) {
 		}
 	}
 }
+
+func TestACloneOutlastsTheNextEstimate(t *testing.T) {
+	e := Estimate{Errors: []float64{1e-4, 0.5}, Exempt: []bool{false, true}}
+	kept := e.clone()
+	e.reset()
+	e.Errors, e.Exempt = append(e.Errors, 1, 1), append(e.Exempt, false, false)
+	if kept.worst() != 1e-4 {
+		t.Errorf("the clone has become %+v", kept)
+	}
+}

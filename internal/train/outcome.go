@@ -40,6 +40,11 @@ type Outcome struct {
 	History []Progress
 }
 
+// dropEstimate removes all that rests on an estimate which has turned out to mean nothing.
+func (o *Outcome) dropEstimate() {
+	o.Estimate, o.Distances, o.ErrorMap, o.margins, o.Goal = nil, nil, nil, nil, 0
+}
+
 // Progress is the state of a run after a step.
 type Progress struct {
 	Step      int

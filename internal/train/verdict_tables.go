@@ -43,7 +43,8 @@ func (t *trainer) checkTables(outcome *Outcome) {
 			}
 			cause, remedy := scope.BeyondTable(use.Table, use.Argument, farthest)
 			if outcome.Status == Converged || outcome.Status == Finished {
-				outcome.Status, outcome.Reason, outcome.Estimate = Unconverged, "in this solution "+cause+"; "+remedy, nil
+				outcome.Status, outcome.Reason = Unconverged, "in this solution "+cause+"; "+remedy
+				outcome.dropEstimate()
 			} else {
 				outcome.Reason += "; in this solution " + cause
 			}
