@@ -231,3 +231,9 @@ func (g *Graph) Separate(n *Node, kinds ...Kind) (with, without *Node) {
 	}
 	return g.Product(using...), g.Scale(factor, g.Product(others...))
 }
+
+// Factors returns the distinct formulas whose zeros are those of the roots: their factors, without literals and absolute values.
+func Factors(roots ...*Node) []*Node {
+	isProduct := func(n *Node) bool { return n.Kind == Mul || n.Kind == Scale || n.Calls("abs") }
+	return slices.DeleteFunc(Sorted(roots, func(n *Node) bool { return !isProduct(n) }), isProduct)
+}

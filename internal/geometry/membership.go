@@ -180,7 +180,7 @@ func (m membership) crossing(a, b, p formulas) *expr.Node {
 func (m membership) distance(a, b formulas) *expr.Node {
 	g := m.g
 	side, offset := difference(g, b, a), difference(g, m.x, a)
-	share := g.Call("min", g.Call("max", g.Div(dot(g, offset, side), dot(g, side, side)), g.Const(0)), g.Const(1))
+	share := g.Clamp(g.Div(dot(g, offset, side), dot(g, side, side)), g.Const(0), g.Const(1))
 	for k := range offset {
 		offset[k] = g.Sub(offset[k], g.Mul(share, side[k]))
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/num"
-	"github.com/gridless-pde/gridless/internal/scope"
 )
 
 // softener rounds off the kinks and jumps of formulas, each over the distance that the diffusion covers in the time left.
@@ -60,7 +59,7 @@ func (pl *Plan) timeLeft() *expr.Node {
 // argumentOf returns the formula whose sign a switch turns on, or nil. That of a nested min or max compares its outermost two members.
 func (s *softener) argumentOf(n *expr.Node) *expr.Node {
 	switch {
-	case scope.Calls(n, "min", "max"):
+	case n.Calls("min", "max"):
 		ends := slices.Clone(n.Args)
 		for side := range ends {
 			for ends[side].Func == n.Func {
@@ -68,9 +67,9 @@ func (s *softener) argumentOf(n *expr.Node) *expr.Node {
 			}
 		}
 		return s.Graph.Sub(ends[1], ends[0])
-	case scope.Calls(n, "<", "<="):
+	case n.Calls("<", "<="):
 		return s.Graph.Sub(n.Args[1], n.Args[0])
-	case scope.Calls(n, "abs", "sign"):
+	case n.Calls("abs", "sign"):
 		return n.Args[0]
 	}
 	return nil
@@ -78,7 +77,7 @@ func (s *softener) argumentOf(n *expr.Node) *expr.Node {
 
 func (s *softener) soften(formula *expr.Node) *expr.Node {
 	return s.Graph.RewriteOne(formula, func(n *expr.Node) *expr.Node {
-		if s.root == nil || !scope.Calls(n, diffusion.Switches...) {
+		if s.root == nil || !n.Calls(diffusion.Switches...) {
 			return nil
 		}
 		if _, met := s.done[n]; !met {
@@ -93,7 +92,7 @@ func (s *softener) round(n *expr.Node) *expr.Node {
 	const kinkWidth, jumpWidth = 0.576, 0.59 // the logistic laws that are nearest to a normal one
 	g, speed := s.Graph, s.speeds[n]
 	if n.Func.Name == "if" {
-		if !scope.Calls(n.Args[0], "<", "<=", "if") || !s.IsSmooth(n, diffusion.Switches...) {
+		if !n.Args[0].Calls("<", "<=", "if") || !s.IsSmooth(n, diffusion.Switches...) {
 			return n
 		}
 		share, otherwise := s.soften(n.Args[0]), s.soften(n.Args[2])

@@ -131,7 +131,7 @@ func (f *formulator) samplingOf(term Term) problem.Sampling {
 }
 
 func (f *formulator) clamp(n *expr.Node, lo, hi float64) *expr.Node {
-	return f.g.Call("min", f.g.Call("max", n, f.g.Const(lo)), f.g.Const(hi))
+	return f.g.Clamp(n, f.g.Const(lo), f.g.Const(hi))
 }
 
 // withinBounds keeps an unknown that is free to cross its bound in training from doing so under a root or logarithm.

@@ -259,14 +259,3 @@ func (r *reader) checkPeriodicEnds() {
 		}
 	}
 }
-
-// pins returns the coordinates that a place fixes, by axis.
-func (p Place) pins() map[int]float64 {
-	pins := map[int]float64{}
-	for _, b := range p.Bounds {
-		if b.pinned() {
-			pins[b.Axis] = b.Lo
-		}
-	}
-	return pins
-}

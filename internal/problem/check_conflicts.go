@@ -32,12 +32,11 @@ func (r *reader) checkConflicts() {
 			if slope.Uses(expr.Field) || slope.Is(0) {
 				continue
 			}
-			offset := r.substituteIn(st.Residual, expr.Field, func(*expr.Node) *expr.Node { return r.g.Const(0) })
-			p := prescription{st.Position, leaves[0], r.g.Neg(r.g.Div(offset, slope)), a}
+			p := prescription{st.Position, leaves[0], r.rootOf(st.Residual, slope), a}
 			for _, q := range earlier[p.leaf] {
 				r.effort++
 				if q.value != p.value && !reported[[2]Position{q.at, p.at}] && !r.exhausted() {
-					reported[[2]Position{q.at, p.at}] = r.compare(q, p)
+					reported[[2]Position{q.at, p.at}] = r.compareValues(q, p)
 				}
 			}
 			earlier[p.leaf] = append(earlier[p.leaf], p)
@@ -45,8 +44,14 @@ func (r *reader) checkConflicts() {
 	}
 }
 
-// compare reports two values of one thing that differ: as a mistake over a stretch, and as a warning at a corner.
-func (r *reader) compare(first, second prescription) (differ bool) {
+// rootOf returns the value of its one leaf at which a residual that is linear in it, with the given slope, is zero.
+func (r *reader) rootOf(residual, slope *expr.Node) *expr.Node {
+	offset := r.substituteIn(residual, expr.Field, func(*expr.Node) *expr.Node { return r.g.Const(0) })
+	return r.g.Neg(r.g.Div(offset, slope))
+}
+
+// compareValues reports two values of one thing that differ: as a mistake over a stretch, and as a warning at a corner.
+func (r *reader) compareValues(first, second prescription) (differ bool) {
 	// A gap counts from these shares of the two values there, of their size elsewhere, and of that size at a corner.
 	const ofValues, ofScale, ofScaleAtCorner = 1e-6, 1e-9, 1e-4
 	values := r.probe(first.value, second.value)

@@ -60,9 +60,8 @@ func (r *reader) checkFinite(formula *expr.Node, a area, tree *syntax.Node, trac
 
 // findPole looks, where a factor of a divisor changes sign, for a spot that a formula grows without bound towards.
 func (r *reader) findPole(formula probe, divisor *expr.Node, a area) *spot {
-	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || n.Calls("abs") }
-	for _, factor := range expr.Sorted([]*expr.Node{divisor}, func(n *expr.Node) bool { return !isProduct(n) }) {
-		if isProduct(factor) || !factor.Uses(expr.Axis) {
+	for _, factor := range expr.Factors(divisor) {
+		if !factor.Uses(expr.Axis) {
 			continue
 		}
 		for c := range r.crossings(r.g.Less(factor, r.g.Const(0)), a, 2) {

@@ -1,7 +1,7 @@
 // Package problem reads a problem file into a checked Problem, whose equations
 // are scalar formulas, or else reports all of the file's mistakes at once.
 //
-// The types are in problem.go, and read.go takes the steps in order. The other
+// The types are in the files problem*.go, and read.go takes the steps in order. The other
 // files come in families, by the first word of their names:
 //
 //   - keys: the keys of the file with their help, from which the manual's tables and the schema are made.

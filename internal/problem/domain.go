@@ -2,7 +2,6 @@ package problem
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -160,33 +159,4 @@ func (r *reader) readRange(it *document.Item, log bool) (lo, hi float64) {
 		return lo, hi
 	}
 	return 1, 2
-}
-
-// snap returns the point of the axis that value stands for: itself, or an end that is within slack or a millionth of the extent.
-func (a Axis) snap(value, slack float64) (snapped float64, inside bool) {
-	lo, hi := a.Limits()
-	inner := min(max(value, lo), hi)
-	if a.Values != nil {
-		inner = a.Values.Numbers[a.Values.Nearest(value)]
-	}
-	return inner, value-inner <= max(slack, a.closeness(inner)) && inner-value <= max(slack, a.closeness(inner))
-}
-
-// snapToEnd returns a coordinate, or the end that it is close to.
-func (a Axis) snapToEnd(value float64) float64 {
-	lo, hi := a.Limits()
-	for _, end := range []float64{lo, hi} {
-		if math.Abs(value-end) <= a.closeness(end) {
-			return end
-		}
-	}
-	return value
-}
-
-// closeness is the distance within which two coordinates near value count as one.
-func (a Axis) closeness(value float64) float64 {
-	if a.Log {
-		return 1e-6 * min(value, a.Hi-a.Lo)
-	}
-	return 1e-6 * (a.Hi - a.Lo)
 }

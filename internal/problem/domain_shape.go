@@ -27,23 +27,18 @@ func BodyOf(axes []Axis) *geometry.Body {
 // InShape reports whether a point lies in the domain's shape, if it has one, or within a millionth of its extent.
 func InShape(axes []Axis, point []float64) bool {
 	body := BodyOf(axes)
-	return body == nil || body.Contains(point, shapeReach*extentOf(body))
+	return body == nil || body.Contains(point, shapeReach*body.Bounds().Size())
 }
 
+// shapeReach is the share of a shape's extent by which a point may lie outside it.
 const shapeReach = 1e-6
 
 // InShapeFormula is InShape as a formula, which is 1 or 0.
 func InShapeFormula(g *expr.Graph, axes []Axis) *expr.Node {
 	if body := BodyOf(axes); body != nil {
-		return body.Membership(g, shapeReach*extentOf(body))
+		return body.Membership(g, shapeReach*body.Bounds().Size())
 	}
 	return g.Const(1)
-}
-
-// extentOf returns the longest side of a body's bounds.
-func extentOf(body *geometry.Body) float64 {
-	b := body.Bounds()
-	return max(b.Hi[0]-b.Lo[0], b.Hi[1]-b.Lo[1], b.Hi[2]-b.Lo[2])
 }
 
 // Confine makes a shape the domain of the axes that name one, and its bounds their ranges.
@@ -57,15 +52,6 @@ func Confine(axes []Axis, shape *geometry.Shape) error {
 		axes[axis].body, axes[axis].Lo, axes[axis].Hi = body, body.Bounds().Lo[k], body.Bounds().Hi[k]
 	}
 	return nil
-}
-
-func axesWhere(axes []Axis, chosen func(Axis) bool) (indices []int) {
-	for i, a := range axes {
-		if chosen(a) {
-			indices = append(indices, i)
-		}
-	}
-	return indices
 }
 
 func (r *reader) spaceAxes() []int {

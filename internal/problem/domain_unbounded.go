@@ -18,43 +18,6 @@ func isInfinity(it *document.Item) bool {
 	return it.Is(document.Scalar) && infinity.MatchString(it.Text)
 }
 
-// IsUnbounded reports whether the axis has an end at infinity.
-func (a Axis) IsUnbounded() bool { return a.OpenBelow || a.OpenAbove }
-
-// Limits returns the ends of the axis, which may be infinite.
-func (a Axis) Limits() (lo, hi float64) {
-	lo, hi = a.Lo, a.Hi
-	if a.End != nil {
-		lo, hi = min(lo, *a.End), max(hi, *a.End)
-	}
-	if a.OpenBelow {
-		lo = math.Inf(-1)
-	}
-	if a.OpenAbove {
-		hi = math.Inf(1)
-	}
-	return lo, hi
-}
-
-// Remoteness measures how far a point lies from around, in units of the way to Lo or Hi.
-// It returns the root mean square over the unbounded axes, and the largest.
-func Remoteness(axes []Axis, point []float64) (typical, most float64) {
-	count := 0.0
-	for k := range axes {
-		a, offset := &axes[k], 0.0
-		switch {
-		case !a.IsUnbounded():
-			continue
-		case point[k] > a.Around:
-			offset = (point[k] - a.Around) / (a.Hi - a.Around)
-		case point[k] < a.Around:
-			offset = (point[k] - a.Around) / (a.Lo - a.Around)
-		}
-		count, typical, most = count+1, typical+offset*offset, max(most, offset)
-	}
-	return math.Sqrt(typical / max(count, 1)), most
-}
-
 // readUnbounded reads an axis that has an infinite end, and reports whether it is one.
 func (r *reader) readUnbounded(a axisEntry) bool {
 	it := a.Get("range")

@@ -169,8 +169,6 @@ func (l *lagrangian) common(a, b face) face {
 	return a
 }
 
-func (p Place) isBoundary() bool { return len(p.pins())+len(p.Faces) > 0 || p.Patch != nil }
-
 // varyState adds a coefficient times the change of an unknown, which may be at a fixed site.
 func (l *lagrangian) varyState(coefficient, state *expr.Node, f face, axes []int) {
 	g, u := l.g, l.Unknowns[state.Index]

@@ -109,7 +109,7 @@ func (l *lagrangian) sortConditions() (integrals []statement) {
 		}
 		t.statements = kept
 	}
-	l.terms = append(l.terms[:1], slices.DeleteFunc(l.terms[1:], func(t *term) bool { return len(t.statements) == 0 })...)
+	l.dropEmptyConditions()
 	return integrals
 }
 

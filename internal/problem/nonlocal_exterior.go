@@ -87,11 +87,8 @@ func (r *reader) contradictsZero(st statement, place Place, operand, leaf *expr.
 	if len(states) > 1 || states[0] != leaf || slope.Uses(expr.Field) {
 		return true
 	}
-	with := func(formula, value *expr.Node) *expr.Node {
-		return r.substituteIn(formula, expr.Field, func(*expr.Node) *expr.Node { return value })
-	}
-	value := r.g.Neg(r.g.Div(with(st.Residual, r.g.Const(0)), slope))
-	p, a := r.probe(with(operand, value)), r.area(place)
+	value := r.rootOf(st.Residual, slope)
+	p, a := r.probe(r.substituteIn(operand, expr.Field, func(*expr.Node) *expr.Node { return value })), r.area(place)
 	for range r.draws(p, 20) {
 		const rounding = 1e-9
 		if s := r.draw(a); s != nil && math.Abs(s.eval(p)[0]) > rounding*math.Abs(r.spot(area{}).eval(p)[0]) {

@@ -66,7 +66,7 @@ func (r *reader) settled(tree *syntax.Node, formula *expr.Node, a area, everywhe
 				site[axis] = r.wrapped(site[axis], at)
 			case everywhere && (strays[stray{n, axis}] || site[axis].Kind == expr.Const):
 				// Where a branch is not taken, the network must still be finite.
-				site[axis] = g.Call("min", g.Call("max", site[axis], lo), hi)
+				site[axis] = g.Clamp(site[axis], lo, hi)
 			}
 		}
 		value, past := g.Move(site, n.Args[0])[0], r.history[n.Index]
@@ -113,7 +113,7 @@ func (r *reader) findStrays(tree *syntax.Node, formula *expr.Node, a area, every
 			if n.Kind != expr.Moved {
 				continue
 			}
-			if where, hint := r.leaves(n, s, value, strays); where != "" && taken()[n] {
+			if where, hint := r.noteStrays(n, s, value, strays); where != "" && taken()[n] {
 				missing = true
 				if cause == "" {
 					cause, remedy = fmt.Sprintf("%s takes %s at %s, which is outside the domain", syntax.Brief(tree.Source), r.Print(n.Args[0]), where), hint
@@ -128,8 +128,8 @@ func (r *reader) findStrays(tree *syntax.Node, formula *expr.Node, a area, every
 	return strays
 }
 
-// leaves notes the axes along which a site leaves the domain at a spot. If it has no value there, it says where that is.
-func (r *reader) leaves(moved *expr.Node, s *spot, value func(*expr.Node) float64, strays map[stray]bool) (where, remedy string) {
+// noteStrays records the axes along which a site leaves the domain at a spot. If it has no value there, it says where that is.
+func (r *reader) noteStrays(moved *expr.Node, s *spot, value func(*expr.Node) float64, strays map[stray]bool) (where, remedy string) {
 	for pin := moved.Args[1]; pin.Kind == expr.Pin; pin = pin.Args[1] {
 		a, at := r.Axes[pin.Index], value(pin.Args[0])
 		if at < a.Lo || at > a.Hi {

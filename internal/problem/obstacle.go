@@ -18,12 +18,11 @@ func (r *reader) applyObstacles() {
 			t.statements = slices.DeleteFunc(t.statements, r.applyObstacle)
 		}
 	}
-	r.terms = append(r.terms[:1], slices.DeleteFunc(r.terms[1:], func(t *term) bool { return len(t.statements) == 0 })...)
+	r.dropEmptyConditions()
 }
 
-// IsWhole reports whether the place is all of the domain.
-func (p Place) IsWhole() bool {
-	return len(p.Bounds)+len(p.Faces) == 0 && p.Test == nil && p.Patch == nil
+func (r *reader) dropEmptyConditions() {
+	r.terms = append(r.terms[:1], slices.DeleteFunc(r.terms[1:], func(t *term) bool { return len(t.statements) == 0 })...)
 }
 
 // excessOf returns what an inequality keeps from rising above 0, the one unknown that it bounds, and

@@ -222,11 +222,3 @@ func (r *reader) testClause(tree *syntax.Node) []clause {
 	}
 	return []clause{{tests: tests}}
 }
-
-func setOf[T comparable](members []T) map[T]bool {
-	set := make(map[T]bool, len(members))
-	for _, m := range members {
-		set[m] = true
-	}
-	return set
-}

@@ -16,8 +16,6 @@ type face struct {
 	name string
 }
 
-func (b Bound) pinned() bool { return b.Lo == b.Hi }
-
 // isSide reports whether b pins an axis to the boundary of space.
 func (r *reader) isSide(b Bound) bool {
 	a := r.Axes[b.Axis]

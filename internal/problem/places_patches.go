@@ -15,11 +15,6 @@ import (
 // nudge is the share of the domain's extent by which a point steps off a surface, to see what lies beside it.
 const nudge = 1e-7
 
-// Spans reports whether a patch sets the coordinate of an axis.
-func (p Place) Spans(axis int) bool {
-	return p.Patch != nil && slices.Contains(p.Patch.Body().Frame().Space, axis)
-}
-
 // present appends a patch unless nothing is left of it.
 func present(patches []*geometry.Patch, p *geometry.Patch) []*geometry.Patch {
 	if p == nil {

@@ -5,8 +5,6 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/geometry"
-	"github.com/gridless-pde/gridless/internal/network"
 )
 
 // Problem is a checked problem file. It does not change once it is read.
@@ -52,40 +50,6 @@ type Problem struct {
 
 	lines    document.Lines
 	identity Identity
-}
-
-// Role tells what an axis measures.
-type Role string
-
-// The roles of an axis.
-const (
-	Space     Role = "space"
-	Time      Role = "time"
-	Parameter Role = "parameter"
-)
-
-// Axis is one scalar coordinate. The domain's axes come in the file's order, then the parameters.
-type Axis struct {
-	// Name is x1, x2, ... for the components of the vector axis x.
-	Name string `json:"name"`
-	// Vector names the vector axis that this is a component of, if any.
-	Vector   string  `json:"vector,omitempty"`
-	Role     Role    `json:"role"`
-	Lo       float64 `json:"lo"`
-	Hi       float64 `json:"hi"`
-	Periodic bool    `json:"periodic,omitempty"`
-	Log      bool    `json:"log,omitempty"`
-	// An open end lies at infinity. Lo or Hi is then how far the solution reaches from Around.
-	OpenBelow bool    `json:"open_below,omitempty"`
-	OpenAbove bool    `json:"open_above,omitempty"`
-	Around    float64 `json:"around,omitempty"`
-	// End, unless nil, is the finite end of a half-line, where the solution does not reach that either.
-	End *float64 `json:"end,omitempty"`
-	// Shape, if not empty, is the shape as typed that confines this axis and others. Lo and Hi are then its bounds.
-	Shape string `json:"shape,omitempty"`
-	body  *geometry.Body
-	// Values is nil unless a parameter takes only some.
-	Values *Discrete `json:"values,omitempty"`
 }
 
 // TimeAxis returns the index of time among some axes, or -1.
@@ -163,29 +127,6 @@ type Interface struct {
 	Sides [2]int
 }
 
-// Place is a part of the domain. The zero value is all of it. Only points in the domain's shape, if it has one, belong to a place.
-type Place struct {
-	// Bounds narrows some axes, each at most once, and pins those whose Lo equals Hi.
-	Bounds []Bound
-	// Faces, if any, are pinned axes of which each point lies on exactly one. The
-	// boundary of a vector axis is one term of this kind, whatever its dimension.
-	Faces []Bound
-	// Test, if not nil, is a formula of the axes that is not zero in the place.
-	// It holds what Bounds cannot say, and passes a fair share of the points.
-	Test *expr.Node
-	// Patch, if not nil, is the curve or surface that the place lies on. If it is flat, Bounds pins the axis across it.
-	// Where it has no formulas for its normal, equations hold expr.Input leaves for that, indexed by axis.
-	Patch *geometry.Patch
-	// FillsSide marks a patch that is a whole side of the domain's bounds.
-	FillsSide bool
-}
-
-// Bound limits an axis to a range.
-type Bound struct {
-	Axis   int
-	Lo, Hi float64
-}
-
 // Equation is one scalar equation.
 type Equation struct {
 	// Name is the file's name for it, or else its text; a component of a vector equation adds [i].
@@ -219,73 +160,16 @@ type Reference struct {
 	At      []Bound
 }
 
-// Network holds the keys of network. Zero values leave the choice to the plan.
-type Network struct {
-	// Position is that of the key network, or else the start of the file. Keys has that of each key given under it.
-	Position Position
-	Keys     map[string]Position
+// Position is a spot in a file.
+type Position = document.Position
 
-	Kind          network.Kind
-	Layers, Width int
-	// Activation is a formula of expr.Input 0, and never nil.
-	Activation     *expr.Node
-	ActivationName string
-	// Init is "xavier" or empty.
-	Init string
-	// FourierOff is set by fourier: off, and Fourier by a mapping.
-	FourierOff bool
-	Fourier    Fourier
-	// Features are extra inputs, as formulas of the axes.
-	Features []*expr.Node
-	Separate bool
-}
+// Mistake is something wrong, or in a warning doubtful, at a spot in the input.
+type Mistake = document.Mistake
 
-// Fourier is a layer of Count sines ahead of the hidden layers. Their first wave
-// numbers reach from Lowest to Highest radians per half length.
-type Fourier struct {
-	Count           int
-	Lowest, Highest float64
-}
+// Mistakes is all that is wrong with an input.
+type Mistakes = document.Mistakes
 
-// Train holds the keys of train. Zero values leave the choice to the plan.
-type Train struct {
-	// Position is that of the key train, or else the start of the file. Keys has that of each key given under it.
-	Position Position
-	Keys     map[string]Position
-
-	Tolerance, Seconds float64
-	Steps              int
-	Seed               uint64
-	// Goal, unless it is nil, is what the tolerance applies to.
-	Goal *Output
-	// Method is "collocation", "bsde", "galerkin" or empty.
-	Method string
-	// Precision is "float32", "float64" or empty.
-	Precision string
-	// Sampling is that of the terms which have none of their own.
-	Sampling Sampling
-	// EqualWeights is set by weights: equal.
-	EqualWeights bool
-	// Conditions is "auto", "exact", "learned" or "penalty".
-	Conditions string
-	// ViscosityOff is set by viscosity: off.
-	ViscosityOff bool
-	Stages       []Stage
-}
-
-// Stage is one entry of train.stages.
-type Stage struct {
-	// Optimizer is "adam", "sgd", "soap", "lbfgs", "broyden" or "gauss-newton".
-	Optimizer string
-	Steps     int
-	// Rate is 0 where the file gives none. It is multiplied by DecayFactor every DecayEvery steps, if that is not 0.
-	Rate, DecayFactor float64
-	DecayEvery        int
-	// Set holds annealed constants, by index, at a value for this stage and those after it.
-	Set map[int]float64
-}
-
-// HasRate reports whether the stage's optimizer steps by a rate. The others search for a lower loss, and need float64.
-func (s Stage) HasRate() bool {
-	return s.Optimizer == "adam" || s.Optimizer == "sgd" || s.Optimizer == "soap"
+// MistakeAt returns a mistake that a later stage has found, with its line of the input.
+func (p *Problem) MistakeAt(at Position, cause, remedy string) Mistake {
+	return p.lines.MistakeAt(at, cause, remedy)
 }

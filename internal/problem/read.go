@@ -2,7 +2,6 @@ package problem
 
 import (
 	"math/rand/v2"
-	"strconv"
 
 	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -135,5 +134,3 @@ func (r *reader) transformEquations(objective *syntax.Node) {
 	r.applyObstacles()
 	r.maskByMaterial()
 }
-
-func format(value float64) string { return strconv.FormatFloat(value, 'g', 7, 64) }

@@ -108,11 +108,6 @@ func (r *reader) readReferenceFile(it *document.Item, pins map[int]float64) {
 	r.addReferenceRows(it, t, rows, pins)
 }
 
-func hasKey[K comparable, V any](m map[K]V, key K) bool {
-	_, has := m[key]
-	return has
-}
-
 func (r *reader) addReferenceRows(it *document.Item, t *table.Table, rows []int, pins map[int]float64) {
 	point, locate := r.locator(t, pins)
 	total, before := len(rows), len(r.References)

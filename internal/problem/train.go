@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -22,9 +23,7 @@ func (r *reader) readTrain() {
 	t.Tolerance, t.Seconds = r.positive(o.Get("tolerance"), "tolerance"), r.positive(o.Get("seconds"), "seconds")
 	t.Steps, t.Seed = r.count(o.Get("steps"), "steps", maxSteps), r.seed(o.Get("seed"))
 	t.Precision, t.ViscosityOff = r.Choice(o, "precision"), r.Choice(o, "viscosity") == "off"
-	if t.Conditions = r.Choice(o, "conditions"); t.Conditions == "" {
-		t.Conditions = "auto"
-	}
+	t.Conditions = cmp.Or(r.Choice(o, "conditions"), "auto")
 	r.readGoal(o.Get("goal"))
 	if t.Method = r.Choice(o, "method"); t.Method == "auto" {
 		t.Method = ""

@@ -111,7 +111,7 @@ func (q *Integrator) ends(zeros []zero) []*expr.Node {
 	var cuts []*expr.Node
 	levels := map[*expr.Node]*expr.Node{} // by cut
 	for _, z := range zeros {
-		cut := g.Call("min", g.Call("max", z.root, g.Const(0)), g.Const(1))
+		cut := g.Clamp(z.root, g.Const(0), g.Const(1))
 		repeats := func(other *expr.Node) bool {
 			lo, hi := q.span(g.Sub(cut, other))
 			// The two roots of a parabola may part at too few points for any sample to show it.
@@ -229,9 +229,7 @@ func bases(nodes []*expr.Node) []*expr.Node {
 			whole = append(whole, n.Args[0])
 		}
 	}
-	isProduct := func(n *expr.Node) bool { return n.Kind == expr.Mul || n.Kind == expr.Scale || n.Calls("abs") }
-	factors := expr.Sorted(whole, func(n *expr.Node) bool { return !isProduct(n) })
-	return slices.DeleteFunc(factors, func(n *expr.Node) bool { return isProduct(n) || !n.Uses(expr.Variable) || n.Uses(expr.Field) })
+	return slices.DeleteFunc(expr.Factors(whole...), func(n *expr.Node) bool { return !n.Uses(expr.Variable) || n.Uses(expr.Field) })
 }
 
 // isSingularAtEnds reports whether some base vanishes at an end, as that of sqrt(1 - s^2) does.

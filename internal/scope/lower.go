@@ -113,11 +113,6 @@ func truth(g *expr.Graph, test *expr.Node) *expr.Node {
 	return g.If(test, g.Const(1), g.Const(0))
 }
 
-// Calls reports whether n is a call of one of the functions.
-func Calls(n *expr.Node, names ...string) bool {
-	return n.Kind == expr.Call && slices.Contains(names, n.Func.Name)
-}
-
 // call looks for a function of the user's, then a derivative, then a built-in function.
 func (s *Scope) call(n *syntax.Node) Value {
 	if symbol := s.symbols[n.Text]; symbol != nil && symbol.Params != nil {

@@ -9,6 +9,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/gridless-pde/gridless/internal/num"
 )
 
 // mostNumbers bounds those of one file of NumPy.
@@ -186,7 +188,7 @@ func readArrayRows(name string, input io.Reader, most int) ([][]float64, error) 
 	if err == nil {
 		_, width, err = arrays[0].asMatrix()
 	}
-	if err == nil && (len(arrays) > 1 || slices.ContainsFunc(arrays[0].values, func(value float64) bool { return value-value != 0 })) {
+	if err == nil && (len(arrays) > 1 || slices.ContainsFunc(arrays[0].values, num.NotFinite)) {
 		err = errors.New("it holds more than finite numbers")
 	}
 	if err != nil {

@@ -3,7 +3,6 @@ package table
 import (
 	"fmt"
 	"io"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -127,7 +126,7 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 			columns[i] = make([]float64, 0, min(f.lines, f.size/len(header))) // blank lines are no rows
 		}
 	}
-	err := f.eachRow(func(cells []string) (err error) {
+	err := f.eachRow(func(cells []string) error {
 		if t.Rows == 0 && t.Units < mostUnitRows && areUnits(cells, t.Bound, words) {
 			t.Units++
 			return nil
@@ -142,22 +141,7 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 		if err := q.checkSize(t.Rows, len(t.Columns)); err != nil {
 			return f.mistake(-1, err.Error(), thinOut)
 		}
-		for i, name := range t.Bound {
-			if name == "" {
-				continue
-			}
-			var value float64
-			if words[i] != nil {
-				value, err = f.word(cells, i, words[i])
-			} else {
-				value, err = f.number(cells, i)
-			}
-			if err != nil {
-				return err
-			}
-			columns[i] = append(columns[i], value)
-		}
-		return nil
+		return f.appendRow(columns, cells, t.Bound, words)
 	})
 	if err != nil {
 		return nil, err
@@ -173,6 +157,26 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 	return t, nil
 }
 
+// appendRow adds the value of each wanted cell to its column.
+func (f *file) appendRow(columns [][]float64, cells, bound []string, words []map[string]float64) (err error) {
+	for i, name := range bound {
+		var value float64
+		switch {
+		case name == "":
+			continue
+		case words[i] != nil:
+			value, err = f.word(cells, i, words[i])
+		default:
+			value, err = f.number(cells, i)
+		}
+		if err != nil {
+			return err
+		}
+		columns[i] = append(columns[i], value)
+	}
+	return nil
+}
+
 // leaveOut drops columns of text, unless they are all that has a name.
 func (t *Table) leaveOut(file string, columns []int) {
 	if columns = slices.DeleteFunc(columns, func(i int) bool { return t.Bound[i] == "" }); len(columns) == len(t.Columns) {
@@ -183,62 +187,4 @@ func (t *Table) leaveOut(file string, columns []int) {
 		delete(t.Columns, t.Bound[i])
 		t.Bound[i] = ""
 	}
-}
-
-// ReadMatrix returns the rows of a file that holds up to most numbers and no
-// empty cell. Lines of text above the numbers are skipped, and so are the rows' names.
-func ReadMatrix(name string, input io.Reader, most int) (rows [][]float64, err error) {
-	if extension(name) == ".npy" {
-		return readArrayRows(name, input, most)
-	}
-	_, err = eachSheet(name, input, "", func(f *file) (found bool, err error) {
-		f.findNumbers()
-		rows, err = f.readMatrix(most)
-		return true, err
-	})
-	return rows, err
-}
-
-// hasNamedRows reports whether the first two rows begin with a name. One alone may be a slip.
-func (f *file) hasNamedRows() bool {
-	isNamed := func(line string) bool {
-		cells := split(line, f.separator)
-		return len(cells) > 1 && cells[0] != "" && !attemptedNumber.MatchString(cells[0])
-	}
-	return f.skip+1 < len(f.top) && isNamed(f.top[f.skip]) && isNamed(f.top[f.skip+1])
-}
-
-func (f *file) readMatrix(most int) (rows [][]float64, err error) {
-	names := 0
-	if f.hasNamedRows() {
-		names = 1
-	}
-	err = f.eachRow(func(cells []string) error {
-		cells = trimEmpty(cells)
-		if len(rows) > 0 && len(cells) != names+len(rows[0]) {
-			return f.mistake(-1, fmt.Sprintf("the first row has %d cells, but this row has %d", names+len(rows[0]), len(cells)), "give each row as many")
-		}
-		if (len(rows)+1)*(len(cells)-names) > most {
-			return f.mistake(-1, fmt.Sprintf("the file has more than %d numbers", most), "use a smaller matrix")
-		}
-		row := make([]float64, len(cells)-names)
-		for i := range row {
-			var err error
-			if row[i], err = f.number(cells, names+i); err != nil {
-				return err
-			}
-			if math.IsNaN(row[i]) {
-				return f.mistake(names+i, "the cell is empty", "write 0 if that is meant")
-			}
-		}
-		rows = append(rows, row)
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	if rows == nil {
-		return nil, f.noRows()
-	}
-	return rows, nil
 }
