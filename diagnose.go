@@ -55,7 +55,8 @@ func Diagnose(ctx context.Context, p *Problem, o Options) (*Diagnosis, error) {
 	if err != nil {
 		return nil, inputError{err}
 	}
-	d := &Diagnosis{Sufficient: true, Equations: map[string]Verdict{}, Data: misfitsOf(surrogate.Problem, outcome.Findings), Warnings: p.dataWarnings()}
+	d := &Diagnosis{Sufficient: true, Equations: map[string]Verdict{}, Data: misfitsOf(surrogate.Problem,
+		outcome.Findings), Warnings: p.dataWarnings()}
 	for i, e := range p.inner.Terms[0].Equations {
 		d.add(e.Name, verdicts[i])
 	}

@@ -104,7 +104,8 @@ func describeTerms(v Verdict) string {
 	if v.Complete {
 		return line + ", which leaves only noise"
 	}
-	return line + fmt.Sprintf(", which explains %.3g%% of its square, but leaves %.1f times the noise", 100*(1-math.Pow(v.Remaining/v.Significance, 2)), v.Remaining)
+	return line + fmt.Sprintf(", which explains %.3g%% of its square, but leaves %.1f times the noise",
+		100*(1-math.Pow(v.Remaining/v.Significance, 2)), v.Remaining)
 }
 
 func describePhysics(v Verdict) string {
@@ -147,7 +148,8 @@ func (d *Diagnosis) String() string {
 		}
 	}
 	if changed {
-		corrected, _ := yaml.Dump(Map{{"equations", equations}}, yaml.WithIndent(2), yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1)) // strings always encode
+		corrected, _ := yaml.Dump(Map{{"equations", equations}}, yaml.WithIndent(2),
+			yaml.WithCompactSeqIndent(false), yaml.WithLineWidth(-1)) // strings always encode
 		fmt.Fprintf(&text, "\n%s", corrected)
 	}
 	return text.String()

@@ -10,7 +10,8 @@ type Fitted struct {
 	// Name is its key in Result.Fit.
 	Name  string  `json:"-"`
 	Value float64 `json:"value"`
-	// Stderr is the standard error that the noise in the data causes. It is nil without data, if they cannot fix the number, or if it lies at a bound.
+	// Stderr is the standard error that the noise in the data causes.
+	// It is nil without data, if they cannot fix the number, or if it lies at a bound.
 	Stderr *float64 `json:"stderr"`
 	// Correlation holds that of its error with the error of each other number that has a Stderr.
 	Correlation map[string]float64 `json:"correlation,omitempty"`

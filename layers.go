@@ -107,7 +107,8 @@ func checkLayered(runs []Run) (layers, units int, err error) {
 		case !slices.EqualFunc(m.Names.Axes, first.Names.Axes, func(a, b Axis) bool { return a.Name == b.Name }):
 			return 0, 0, mistake("%s and %s have other axes; compare runs on the same axes", runs[0].Name, run.Name)
 		case len(m.Pieces) > 1:
-			return 0, 0, mistake("%s has a network for each of %d windows of time, so no layer covers its domain; solve over a shorter time", run.Name, len(m.Pieces))
+			return 0, 0, mistake("%s has a network for each of %d windows of time, so no layer covers its domain; solve over a shorter time",
+				run.Name, len(m.Pieces))
 		case depth == 0:
 			return 0, 0, mistake("%s has no hidden layer", run.Name)
 		case widest > mostLayerUnits:
@@ -139,7 +140,8 @@ func sharedPoints(runs []Run, s Selection, units int) (shared []float64, err err
 		}
 	}
 	if count < leastPointsPerUnit*units {
-		return nil, mistake("only %d of the points lie in all the domains, and layers of %d units need %d; give more with --grid or --points", count, units, leastPointsPerUnit*units)
+		return nil, mistake("only %d of the points lie in all the domains, and layers of %d units need %d; give more with --grid or --points",
+			count, units, leastPointsPerUnit*units)
 	}
 	return shared, nil
 }
@@ -154,7 +156,8 @@ func (c *LayerComparison) compare(runs []Run, number int, points []float64) (Lay
 			return layer, err
 		}
 		values := make([]float64, c.Points*units)
-		if f.Eval(values, points); slices.ContainsFunc(values, num.NotFinite) {
+		f.Eval(values, points)
+		if slices.ContainsFunc(values, num.NotFinite) {
 			return layer, mistake("layer %d of %s is not finite at some points; choose others with --grid or --points", number, run.Name)
 		}
 		span := svcca.Leading(mat.NewDense(c.Points, units, values), c.Keep)
@@ -212,7 +215,8 @@ func (c *LayerComparison) String() string {
 			fmt.Fprintf(w, "\t%.3f", layer.Similarity[pair[0]][pair[1]])
 		}
 	}
-	fmt.Fprintf(w, "\n\nSVCCA of %d runs at %d points, with the directions that hold %.6g%% of each layer's variance\n", len(c.Runs), c.Points, 100*c.Keep)
+	fmt.Fprintf(w, "\n\nSVCCA of %d runs at %d points, with the directions that hold %.6g%% of each layer's variance\n",
+		len(c.Runs), c.Points, 100*c.Keep)
 	w.Flush()
 	return text.String()
 }

@@ -106,7 +106,8 @@ func (p *Problem) plan(o Options) (method, error) {
 		return nil, err
 	}
 	if e := p.inner.Using(expr.Mean); e != nil && o.usesGPU() {
-		return nil, problem.Mistakes{p.inner.MistakeAt(e.Position, "the GPU engine cannot run integrals or fractional derivatives yet", "use --device cpu")}
+		return nil, problem.Mistakes{p.inner.MistakeAt(e.Position,
+			"the GPU engine cannot run integrals or fractional derivatives yet", "use --device cpu")}
 	}
 	changed := *p.inner
 	// The GPU engine cannot look back on earlier windows, and so takes all of time at once.

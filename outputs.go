@@ -58,7 +58,8 @@ func (r *Result) addOutputs(outcome *train.Outcome) error {
 			if !num.Finite(value) {
 				r.Warnings = append(r.Warnings, "the output "+number.Name+" is not finite")
 				continue
-			} else if r.EstimatedError != nil && errors != nil && num.Finite(errors[i]) {
+			}
+			if r.EstimatedError != nil && errors != nil && num.Finite(errors[i]) {
 				number.Error = new(errors[i])
 			}
 			if r.Outputs == nil {

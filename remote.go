@@ -14,7 +14,8 @@ func remoteWarnings(remote, points int) []string {
 	return []string{fmt.Sprintf("points lie far outside the region that was solved, so their values are guesses: %d of %d", remote, points)}
 }
 
-// IsRemote reports whether a point lies far from the region of the unbounded axes that was solved. The model has a value there, but no estimate covers it.
+// IsRemote reports whether a point lies far from the region of the unbounded axes that was solved.
+// The model has a value there, but no estimate covers it.
 func (m *Model) IsRemote(point ...float64) bool {
 	return m.Contains(point...) && m.inner.IsRemote(point)
 }

@@ -90,7 +90,8 @@ func (r *Result) WriteHistory(w io.Writer) error {
 	for _, p := range r.History {
 		text = fmt.Appendf(text, "%d,%s,%s,%d", p.Step, strconv.FormatFloat(p.Seconds, 'f', 6, 64), p.Optimizer, p.Weights)
 		for _, value := range append([]float64{p.Loss, p.Estimate}, p.Annealed...) {
-			if text = append(text, ','); num.Finite(value) {
+			text = append(text, ',')
+			if num.Finite(value) {
 				text = appendNumber(text, value)
 			}
 		}

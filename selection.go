@@ -56,7 +56,8 @@ func (s Selection) points(names problem.Names, defaults map[string]coordinates) 
 	for _, a := range names.Axes {
 		along, ok := c.byAxis[a.Name]
 		if parts := c.byVector[a.Vector]; len(parts) > 0 {
-			if c.byVector[a.Vector] = parts[1:]; !ok {
+			c.byVector[a.Vector] = parts[1:]
+			if !ok {
 				along, ok = parts[0], true
 			}
 		}
@@ -66,12 +67,14 @@ func (s Selection) points(names problem.Names, defaults map[string]coordinates) 
 		if !ok {
 			missing = append(missing, a.Name)
 		}
-		if p.along, p.count = append(p.along, along), p.count*max(along.count, 1); p.count > MaxGridPoints {
+		p.along, p.count = append(p.along, along), p.count*max(along.count, 1)
+		if p.count > MaxGridPoints {
 			return nil, mistake("--grid has more than 1e9 points; use fewer, or fix some axes with --at")
 		}
 	}
 	if len(missing) > 0 {
-		return nil, mistake("the points have no value for %s; add --at %s=VALUE, --grid %[2]s=COUNT or a column of --points", brief(missing), missing[0])
+		return nil, mistake("the points have no value for %s; add --at %s=VALUE, --grid %[2]s=COUNT or a column of --points",
+			brief(missing), missing[0])
 	}
 	return p, nil
 }
@@ -94,13 +97,15 @@ func (c *chooser) read(flag, list string, parse func(text string, size int) ([]c
 		var all []string
 		size := 0
 		for _, a := range c.names.Axes {
-			if all = append(all, a.Name); a.Name == name || a.Vector == name {
+			all = append(all, a.Name)
+			if a.Name == name || a.Vector == name {
 				size++
 			}
 		}
 		if _, given := c.byAxis[name]; given || c.byVector[name] != nil {
 			return mistake("%s: the axis %s is given twice", flag, name)
-		} else if size == 0 {
+		}
+		if size == 0 {
 			return mistake("%s: there is no axis %q; the axes are %s", flag, name, brief(all))
 		}
 		parts, err := parse(text, size)
@@ -122,7 +127,8 @@ func (c *chooser) declared(name string) string {
 	for _, a := range c.names.Axes {
 		if a.Name == name {
 			return name
-		} else if syntax.Plain(a.Name) == syntax.Plain(name) {
+		}
+		if syntax.Plain(a.Name) == syntax.Plain(name) {
 			meant = a.Name
 		}
 	}
@@ -171,7 +177,8 @@ func (c *chooser) readTable(name string, input io.Reader) (rows int, err error) 
 	for _, axis := range wanted {
 		if _, given := c.byAxis[axis]; given && t.Columns[axis] != nil {
 			return 0, mistake("the axis %s is given twice, by --at and by a column of %s", axis, name)
-		} else if t.Columns[axis] != nil {
+		}
+		if t.Columns[axis] != nil {
 			c.byAxis[axis] = coordinates{column: t.Columns[axis]}
 		}
 	}
@@ -228,7 +235,8 @@ func (m *Model) Choices(s Selection) ([]Choice, error) {
 	}
 	choices := make([]Choice, len(points.along))
 	for i, c := range points.along {
-		if choices[i] = (Choice{Count: c.count, Column: c.column}); c.count == 0 && c.column == nil && !math.IsNaN(c.fixed) {
+		choices[i] = (Choice{Count: c.count, Column: c.column})
+		if c.count == 0 && c.column == nil && !math.IsNaN(c.fixed) {
 			choices[i] = Choice{Fixed: true, Value: c.fixed}
 		}
 	}

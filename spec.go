@@ -110,8 +110,10 @@ func (s Spec) YAML() (text []byte, err error) {
 		}
 	}()
 	text, err = yaml.Marshal(Map{
-		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"shapes", s.Shapes}, {"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
-		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"eigen", s.Eigen}, {"minimize", s.Minimize}, {"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
+		{"title", s.Title}, {"domain", intervals(s.Domain)}, {"shapes", s.Shapes},
+		{"constants", s.Constants}, {"parameters", intervals(s.Parameters)},
+		{"unknowns", s.Unknowns}, {"fit", s.Fit}, {"eigen", s.Eigen}, {"minimize", s.Minimize},
+		{"tables", s.Tables}, {"define", s.Define}, {"equations", s.Equations}, {"conditions", s.Conditions},
 		{"data", s.Data}, {"sources", s.Sources}, {"candidates", s.Candidates}, {"outputs", s.Outputs},
 		{"reference", s.Reference}, {"network", s.Network}, {"train", s.Train},
 	}.given())

@@ -56,7 +56,8 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 	}
 	if slices.ContainsFunc(s.levels, func(level float64) bool { return !(0 < level && level < 1) }) {
 		return nil, mistake("the level of a quantile must lie between 0 and 1, as 0.95 does")
-	} else if slices.ContainsFunc(s.thresholds, num.NotFinite) {
+	}
+	if slices.ContainsFunc(s.thresholds, num.NotFinite) {
 		return nil, mistake("a value to exceed must be finite")
 	}
 	f.columns.inner = f.columns.inner.Unconfined()
@@ -87,12 +88,16 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 		if m.IsRemote(central...) {
 			remote++
 		}
-		if s.Points = append(s.Points, p); undefined > 0 {
+		s.Points = append(s.Points, p)
+		if undefined > 0 {
 			incomplete++
 		}
 	}
-	if s.Warnings = append(s.Warnings, remoteWarnings(remote, len(s.Points))...); incomplete > 0 {
-		s.Warnings = append(s.Warnings, fmt.Sprintf("%d of %d points have no figures: for some samples they lie outside the domain, or %s is not finite", incomplete, len(s.Points), expression))
+	s.Warnings = append(s.Warnings, remoteWarnings(remote, len(s.Points))...)
+	if incomplete > 0 {
+		s.Warnings = append(s.Warnings,
+			fmt.Sprintf("%d of %d points have no figures: for some samples they lie outside the domain, or %s is not finite",
+				incomplete, len(s.Points), expression))
 	}
 	return s, nil
 }

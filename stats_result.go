@@ -123,7 +123,8 @@ func (s *Statistics) list(f Figures) []labelled {
 		list = append(list, labelled{"exceed(" + numberText(threshold) + ")", f.Exceed[numberText(threshold)]})
 	}
 	for _, v := range s.Varied {
-		list = append(list, labelled{"sobol_first(" + v.Name + ")", f.Sobol[v.Name].First}, labelled{"sobol_total(" + v.Name + ")", f.Sobol[v.Name].Total})
+		list = append(list, labelled{"sobol_first(" + v.Name + ")", f.Sobol[v.Name].First},
+			labelled{"sobol_total(" + v.Name + ")", f.Sobol[v.Name].Total})
 	}
 	return list
 }

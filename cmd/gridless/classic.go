@@ -47,7 +47,8 @@ func classicCommand() *cobra.Command {
 	flags.Func("cfl", "take this `share` of the longest stable step, at most 1 (default: 0.5 for fv2, else 0.8)", positive(&o.CFL))
 	flags.Func("steps", "take this `count` of equal steps, in place of --cfl", whole(&o.Steps, 1, math.MaxInt32))
 	declareOverrides(command, &overrides)
-	flags.Func("threads", "use at most this `count` of threads, which does not change the result (default: all cores)", whole(&o.Threads, 0, gridless.MaxThreads))
+	flags.Func("threads", "use at most this `count` of threads, which does not change the result (default: all cores)",
+		whole(&o.Threads, 0, gridless.MaxThreads))
 	points.declare(command)
 	return command
 }

@@ -26,7 +26,8 @@ func (f *problemFlags) declare(command *cobra.Command) {
 	flags.Func("seconds", "stop after this `time` (default: the file's, or 600)", positive(&o.Seconds))
 	flags.Func("steps", "stop after this `count` of steps", whole(&o.Steps, 1, math.MaxInt32))
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed the weights and the points with this whole `number` (default: the file's, or 0)")
-	flags.Func("threads", "use this `count` of threads, which does not change the result (default: all cores)", whole(&o.Threads, 0, gridless.MaxThreads))
+	flags.Func("threads", "use this `count` of threads, which does not change the result (default: all cores)",
+		whole(&o.Threads, 0, gridless.MaxThreads))
 	flags.StringVar(&o.Device, "device", "cpu", "train on this device: `cpu|cuda`")
 	offer(command, "device", "cpu", "cuda")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
@@ -34,7 +35,8 @@ func (f *problemFlags) declare(command *cobra.Command) {
 
 // offer has the shell complete a flag with its choices, and not with the names of files.
 func offer(command *cobra.Command, flag string, choices ...string) {
-	_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // it fails for an unknown flag only
+	_ = command.RegisterFlagCompletionFunc(flag,
+		cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp)) // it fails for an unknown flag only
 }
 
 func positive(into *float64) func(string) error {

@@ -45,7 +45,8 @@ func solveCommand(start time.Time) *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().StringVarP(&f.options.Output, "output", "o", "", "write to this `folder` (default: the file's name with .out, in the current folder)")
+	command.Flags().StringVarP(&f.options.Output, "output", "o", "",
+		"write to this `folder` (default: the file's name with .out, in the current folder)")
 	f.declare(command)
 	command.Flags().StringVar(&f.progress, "progress", "auto", "show progress on standard error: `auto|json|off`")
 	offer(command, "progress", "auto", "json", "off")

@@ -33,7 +33,8 @@ func statsCommand() *cobra.Command {
 	f.declare(command)
 	flags.Float64SliceVar(&o.Quantiles, "quantiles", nil, "give the quantiles of these `levels` (default: 0.05,0.25,0.5,0.75,0.95)")
 	flags.Float64SliceVar(&o.Exceed, "exceed", nil, "give the chance of exceeding these `values`")
-	flags.Func("samples", "draw this `count` of samples (default: 131072, or fewer for many points)", whole(&o.Samples, gridless.MinStatsSamples, gridless.MaxStatsNumbers))
+	flags.Func("samples", "draw this `count` of samples (default: 131072, or fewer for many points)",
+		whole(&o.Samples, gridless.MinStatsSamples, gridless.MaxStatsNumbers))
 	flags.Uint64Var(&o.Seed, "seed", 0, "seed the samples with this whole `number`")
 	flags.BoolVar(&o.Truncate, "truncate", false, "accept a distribution that has over 1% of its mass outside the solved range")
 	flags.BoolVar(&f.csv, "csv", false, "print CSV for one point too")

@@ -60,7 +60,8 @@ func (s *Source) decode(name string, data []byte) (text string, ok bool) {
 	s.lines[name] = strings.Split(text, "\n")
 	for i, line := range s.lines[name] {
 		if bad := strings.IndexFunc(line, func(r rune) bool { return r == utf8.RuneError || r != '\t' && unicode.IsControl(r) }); bad >= 0 {
-			s.Fail(Position{name, i + 1, column(line, bad)}, "this is not a character of UTF-8 text", "save the file as UTF-8, or remove the character")
+			s.Fail(Position{name, i + 1, column(line, bad)}, "this is not a character of UTF-8 text",
+				"save the file as UTF-8, or remove the character")
 			return "", false
 		}
 	}
@@ -171,7 +172,8 @@ func (d *converter) pair(it *Item, members []*Item) {
 			d.Fail(key.At, "a colon needs a space after it", "write "+syntax.Brief(strings.Replace(key.Text, ":", ": ", 1)))
 			it.Kind = Broken
 		case first != nil:
-			d.Fail(key.At, fmt.Sprintf("the key %s is already on %s", syntax.Brief(key.Text), first.At.Where()), "keep one of the two; several equations at one place go in a list under it")
+			d.Fail(key.At, fmt.Sprintf("the key %s is already on %s", syntax.Brief(key.Text), first.At.Where()),
+				"keep one of the two; several equations at one place go in a list under it")
 		default:
 			d.checkBullet(key, value)
 			seen[key.Text], it.Entries = key, append(it.Entries, Entry{Key: key, Value: value})

@@ -74,7 +74,8 @@ const mostMistakes = 100
 
 // add appends m, unless its spot has been named: a definition that is used twice shows its mistake twice.
 func (list *Mistakes) add(m Mistake) {
-	if len(*list) < mostMistakes && !slices.ContainsFunc(*list, func(old Mistake) bool { return old.Position == m.Position && old.Cause == m.Cause }) {
+	if len(*list) < mostMistakes &&
+		!slices.ContainsFunc(*list, func(old Mistake) bool { return old.Position == m.Position && old.Cause == m.Cause }) {
 		*list = append(*list, m)
 	}
 }

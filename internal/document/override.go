@@ -103,7 +103,8 @@ func (s *Source) set(old *Item, path []*Item, depth int, value *Item) *Item {
 	case old.Is(List):
 		n, err := strconv.Atoi(key.Text)
 		if err != nil || n < 1 || n > len(old.Items) {
-			s.Fail(key.At, fmt.Sprintf("%s is a list, which has no item %s", path[depth-1].Text, key.Text), fmt.Sprintf("give a number from 1 to %d, or set the whole list", len(old.Items)))
+			s.Fail(key.At, fmt.Sprintf("%s is a list, which has no item %s", path[depth-1].Text, key.Text),
+				fmt.Sprintf("give a number from 1 to %d, or set the whole list", len(old.Items)))
 			return old
 		}
 		made = *old

@@ -55,17 +55,20 @@ func (d *converter) malformed(err error) {
 	case strings.HasPrefix(value, "- ") && strings.Contains(failure.Message, "block sequence"):
 		d.Fail(valueAt, "YAML reads a minus sign with a space after it as the start of a list", corrected(head+"-"+strings.TrimSpace(value[1:])))
 	case strings.HasPrefix(value, "|"):
-		d.Fail(valueAt, "YAML reads | as the start of a block of text", corrected(head+regexp.MustCompile(`\|([^|]*)\|`).ReplaceAllString(value, "abs($1)")))
+		d.Fail(valueAt, "YAML reads | as the start of a block of text",
+			corrected(head+regexp.MustCompile(`\|([^|]*)\|`).ReplaceAllString(value, "abs($1)")))
 	case strings.HasPrefix(value, "[") && parses(value):
 		d.Fail(valueAt, "YAML reads [ as the start of a list, so this expression needs quotes", corrected(head+`"`+value+`"`))
-	case strings.Contains(failure.ContextMsg, "flow") && context.Line == at.Line && context != at && strings.HasPrefix(string([]rune(line)[min(at.Column-1, len([]rune(line))):]), "["):
+	case strings.Contains(failure.ContextMsg, "flow") && context.Line == at.Line && context != at &&
+		strings.HasPrefix(string([]rune(line)[min(at.Column-1, len([]rune(line))):]), "["):
 		d.Fail(at, "inside [...] or {...}, YAML reads [ as the start of a list", "put the expression in quotes")
 	case strings.Contains(failure.ContextMsg, "flow") || strings.Contains(failure.ContextMsg, "quoted"):
 		d.Fail(context, "what opens here is not closed: "+failure.Message, "add the closing bracket or quote, and put commas between items")
 	case strings.Contains(failure.Message, "mapping values are not allowed") && keyless.MatchString(above):
 		d.Fail(Position{at.File, at.Line - 1, 1 + len(above) - len(strings.TrimLeft(above, " "))}, "the line has no key", keyRemedy)
 	case strings.Contains(failure.Message, "mapping values are not allowed"):
-		d.Fail(at, "YAML cannot read this colon", "line the key up with its neighbours, and end the key above with a colon; quote text that holds a colon")
+		d.Fail(at, "YAML cannot read this colon",
+			"line the key up with its neighbours, and end the key above with a colon; quote text that holds a colon")
 	case strings.Contains(failure.Message, "expected ':'"):
 		d.Fail(context, "the line has no key", keyRemedy)
 	default:
@@ -106,7 +109,8 @@ func (d *converter) splitsAtComma(n *yaml.Node) bool {
 		} else if first != nil && open == 0 {
 			start, last := d.position(first.Line, first.Column), d.position(member.Line, member.Column)
 			line, remedy := d.characters(start), "put the expression in quotes"
-			if end := last.Column - 1 + len([]rune(member.Value)); start.Line == last.Line && start.Column <= end && end <= len(line) && len(line) <= longestRemedy {
+			if end := last.Column - 1 + len([]rune(member.Value)); start.Line == last.Line &&
+				start.Column <= end && end <= len(line) && len(line) <= longestRemedy {
 				remedy = corrected(string(line[:start.Column-1]) + `"` + string(line[start.Column-1:end]) + `"` + string(line[end:]))
 			}
 			d.Fail(start, "YAML splits this expression at the comma inside its parentheses", remedy)

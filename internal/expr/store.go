@@ -114,7 +114,8 @@ func (s StoredNode) operation(tables []*Interpolant) (*Node, error) {
 // function returns the one that the node calls, or nil.
 func (s StoredNode) function(tables []*Interpolant) *Function {
 	for _, t := range tables {
-		if s.Op == tableOp && t.Name == s.Table && len(s.By) <= 3*MaxTableArgs && !slices.ContainsFunc(s.By, func(i int) bool { return i < 0 || i >= len(t.Knots) }) {
+		if s.Op == tableOp && t.Name == s.Table && len(s.By) <= 3*MaxTableArgs &&
+			!slices.ContainsFunc(s.By, func(i int) bool { return i < 0 || i >= len(t.Knots) }) {
 			return t.Function(OrderOf(s.By...))
 		}
 	}

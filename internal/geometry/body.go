@@ -62,7 +62,8 @@ type node struct {
 // NewBody checks a shape over the ranges of its parameters, and prepares it.
 func NewBody(shape *Shape, frame Frame) (*Body, error) {
 	if shape.dim != len(frame.Space) {
-		return nil, &Error{fmt.Sprintf("the shape has %d dimensions, but is used for %d axes", shape.dim, len(frame.Space)), "name one axis for each, as in x, y: plate"}
+		return nil, &Error{fmt.Sprintf("the shape has %d dimensions, but is used for %d axes", shape.dim, len(frame.Space)),
+			"name one axis for each, as in x, y: plate"}
 	}
 	b := &Body{Shape: shape, frame: frame, point: slices.Clone(frame.Lo), bounds: nowhere}
 	var fault *Error
@@ -89,7 +90,8 @@ func NewBody(shape *Shape, frame Frame) (*Body, error) {
 	b.buildCover()
 	for _, setting := range b.settings {
 		if !b.holdsAny(setting) {
-			return nil, b.faultIn(shape.name, setting, &Error{"the shape is empty", "check that its parts overlap as meant, and that none removes all of another"})
+			return nil, b.faultIn(shape.name, setting,
+				&Error{"the shape is empty", "check that its parts overlap as meant, and that none removes all of another"})
 		}
 	}
 	b.boundary = sync.OnceValue(b.findBoundary)
@@ -128,7 +130,8 @@ func (b *Body) noteParameters(n *node) *Error {
 		case axis.Index < 0 || axis.Index >= len(b.point):
 			return damaged
 		case isSpace && n.shape.kind != kindLevel:
-			return b.faultIn(n.name, nil, &Error{"a number of the shape depends on the axis " + b.frame.Names[axis.Index], "use only constants and parameters, or write the shape with where"})
+			return b.faultIn(n.name, nil, &Error{"a number of the shape depends on the axis " + b.frame.Names[axis.Index],
+				"use only constants and parameters, or write the shape with where"})
 		case !isSpace:
 			n.varies = true
 			if !slices.Contains(b.parameters, axis.Index) {

@@ -44,7 +44,8 @@ func (l *line) eachChange(first, last, was int, visit func(from, to float64, was
 		return is
 	}
 	var half Vec
-	if half[l.axis] = (to - from) / 2 * l.length; l.isEven != nil && last-first >= shortestSkip && l.isEven(l.position((from+to)/2), half) {
+	half[l.axis] = (to - from) / 2 * l.length
+	if l.isEven != nil && last-first >= shortestSkip && l.isEven(l.position((from+to)/2), half) {
 		return was
 	}
 	middle := (first + last) / 2

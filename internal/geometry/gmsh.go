@@ -58,7 +58,8 @@ func readGmsh(text []byte) (*Shape, []*Shape, *Error) {
 	version, binary := string(f.word()), f.whole()
 	f.blocks = version == "4.1"
 	if binary != 0 || !f.blocks && !strings.HasPrefix(version, "2") {
-		return nil, nil, &Error{fmt.Sprintf("the file is binary, or its format %.10s is not 2.2 or 4.1", version), "save it as text, with gmsh -save -format msh41"}
+		return nil, nil, &Error{fmt.Sprintf("the file is binary, or its format %.10s is not 2.2 or 4.1", version),
+			"save it as text, with gmsh -save -format msh41"}
 	}
 	for f.next() {
 		switch string(f.line) {

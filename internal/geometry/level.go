@@ -30,7 +30,7 @@ const lineSteps = 96
 
 func newLevel(formula *expr.Node, axes []int, point []float64) *level {
 	g := expr.NewGraph()
-	formula = g.Rewrite([]*expr.Node{formula}, nil)[0]
+	formula = g.Own(formula)
 	slopes := make([]*expr.Node, len(axes))
 	for k, axis := range axes {
 		slopes[k] = g.Derivative(formula, axis)
@@ -57,7 +57,8 @@ func (l *level) locate(center, half Vec) side {
 	value, reach := l.at(l.value, center)[0], 0.0
 	if half != (Vec{}) {
 		// The slope bounds the change only across a small box.
-		if reach = 2 * half.dot(vecOf(l.at(l.slope, center)).abs()); !num.Finite(reach) {
+		reach = 2 * half.dot(vecOf(l.at(l.slope, center)).abs())
+		if !num.Finite(reach) {
 			reach = 0
 		}
 		if half.norm() > l.within.Size()/lineSteps {
@@ -86,7 +87,8 @@ func (l *level) crossing(p *Vec, axis, n int) bool {
 		if holds(from+step) == before {
 			continue
 		}
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			p[axis] = bisect(from, from+step, func(x float64) bool { return holds(x) == before })
 			return true
 		}
@@ -124,7 +126,8 @@ func (l *level) spot(piece int, u [2]float64) spot {
 	const mostRemembered = 1 << 15
 	s, known := l.spots[onPiece{piece, u}]
 	if !known {
-		if s = l.search(piece, u); len(l.spots) < mostRemembered {
+		s = l.search(piece, u)
+		if len(l.spots) < mostRemembered {
 			l.spots[onPiece{piece, u}] = s
 		}
 	}
@@ -134,7 +137,8 @@ func (l *level) spot(piece int, u [2]float64) spot {
 func (l *level) search(piece int, u [2]float64) spot {
 	axis := piece % len(l.axes)
 	s := l.line(axis, u)
-	if s.missing = !l.crossing(&s.at, axis, piece/len(l.axes)); s.missing {
+	s.missing = !l.crossing(&s.at, axis, piece/len(l.axes))
+	if s.missing {
 		return s
 	}
 	s.normal = vecOf(l.at(l.slope, s.at)).unit()
@@ -142,7 +146,8 @@ func (l *level) search(piece int, u [2]float64) spot {
 	for k := range facing {
 		facing[k] *= 1 + 1e-6*float64(k) // breaks ties
 	}
-	if s.missing = facing[axis] != max(facing[0], facing[1], facing[2]); !s.missing {
+	s.missing = facing[axis] != max(facing[0], facing[1], facing[2])
+	if !s.missing {
 		s.density /= math.Abs(s.normal[axis])
 	}
 	return s

@@ -52,7 +52,8 @@ func (m *mesh) ringFault(what string) (fault *Error) {
 				at, meet = meeting(a, b, c, d)
 			}
 			if meet {
-				fault = &Error{fmt.Sprintf("the %s crosses or touches itself at %s", what, at.format(2)), "make it go round once, with its points in order"}
+				fault = &Error{fmt.Sprintf("the %s crosses or touches itself at %s", what, at.format(2)),
+					"make it go round once, with its points in order"}
 			}
 			return !meet
 		})
@@ -91,7 +92,7 @@ func newCurve(position []*expr.Node, chords int, point []float64) *curve {
 	g := expr.NewGraph()
 	roots := g.Rewrite(position, nil)
 	for k := range position {
-		roots = append(roots, g.Partials(roots[k], []*expr.Node{g.Input(0)})[0])
+		roots = append(roots, g.PartialBy(roots[k], g.Input(0)))
 	}
 	var parts []*expr.Node
 	mixed := g.Rewrite(roots[:len(position)], func(n *expr.Node) *expr.Node {
@@ -165,13 +166,15 @@ func (c *curve) abreast(i int, p, chord Vec, share float64) (at Vec) {
 		ahead := at.minus(p).dot(chord)
 		if math.Abs(ahead) <= level*chord.norm()*(chord.norm()+p.norm()) {
 			break
-		} else if ahead < 0 {
+		}
+		if ahead < 0 {
 			lo = share
 		} else {
 			hi = share
 		}
 		// Newton's step, or bisection where that leaves the bracket.
-		if share -= ahead / velocity.dot(chord); !(lo < share && share < hi) {
+		share -= ahead / velocity.dot(chord)
+		if !(lo < share && share < hi) {
 			share = (lo + hi) / 2
 		}
 	}
@@ -189,7 +192,8 @@ func (c *curve) fault() *Error {
 	case !num.Finite(c.sag):
 		return &Error{"the curve is not finite everywhere", "check its formulas over the whole range"}
 	case !(end.minus(start).norm() <= 1e-6*c.mesh.bounds().Size()):
-		return &Error{fmt.Sprintf("the curve is not closed: it starts at %s and ends at %s", start.format(2), end.format(2)), "let its variable run once around"}
+		return &Error{fmt.Sprintf("the curve is not closed: it starts at %s and ends at %s", start.format(2), end.format(2)),
+			"let its variable run once around"}
 	}
 	return c.ringFault("curve")
 }
@@ -211,7 +215,8 @@ func (c *curve) locate(center, half Vec) side {
 		start := c.facets[i].corners[0]
 		chord := c.facets[i].corners[1].minus(start)
 		share := center.minus(start).dot(chord) / chord.dot(chord)
-		if touched = touched || center.minus(start).norm() < reach; share >= 0 && share < 1 {
+		touched = touched || center.minus(start).norm() < reach
+		if share >= 0 && share < 1 {
 			at := c.abreast(i, center, chord, share)
 			// The side changes for a point between the chord and its arc.
 			out := chord.turned().unit()

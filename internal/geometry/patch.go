@@ -179,7 +179,8 @@ func (p *Patch) surface(point []float64, piece int32, u [2]float64) spot {
 	b.enter(point)
 	defer b.leave()
 	s := b.leaves[p.leaf].solid.spot(int(piece), u)
-	if s.missing = s.missing || !(s.density > 0); s.missing {
+	s.missing = s.missing || !(s.density > 0)
+	if s.missing {
 		return s
 	}
 	behind, ahead := s.at.along(s.normal, -b.gap), s.at.along(s.normal, b.gap)
@@ -222,7 +223,8 @@ func (p *Patch) Map(point, unit []float64) (normal Vec, density float64) {
 	}
 	u[0] = (u[0] - start) / (in.end - start)
 	s := p.spot(point, in.piece, in.at(u))
-	if p.body.place(point, s.at); s.missing {
+	p.body.place(point, s.at)
+	if s.missing {
 		return s.normal, 0
 	}
 	return s.normal, s.density * in.area() / (in.end - start)

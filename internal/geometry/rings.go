@@ -38,7 +38,8 @@ func readPoints(name string, data []byte) (points []Vec, err error) {
 	t, err := table.Request{Wanted: []string{"x", "y"}, MostRows: MaxFacets}.Read(name, bytes.NewReader(data))
 	if err == nil && len(t.Columns) == 2 {
 		for i := range t.Rows {
-			if points = append(points, Vec{t.Columns["x"][i], t.Columns["y"][i]}); !num.Finite(points[i].norm()) {
+			points = append(points, Vec{t.Columns["x"][i], t.Columns["y"][i]})
+			if !num.Finite(points[i].norm()) {
 				return nil, &table.Error{File: name, Cause: fmt.Sprintf("point %d lacks a coordinate", i+1), Remedy: "give each row its x and y"}
 			}
 		}
@@ -49,8 +50,10 @@ func readPoints(name string, data []byte) (points []Vec, err error) {
 	}
 	rows, err := table.ReadMatrix(name, bytes.NewReader(data), 2*MaxFacets)
 	for _, row := range rows {
-		if points = append(points, vecOf(row)); len(row) != 2 {
-			return nil, &table.Error{File: name, Cause: fmt.Sprintf("an outline has two columns, and this has %d", len(row)), Remedy: "name the two x and y"}
+		points = append(points, vecOf(row))
+		if len(row) != 2 {
+			return nil, &table.Error{File: name, Cause: fmt.Sprintf("an outline has two columns, and this has %d",
+				len(row)), Remedy: "name the two x and y"}
 		}
 	}
 	return points, err
@@ -108,7 +111,8 @@ func nestedRings(rings [][]Vec, oneShell bool) ([]facet, *Error) {
 		ring := facets[starts[i]:starts[i+1]]
 		isHole := all.inOtherRings(ring[0])
 		if oneShell && isHole != (i > 0) {
-			return nil, &Error{fmt.Sprintf("outline %d, at %s, is out of place", i+1, ring[0].corners[0].format(2)), "list the outer outline first, and then holes that lie in it"}
+			return nil, &Error{fmt.Sprintf("outline %d, at %s, is out of place", i+1, ring[0].corners[0].format(2)),
+				"list the outer outline first, and then holes that lie in it"}
 		}
 		for k := range ring {
 			if c := &ring[k].corners; isHole == (direction > 0) {
@@ -127,7 +131,8 @@ func (m *mesh) crossingRings() (fault *Error) {
 		m.near(m.extent(i), func(j int) bool {
 			if c, d := m.facets[j].corners[0], m.facets[j].corners[1]; turn(a, b, c)*turn(a, b, d) < 0 && turn(c, d, a)*turn(c, d, b) < 0 {
 				at, _ := meeting(a, b, c, d)
-				fault = &Error{fmt.Sprintf("outlines %d and %d cross at %s", m.facets[i].group+1, m.facets[j].group+1, at.format(2)), "keep each hole within its outline, and apart from other holes"}
+				fault = &Error{fmt.Sprintf("outlines %d and %d cross at %s", m.facets[i].group+1, m.facets[j].group+1, at.format(2)),
+					"keep each hole within its outline, and apart from other holes"}
 			}
 			return fault == nil
 		})

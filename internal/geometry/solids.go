@@ -80,7 +80,8 @@ func (b *box) bounds() Extent  { return b.Extent }
 func (b *box) fault() *Error {
 	for k := range b.dim {
 		if b.Lo[k] >= b.Hi[k] {
-			return &Error{fmt.Sprintf("the box from %s to %s is empty", b.Lo.format(b.dim), b.Hi.format(b.dim)), "give the lowest corner first, and then the highest"}
+			return &Error{fmt.Sprintf("the box from %s to %s is empty", b.Lo.format(b.dim), b.Hi.format(b.dim)),
+				"give the lowest corner first, and then the highest"}
 		}
 	}
 	return nil
@@ -101,7 +102,8 @@ func (b *box) faces() []face {
 
 func (b *box) spot(piece int, u [2]float64) spot {
 	axis, s := piece/2, spot{at: b.Lo, density: 1}
-	if s.normal[axis] = 1; piece%2 == 1 {
+	s.normal[axis] = 1
+	if piece%2 == 1 {
 		s.at[axis] = b.Hi[axis]
 	}
 	for i := range b.dim - 1 {
@@ -126,7 +128,8 @@ func (e *ellipse) bounds() Extent  { return around(e.center, e.radii) }
 func (e *ellipse) fault() *Error {
 	for _, radius := range e.radii[:e.dim] {
 		if radius <= 0 {
-			return &Error{fmt.Sprintf("the shape around %s has the radius %.7g, so it is empty", e.center.format(e.dim), radius), "make the radius positive"}
+			return &Error{fmt.Sprintf("the shape around %s has the radius %.7g, so it is empty", e.center.format(e.dim), radius),
+				"make the radius positive"}
 		}
 	}
 	return nil

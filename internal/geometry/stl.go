@@ -23,7 +23,8 @@ func readSTL(data []byte) (*Shape, *Error) {
 	}
 	text := decoded(data)
 	if count >= 0 && bytes.IndexByte(text, 0) >= 0 {
-		return nil, &Error{fmt.Sprintf("%d triangles take %d bytes, but the file has %d", count, stlHeader+count*stlRecord, len(data)), "the file is damaged, so export it again"}
+		return nil, &Error{fmt.Sprintf("%d triangles take %d bytes, but the file has %d", count, stlHeader+count*stlRecord, len(data)),
+			"the file is damaged, so export it again"}
 	}
 	return readTextSTL(&lines{rest: text})
 }
@@ -36,7 +37,8 @@ func readBinarySTL(records []byte, count int) (*Shape, *Error) {
 	for i := range facets {
 		for k := range 9 {
 			x := float64(math.Float32frombits(binary.LittleEndian.Uint32(records[i*stlRecord+12+4*k:])))
-			if facets[i].corners[k/3][k%3] = x; !num.Finite(x) {
+			facets[i].corners[k/3][k%3] = x
+			if !num.Finite(x) {
 				return nil, &Error{fmt.Sprintf("triangle %d has a corner that is not finite", i+1), "the file is damaged, so export it again"}
 			}
 		}
@@ -70,7 +72,8 @@ func readTextSTL(l *lines) (*Shape, *Error) {
 	}
 	if len(facets) > MaxFacets {
 		return nil, tooManyFacets
-	} else if open {
+	}
+	if open {
 		l.fail("the file ends before endsolid")
 	}
 	if l.fault != nil {
@@ -108,7 +111,8 @@ func closedSurface(facets []facet, groups []string) (*Shape, *Error) {
 		return nil, &Error{"the file has no triangles", "export the shape again"}
 	}
 	if !isClosed(facets) {
-		if weld(facets); !isClosed(facets) {
+		weld(facets)
+		if !isClosed(facets) {
 			return nil, openEdge(facets)
 		}
 	}
@@ -182,7 +186,8 @@ func openEdge(facets []facet) *Error {
 		edges := edgeHashes(&facets[i])
 		if k := slices.IndexFunc(edges[:], func(edge uint64) bool { return odd[edge] }); k >= 0 {
 			from, to := facets[i].corners[k], facets[i].corners[(k+1)%3]
-			return &Error{fmt.Sprintf("the surface is not closed: the edge from %s to %s of triangle %d has no partner", from.format(3), to.format(3), i+1), "fill its holes, and export it as one watertight solid"}
+			return &Error{fmt.Sprintf("the surface is not closed: the edge from %s to %s of triangle %d has no partner",
+				from.format(3), to.format(3), i+1), "fill its holes, and export it as one watertight solid"}
 		}
 	}
 }

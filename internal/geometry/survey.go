@@ -105,7 +105,8 @@ func scanCurve(spans []span, piece int32, probes int, kept func(float64) bool) [
 		next := min((float64(i)-0.4)/float64(probes), 1-margin)
 		if kept(next) != within {
 			change := bisect(last, next, func(u float64) bool { return kept(u) == within })
-			if within = !within; within {
+			within = !within
+			if within {
 				open.lo[0] = change
 			} else if change-open.lo[0] > margin/10 {
 				spans = append(spans, span{piece: piece, lo: open.lo, hi: [2]float64{change, 1}})
@@ -133,7 +134,8 @@ func scanSurface(spans []span, piece int32, probes int, kept func(u, v float64) 
 			s.lo[k], s.hi[k] = max(0, min(s.lo[k], u[k]-3*step)), min(1, max(s.hi[k], u[k]+3*step))
 		}
 	}
-	if s.cut = hits < probes*probes; hits == 0 {
+	s.cut = hits < probes*probes
+	if hits == 0 {
 		return spans
 	}
 	return append(spans, s)

@@ -65,7 +65,8 @@ func (f *formulator) usesWaves(u problem.Unknown) bool {
 		if f.Scales.Period > 0 && axis.Role == problem.Time {
 			continue
 		}
-		if radians := f.Scales.Oscillations[a] * halfLength(axis); u.Varies(a) && radians > fewRadians && (!axis.Periodic || radians > fewPeriodicRadians) {
+		if radians := f.Scales.Oscillations[a] * halfLength(axis); u.Varies(a) &&
+			radians > fewRadians && (!axis.Periodic || radians > fewPeriodicRadians) {
 			return true
 		}
 	}
@@ -115,7 +116,8 @@ func (f *formulator) inputs(waves bool) []input {
 
 // stretchedFeatures are coordinates in which the sharp parts of the solution are broad.
 func (f *formulator) stretchedFeatures() []*expr.Node {
-	return slices.Concat(f.frontFeatures(), f.layerFeatures(), f.narrowFeatures(), f.holeFeatures(), f.junctionFeatures(), f.wedgeFeatures(), f.seamFeatures())
+	return slices.Concat(f.frontFeatures(), f.layerFeatures(), f.narrowFeatures(),
+		f.holeFeatures(), f.junctionFeatures(), f.wedgeFeatures(), f.seamFeatures())
 }
 
 // start returns what an unknown is where its network gives 0.

@@ -18,7 +18,8 @@ const seriesDegree = 10
 // SeriesAxis returns the axis along which the unknowns may be series, or -1.
 func (pl *Plan) SeriesAxis() int {
 	p := pl.Problem
-	if len(p.Axes) != 2 || p.HasMaterials() || pl.Horizon == (Window{}) || len(pl.fronts) > 0 || len(p.Network.Keys) > 0 || len(groupUnknowns(p)) > 1 || p.Unknowns[0].Of != nil {
+	if len(p.Axes) != 2 || p.HasMaterials() || pl.Horizon == (Window{}) || len(pl.fronts) > 0 ||
+		len(p.Network.Keys) > 0 || len(groupUnknowns(p)) > 1 || p.Unknowns[0].Of != nil {
 		return -1
 	}
 	return slices.IndexFunc(p.Axes, func(a problem.Axis) bool { return a.Periodic })

@@ -68,7 +68,8 @@ func (s *survey) sideValues(unknown int, sc Scales, tolerance float64) (values [
 	slices.SortStableFunc(candidates, func(a, b sideValue) int { return a.order - b.order })
 	for _, c := range candidates {
 		if countOn(values, c.side) != c.order {
-			refusals = append(refusals, refusal{c.surveyed, "a derivative is built in only together with the value and all lower derivatives on that side"})
+			refusals = append(refusals,
+				refusal{c.surveyed, "a derivative is built in only together with the value and all lower derivatives on that side"})
 		} else if cause := s.roughness(c, sc, tolerance); cause != "" {
 			refusals = append(refusals, refusal{c.surveyed, cause})
 		} else {

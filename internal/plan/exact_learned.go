@@ -25,7 +25,9 @@ func (l *liner) learn(walls, every []wall, tolerance float64) (failure string) {
 	space := body.Frame().Space
 	isShared := all(walls, func(w wall) bool { return w.value == walls[0].value && l.extends(w.value, l.scales) })
 	isOfSpace := func(w wall) bool {
-		return !w.value.Uses(expr.Slot) && all(expr.Leaves(expr.Axis, w.value), func(axis *expr.Node) bool { return slices.Contains(space, axis.Index) })
+		return !w.value.Uses(expr.Slot) && all(expr.Leaves(expr.Axis, w.value), func(axis *expr.Node) bool {
+			return slices.Contains(space, axis.Index)
+		})
 	}
 	switch {
 	case len(walls) == 0:

@@ -157,7 +157,8 @@ func (l *liner) noteSeam(a, b *expr.Node) {
 // addSlope builds in a condition on derivatives, and reports whether that is possible.
 func (l *liner) addSlope(w wall, walls []wall) bool {
 	g := l.g
-	// away is zero on the wall, along with its slope. It keeps roots and divisors from vanishing within the domain, as a normal's length does at a center.
+	// away is zero on the wall, along with its slope.
+	// It keeps roots and divisors from vanishing within the domain, as a normal's length does at a center.
 	away := g.Square(g.Scale(4/l.size, w.distance))
 	typical := func(n *expr.Node) *expr.Node {
 		return g.Scale(typicalSize(l.valuesOf(n, l.points[w.term], l.scales.atOffsets)), away)

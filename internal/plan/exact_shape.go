@@ -110,7 +110,8 @@ func (f *formulator) verify(unknown int, form trialForm, sc Scales) *refusal {
 	trial := form.finish(g.Scale(sc.Sizes[unknown], g.Mul(form.gate, g.Call("sin", phase))))
 	for _, e := range form.built {
 		size := s.residualSize(e, sc) * (1 + max(sc.Offsets[unknown], -sc.Offsets[unknown])/sc.Sizes[unknown])
-		if defects := s.valuesOf(f.withUnknown(e.residual, trial), s.points[e.term], nil); len(defects) < len(s.points[e.term]) || rms(defects, 0) > rounding*size {
+		if defects := s.valuesOf(f.withUnknown(e.residual, trial), s.points[e.term], nil); len(defects) < len(s.points[e.term]) ||
+			rms(defects, 0) > rounding*size {
 			return &refusal{e, "it disagrees with another condition where they meet"}
 		}
 	}
@@ -194,7 +195,8 @@ func (pl *Plan) checkLearned(refusals []refusal) (mistakes problem.Mistakes) {
 		}
 	}
 	if mistakes == nil && pl.learnedPlaces() == nil {
-		return problem.Mistakes{p.MistakeAt(p.Train.Keys["conditions"], "small networks learn values on a shape that is no plain box, and there are none", remedy)}
+		return problem.Mistakes{p.MistakeAt(p.Train.Keys["conditions"],
+			"small networks learn values on a shape that is no plain box, and there are none", remedy)}
 	}
 	return mistakes
 }

@@ -78,7 +78,8 @@ func (s *survey) unfit(w wall, unknown, count int) string {
 		return "it holds an integral, or values at other places"
 	case s.holdsFitted(w.residual):
 		return "it holds a fitted number"
-	case !all(place.Bounds, func(b problem.Bound) bool { return place.Spans(b.Axis) }) || place.Test != nil && !all(expr.Leaves(expr.Axis, place.Test), isAxisOfShape):
+	case !all(place.Bounds, func(b problem.Bound) bool { return place.Spans(b.Axis) }) ||
+		place.Test != nil && !all(expr.Leaves(expr.Axis, place.Test), isAxisOfShape):
 		return "it holds on its face for only some values of the other axes"
 	case w.source.Inequality || !all(w.leaves, isAcrossWall) || w.value == nil && !w.residual.HasDerivative():
 		return "it neither sets one unknown to a formula, nor ties that unknown's own first derivatives"

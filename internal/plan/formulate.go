@@ -81,7 +81,8 @@ func (f *formulator) declareAnnealed() {
 	default:
 		f.jumpSlot = len(f.Annealed)
 		f.frontWidth = declare(width)
-		f.caveats = append(f.caveats, caveat{"the jump in the data at " + f.Problem.Terms[f.fronts[jumps].term].Name + " is smoothed over {} of the domain's length", f.jumpSlot})
+		f.caveats = append(f.caveats,
+			caveat{"the jump in the data at " + f.Problem.Terms[f.fronts[jumps].term].Name + " is smoothed over {} of the domain's length", f.jumpSlot})
 	}
 	if f.Viscous {
 		f.shockWidth = smoothing(f.vanishingViscosity())

@@ -91,7 +91,8 @@ func (g *Growth) Exponent(means []float64) float64 {
 			last = g.exponentWithMemory(means, waves, false)
 			largest = max(largest, last)
 		}
-		if waves[a] = slowest; last > unbounded {
+		waves[a] = slowest
+		if last > unbounded {
 			return math.Inf(1)
 		}
 	}

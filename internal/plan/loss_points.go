@@ -39,7 +39,8 @@ func (f *formulator) countPoints() {
 	f.Terms[0].Points, f.Terms[0].JudgingPoints = interior, judging
 	for i := 1; i < len(f.Terms); i++ {
 		term := &f.Terms[i]
-		term.Points, term.JudgingPoints = f.placePoints(term.Place, term.Points, interior, !f.isFirstOrder()), f.placePoints(term.Place, 0, judging, true)
+		term.Points, term.JudgingPoints = f.placePoints(term.Place, term.Points, interior, !f.isFirstOrder()),
+			f.placePoints(term.Place, 0, judging, true)
 		// The state at the start must fix every term of a series.
 		least := wholeTiles(float64(rowsPerWeight * 2 * f.Harmonics))
 		term.Points, term.JudgingPoints = max(term.Points, least), max(term.JudgingPoints, 2*least)

@@ -58,7 +58,9 @@ func (s *survey) asDivergence(residual *expr.Node) expr.Divergence {
 	for i, d := range s.Derivations {
 		derivations = append(derivations, expr.Derivation{Of: formulas[2*i], Result: formulas[2*i+1], Axis: d.Axis})
 	}
-	derivations = slices.DeleteFunc(append(derivations, s.g.Derivations()...), func(d expr.Derivation) bool { return s.Axes[d.Axis].Role == problem.Parameter })
+	derivations = slices.DeleteFunc(append(derivations, s.g.Derivations()...), func(d expr.Derivation) bool {
+		return s.Axes[d.Axis].Role == problem.Parameter
+	})
 	return s.g.AsDivergence(residual, derivations, func(n *expr.Node) *expr.Node { return n })
 }
 
@@ -66,7 +68,8 @@ func (s *survey) asDivergence(residual *expr.Node) expr.Divergence {
 func (pl *Plan) warnOfWeakProducts(s *survey) {
 	for _, e := range s.interior() {
 		if e.source.Loss.Weak && s.convectsItself() && slices.ContainsFunc(s.asDivergence(e.residual).Rest, (*expr.Node).HasDerivative) {
-			pl.Warnings = append(pl.Warnings, "the weak loss of "+e.source.Name+" can miss a shock between its nodes; write each product with a derivative as dx(...) or dt(...)")
+			pl.Warnings = append(pl.Warnings,
+				"the weak loss of "+e.source.Name+" can miss a shock between its nodes; write each product with a derivative as dx(...) or dt(...)")
 		}
 	}
 }

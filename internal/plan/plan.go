@@ -225,12 +225,14 @@ func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 		var mistakes problem.Mistakes
 		for _, r := range append(refusals, f.refusals...) {
 			at := r.equation.source.Position
-			mistakes = append(mistakes, p.MistakeAt(at, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
+			mistakes = append(mistakes,
+				p.MistakeAt(at, "this condition cannot be made exact: "+r.cause, "use conditions: auto, which builds in those that can be"))
 		}
 		if len(mistakes) > 0 {
 			return nil, append(mistakes, p.Warnings...) // they name the corners where conditions disagree
 		}
-	} else if len(f.built) > 0 && pl.mayUnline() && (len(pl.fronts)+len(pl.wedges) > 0 || pl.hasContrast() || s.hasMultiplier() || f.hasSingularCorner()) {
+	} else if len(f.built) > 0 && pl.mayUnline() &&
+		(len(pl.fronts)+len(pl.wedges) > 0 || pl.hasContrast() || s.hasMultiplier() || f.hasSingularCorner()) {
 		pl.exact, pl.linings = false, nil
 		f = pl.formulate(pl.Start)
 	}

@@ -107,7 +107,8 @@ func (s *survey) contrasts(sc Scales) map[*problem.Equation]float64 {
 	own, carried := map[conductor]float64{}, map[conductor]float64{}
 	for _, l := range links {
 		for end, c := range l.ends {
-			if own[c] = l.conductivities[end]; s.isAnchored(c) {
+			own[c] = l.conductivities[end]
+			if s.isAnchored(c) {
 				carried[c] = own[c]
 			}
 		}

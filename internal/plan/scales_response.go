@@ -23,7 +23,8 @@ const mostCoupledUnknowns = 64
 // the forcing, over all s, is about the largest over time.
 func (s *survey) scaleFromResponse(sc *Scales) {
 	t, n := problem.TimeAxis(s.Axes), s.fields()
-	if t < 0 || n < 2 || n > mostCoupledUnknowns || len(s.interior()) != n || slices.ContainsFunc(s.interior(), func(e *surveyed) bool { return s.isFitted(e.leaves[0]) }) {
+	if t < 0 || n < 2 || n > mostCoupledUnknowns || len(s.interior()) != n ||
+		slices.ContainsFunc(s.interior(), func(e *surveyed) bool { return s.isFitted(e.leaves[0]) }) {
 		return
 	}
 	equations, orders := s.linearized(*sc), s.ordersAlong(t)

@@ -28,7 +28,8 @@ func (s *survey) edges() (edges []edge) {
 		}
 		for a, axis := range s.Names.Axes { // which no window narrows
 			at := func(end float64, power *expr.Node) edge {
-				return edge{fraction, problem.Bound{Axis: a, Lo: end, Hi: end}, g.Scale(1/((axis.Lo+axis.Hi)/2-end), g.Sub(g.Axis(a), g.Const(end))), power}
+				return edge{fraction, problem.Bound{Axis: a, Lo: end, Hi: end},
+					g.Scale(1/((axis.Lo+axis.Hi)/2-end), g.Sub(g.Axis(a), g.Const(end))), power}
 			}
 			if fraction.Axis == a {
 				edges = append(edges, at(axis.Lo, order))
@@ -59,7 +60,8 @@ func (pl *Plan) lineEllipse(s *survey) {
 	const onBoundary = 1e-14
 	g := s.g
 	for _, e := range s.edges() {
-		if u := s.Unknowns[e.Unknown]; e.Level == nil || !e.Leads || !pl.exact || u.Form != nil || isBounded(u) && !pl.Start.Scales.AtBound[e.Unknown] {
+		if u := s.Unknowns[e.Unknown]; e.Level == nil || !e.Leads || !pl.exact ||
+			u.Form != nil || isBounded(u) && !pl.Start.Scales.AtBound[e.Unknown] {
 			continue
 		}
 		if walls, _ := s.walls(e.Unknown); len(walls) == 1 && walls[0].value != nil && s.extends(walls[0].value, pl.Start.Scales) {

@@ -159,7 +159,9 @@ func (f *frontFinder) findSwitches(e *surveyed, side problem.Bound) {
 		crossings := f.crossings(level, e.term)
 		if len(crossings) == 0 {
 			continue
-		} else if weighed++; weighed > mostSwitches {
+		}
+		weighed++
+		if weighed > mostSwitches {
 			return
 		}
 		gap := g.Sub(g.Replace(e.residual, n, on), g.Replace(e.residual, n, off))

@@ -38,7 +38,8 @@ func (s *survey) studySmallFaces() (holes []hole, foci [][]float64) {
 			continue
 		}
 		h, isHole := s.holeAround(points, space)
-		if isHole && h.radius < small*size && !body.Contains(h.center, 0) && !slices.ContainsFunc(space, func(axis int) bool { return s.Axes[axis].Periodic }) {
+		if isHole && h.radius < small*size && !body.Contains(h.center, 0) &&
+			!slices.ContainsFunc(space, func(axis int) bool { return s.Axes[axis].Periodic }) {
 			holes = append(holes, h)
 		}
 		isFar := func(point []float64) bool {

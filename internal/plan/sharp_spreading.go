@@ -217,7 +217,8 @@ func (f *formulator) attention() *expr.Node {
 		}
 	}
 	if !attention.Is(1) {
-		f.caveats = append(f.caveats, caveat{fmt.Sprintf("the solution may be singular within %g of the domain's length from that jump", cornerRadius/2), -1})
+		f.caveats = append(f.caveats,
+			caveat{fmt.Sprintf("the solution may be singular within %g of the domain's length from that jump", cornerRadius/2), -1})
 	}
 	return attention
 }

@@ -28,7 +28,8 @@ func (f *formulator) addLeak(term *Term, e *surveyed, residual *expr.Node) {
 	if size == 0 {
 		return
 	}
-	if term.Leaks = append(term.Leaks, f.g.Scale(duration/size, f.withPast([]*expr.Node{residual})[0])); e.term > 0 {
+	term.Leaks = append(term.Leaks, f.g.Scale(duration/size, f.withPast([]*expr.Node{residual})[0]))
+	if e.term > 0 {
 		return
 	}
 	var squares []*expr.Node

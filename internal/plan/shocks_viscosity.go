@@ -59,7 +59,8 @@ func (f *formulator) slopes(axis int) []*expr.Node {
 // diffusedSlopes returns the unknowns' slopes along an axis, less most of the waves that move at the mean speed.
 //
 // Those are contacts and shears. Nothing steepens them, so a viscosity that spreads a shock over w would spread them over √w.
-// For u_t + B u_x = 0 the slopes are multiplied by (B - mean)², over its value for the outer waves. Its eigenvalues are positive, so entropy still rises.
+// For u_t + B u_x = 0 the slopes are multiplied by (B - mean)², over its value for the outer waves.
+// Its eigenvalues are positive, so entropy still rises.
 func (f *formulator) diffusedSlopes(axis int, speed float64) []*expr.Node {
 	const fewest, most = 3, 12 // two waves are equally far from their mean, and the formulas grow as the cube
 	g, slopes, order := f.g, f.slopes(axis), f.eliminationOrder()

@@ -54,7 +54,8 @@ func (pl *Plan) Summary() Summary { return pl.summary }
 func (pl *Plan) summarize(f *Formulation) error {
 	p := pl.Problem
 	s := Summary{
-		Kind: string(p.Network.Kind), Layers: f.Layers, Width: f.Width, Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && f.Directions == f.Ansatz.Weights,
+		Kind: string(p.Network.Kind), Layers: f.Layers, Width: f.Width,
+		Weights: f.Ansatz.Weights, Grows: pl.MayGrow() && f.Directions == f.Ansatz.Weights,
 		Precision: "float64", Optimizer: "gauss-newton", Tolerance: pl.Tolerance, Exact: f.Exact, Learned: pl.learnedPlaces(),
 	}
 	if pl.Single {
@@ -87,7 +88,8 @@ func (pl *Plan) summarize(f *Formulation) error {
 	}
 	for _, term := range f.Terms {
 		if err := compile.CheckSize(f.Ansatz, term.Rows); err != nil {
-			return problem.Mistakes{p.MistakeAt(p.Keys["equations"], err.Error(), "make a lower derivative an unknown of its own, or use fewer axes or layers")}
+			return problem.Mistakes{p.MistakeAt(p.Keys["equations"], err.Error(),
+				"make a lower derivative an unknown of its own, or use fewer axes or layers")}
 		}
 	}
 	s.Bytes = pl.memory(f)

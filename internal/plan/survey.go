@@ -115,7 +115,8 @@ func (s *survey) placeOf(e *surveyed) problem.Place { return s.Terms[e.term].Pla
 
 // part surveys a residual that is all or part of an equation.
 func (s *survey) part(of *surveyed, residual *expr.Node) *surveyed {
-	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points, sparsity: of.sparsity}, s.frozen(s.likened(residual))
+	e, frozen := &surveyed{term: of.term, source: of.source, residual: residual, points: of.points, sparsity: of.sparsity},
+		s.frozen(s.likened(residual))
 	e.leaves = expr.States(frozen)
 	e.partials = s.g.Partials(frozen, e.leaves)
 	if residual.Uses(expr.Mean) {

@@ -36,8 +36,10 @@ func (s *survey) checkCompatible(sc Scales) problem.Mistakes {
 		}
 		return value
 	}
-	cause := fmt.Sprintf("the problem has no solution: the source integrates to %.3g, but the flux through the boundary to %.3g", shown(first.source), shown(first.flux))
-	return problem.Mistakes{s.MistakeAt(s.interior()[0].source.Position, cause, "make the two agree, or give the value in place of the flux on some of the boundary")}
+	cause := fmt.Sprintf("the problem has no solution: the source integrates to %.3g, but the flux through the boundary to %.3g",
+		shown(first.source), shown(first.flux))
+	return problem.Mistakes{s.MistakeAt(s.interior()[0].source.Position, cause,
+		"make the two agree, or give the value in place of the flux on some of the boundary")}
 }
 
 // conductivity returns the matrix A in row order, or nil if the problem is not of that kind.
@@ -116,7 +118,8 @@ func (s *survey) budget(conductivity []*expr.Node, key sample.Key) (b budget, ok
 	return b, ok
 }
 
-// integrate visits well-spread points of a place, with the outward normal if it has one, the values of formulas, and the measure that each stands for.
+// integrate visits well-spread points of a place, with the outward normal if it has one,
+// the values of formulas, and the measure that each stands for.
 func (s *survey) integrate(place problem.Place, key sample.Key, formulas []*expr.Node, visit func(point, normal, values []float64, weight float64)) {
 	region := sample.NewRegion(s.Axes, place, s.slots)
 	count, measure, normal := 1<<min(13, 9*region.Dimension()), 1.0, make([]float64, len(s.Axes))

@@ -60,7 +60,8 @@ func (s *survey) checkPeriodicity(sc Scales) (mistakes problem.Mistakes) {
 		const rounding = 1e-9
 		formula = s.g.Substitute(formula, expr.Input, func(*expr.Node) *expr.Node { return s.g.Const(0.7) })
 		if !s.isPeriodic(formula, sc, rounding*s.sizeOf(formula, s.points[0], nil)) {
-			mistakes = append(mistakes, s.MistakeAt(at, what+" is not smoothly periodic, so the solution would not be", "write it with sin and cos of the periodic axis"))
+			mistakes = append(mistakes,
+				s.MistakeAt(at, what+" is not smoothly periodic, so the solution would not be", "write it with sin and cos of the periodic axis"))
 		}
 	}
 	if !slices.ContainsFunc(s.Axes, func(a problem.Axis) bool { return a.Periodic }) {

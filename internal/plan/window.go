@@ -49,13 +49,15 @@ func (s *survey) findHorizon() Window {
 	// A window takes over only what the equations in the interior evolve.
 	orders := s.ordersAlong(t)
 	for _, e := range s.conditions() {
-		if !isPinned(s.placeOf(e), t) && slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Count(t) > orders[leaf.Index] }) {
+		if !isPinned(s.placeOf(e), t) &&
+			slices.ContainsFunc(e.leaves, func(leaf *expr.Node) bool { return leaf.Order.Count(t) > orders[leaf.Index] }) {
 			return Window{}
 		}
 	}
 	var horizon Window
 	for _, term := range s.Terms {
-		if p := term.Place.Patch; p.VariesAlong(t) && p.Fill() < 0.99 || term.Place.Test != nil && slices.ContainsFunc(expr.Leaves(expr.Axis, term.Place.Test), func(n *expr.Node) bool { return n.Index == t }) {
+		if p := term.Place.Patch; p.VariesAlong(t) && p.Fill() < 0.99 ||
+			term.Place.Test != nil && slices.ContainsFunc(expr.Leaves(expr.Axis, term.Place.Test), func(n *expr.Node) bool { return n.Index == t }) {
 			return Window{}
 		}
 		for _, b := range term.Place.Bounds {

@@ -36,7 +36,8 @@ func (r *reader) check() {
 		r.leniently(r.checkBoundary)
 	}
 	if r.exhausted() {
-		r.Warn(r.sectionPosition("equations"), "the problem is too large to search all of it for jumps, conflicts and values that are not finite", "check a smaller version of it first")
+		r.Warn(r.sectionPosition("equations"), "the problem is too large to search all of it for jumps, conflicts and values that are not finite",
+			"check a smaller version of it first")
 	}
 }
 
@@ -102,12 +103,14 @@ func (r *reader) checkEquationCount() {
 		if u.Of == nil && !u.Source {
 			whole++
 		}
-		if used[i] = used[i] || u.Of != nil && !r.soundConditions; !used[i] {
+		used[i] = used[i] || u.Of != nil && !r.soundConditions
+		if !used[i] {
 			r.Fail(u.Position, "no equation uses the unknown "+u.Name, "give it an equation, or move it to constants or define")
 		}
 	}
 	equations := r.terms[0].statements
-	cause := fmt.Sprintf("the problem has %s for %s", words.Count(len(equations), "equation"), words.Count(len(r.scope.Names(scope.Unknown)), "unknown"))
+	cause := fmt.Sprintf("the problem has %s for %s", words.Count(len(equations), "equation"),
+		words.Count(len(r.scope.Names(scope.Unknown)), "unknown"))
 	r.leniently(func() {
 		switch {
 		case slices.Contains(used, false):
@@ -116,7 +119,8 @@ func (r *reader) checkEquationCount() {
 		case len(equations) < whole:
 			r.Fail(r.sectionPosition("equations"), cause, "give one equation for each unknown, or move a known quantity to define")
 		case len(equations) > len(r.Unknowns):
-			r.Fail(equations[len(r.Unknowns)].Position, cause, "give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
+			r.Fail(equations[len(r.Unknowns)].Position, cause,
+				"give one equation for each unknown; an extra constraint goes under conditions, at the place domain")
 		case len(equations) > whole:
 			r.checkCountAlongAxes(equations, func(int) bool { return true })
 		}
@@ -151,7 +155,8 @@ func (r *reader) checkCountAlongAxes(equations []statement, counts func(unknown 
 				blamed = st
 			}
 		}
-		r.Fail(blamed.Position, fmt.Sprintf("the problem has %s along %s for %s that can vary along it", words.Count(len(along), "equation"), name, words.Count(varying, "unknown")),
+		r.Fail(blamed.Position, fmt.Sprintf("the problem has %s along %s for %s that can vary along it",
+			words.Count(len(along), "equation"), name, words.Count(varying, "unknown")),
 			fmt.Sprintf("in the equation for an unknown without %s, take the others at one value of it or integrate over it, as in average(u, over=%[1]s)", name))
 		return
 	}
@@ -163,7 +168,8 @@ func (r *reader) checkBoundary() {
 		return // the plan knows which ends the diffusion reaches
 	}
 	orders := ordersOf(fields(r.terms[0]))
-	if len(orders.along) < 2 && r.timeAxis() < 0 && r.shaped == nil || slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return u.Form != nil }) {
+	if len(orders.along) < 2 && r.timeAxis() < 0 && r.shaped == nil ||
+		slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return u.Form != nil }) {
 		return // the count of conditions has judged an ordinary equation, and a form may hold conditions of its own
 	}
 	places := r.sitePlaces()
@@ -221,7 +227,8 @@ func (r *reader) checkConditionsAcross(orders derivativeOrders) {
 		if order := orders.along[axis]; a.Role == Space && !a.Periodic && order > 2 && counts[axis] < order {
 			name := r.Unknowns[0].Name
 			r.Warn(r.sectionPosition("conditions"),
-				fmt.Sprintf("%s has derivatives of order %d in %s but %s at the ends of %[3]s", name, order, a.Name, words.Count(counts[axis], "condition")),
+				fmt.Sprintf("%s has derivatives of order %d in %s but %s at the ends of %[3]s",
+					name, order, a.Name, words.Count(counts[axis], "condition")),
 				fmt.Sprintf("add more, such as dn(%s) = 0; without them the solution may not be unique", name))
 			return
 		}
@@ -251,7 +258,8 @@ func (r *reader) checkPeriodicEnds() {
 			}
 			other, seen := ends[use{t.key, b.Axis}]
 			ends[use{t.key, b.Axis}] = b.Lo
-			fixesMotion := len(pins) == 1 && b.Axis != time && !slices.ContainsFunc(fields(t), func(leaf *expr.Node) bool { return evolving[leaf.Index] == 0 })
+			fixesMotion := len(pins) == 1 && b.Axis != time &&
+				!slices.ContainsFunc(fields(t), func(leaf *expr.Node) bool { return evolving[leaf.Index] == 0 })
 			if seen && other != b.Lo || fixesMotion {
 				r.Fail(t.key.At, fmt.Sprintf("%s is periodic, so its ends are no boundary and take no condition", a.Name),
 					"remove "+syntax.Brief(t.key.Text)+", since values and derivatives already match across the ends; or remove periodic")

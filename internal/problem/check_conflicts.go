@@ -108,11 +108,13 @@ func (r *reader) reportConflict(first, second prescription, values [2]float64, s
 	cause := fmt.Sprintf("%s is %s here but %s on %s", r.Print(first.leaf), show(values[1]), show(values[0]), first.at.Where())
 	switch point := s.describe(shown...); {
 	case !stretch:
-		r.Warn(second.at, fmt.Sprintf("two conditions disagree at the corner %s: %s", point, cause), "make them agree, or expect a large error near that corner")
+		r.Warn(second.at, fmt.Sprintf("two conditions disagree at the corner %s: %s", point, cause),
+			"make them agree, or expect a large error near that corner")
 	case point == "":
 		r.Fail(second.at, "two conditions disagree: "+cause, "keep one of them")
 	default:
-		r.Fail(second.at, fmt.Sprintf("two conditions disagree at %s: %s", point, cause), "keep one of them; elsewhere is the place for the rest of the boundary")
+		r.Fail(second.at, fmt.Sprintf("two conditions disagree at %s: %s", point, cause),
+			"keep one of them; elsewhere is the place for the rest of the boundary")
 	}
 }
 

@@ -136,7 +136,9 @@ func (r *reader) conditionsAlong(axis int) (given givenConditions) {
 		}
 	}
 	if len(given.fewest) < len(given.most) {
-		across := slices.DeleteFunc(slices.Collect(maps.Keys(sparsest.values)), func(leaf *expr.Node) bool { return leaf.Kind != expr.Axis || leaf.Index == axis })
+		across := slices.DeleteFunc(slices.Collect(maps.Keys(sparsest.values)), func(leaf *expr.Node) bool {
+			return leaf.Kind != expr.Axis || leaf.Index == axis
+		})
 		given.gap = " at " + sparsest.describe(across...)
 	}
 	given.fewest, given.extra = slices.Concat(given.fewest, spanning), extra

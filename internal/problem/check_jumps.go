@@ -105,7 +105,8 @@ func (r *reader) checkShaper(s shaper, orders derivativeOrders) {
 		return
 	}
 	r.checkDerivations(s.trace, area{})
-	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return n.Calls("<", "<=", "sign", "abs", "min", "max") }) && len(expr.TableCalls(s.formula)) == 0 {
+	if !slices.ContainsFunc(nodes, func(n *expr.Node) bool { return n.Calls("<", "<=", "sign", "abs", "min", "max") }) &&
+		len(expr.TableCalls(s.formula)) == 0 {
 		return
 	}
 	axes := expr.Leaves(expr.Axis, s.formula)
@@ -154,9 +155,11 @@ func (r *reader) tooRough(s shaper, j *jump, k, order int) {
 	}
 	switch s.what {
 	case anActivation:
-		r.FailIn(s.tree.Start, fmt.Sprintf("the activation has %s, so it is too rough for derivatives of %s order", flaw, words.Ordinal(order)), "use a smooth one, such as tanh or swish")
+		r.FailIn(s.tree.Start, fmt.Sprintf("the activation has %s, so it is too rough for derivatives of %s order", flaw, words.Ordinal(order)),
+			"use a smooth one, such as tanh or swish")
 	case aFeature:
-		r.FailIn(s.tree.Start, fmt.Sprintf("the feature has %s where %s, and the equations differentiate across it", flaw, r.describe(j, s.tree, s.trace)), "smooth it, as with tanh((x - x0)/width)")
+		r.FailIn(s.tree.Start, fmt.Sprintf("the feature has %s where %s, and the equations differentiate across it",
+			flaw, r.describe(j, s.tree, s.trace)), "smooth it, as with tanh((x - x0)/width)")
 	default:
 		r.FailIn(s.tree.Start, fmt.Sprintf("%s cannot have %s, and this has one where %s", s.what, flaw, r.describe(j, s.tree, s.trace)),
 			"smooth it, as with tanh((x - x0)/width); the solution would keep it, and no residual would show it")

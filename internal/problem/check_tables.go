@@ -85,6 +85,7 @@ func (r *reader) checkSteppedTables(formula *expr.Node, axes []*expr.Node, tree 
 	if t.Cubic {
 		remedy = "use a smooth formula in its place"
 	}
-	r.FailIn(tree.Start, fmt.Sprintf("%s needs a derivative of %s beyond the %s, which jumps at each row of %s", syntax.Brief(tree.Source), t.Name, words.Ordinal(t.Degree()), t.File), remedy)
+	r.FailIn(tree.Start, fmt.Sprintf("%s needs a derivative of %s beyond the %s, which jumps at each row of %s",
+		syntax.Brief(tree.Source), t.Name, words.Ordinal(t.Degree()), t.File), remedy)
 	return false
 }

@@ -202,7 +202,8 @@ func (r *reader) measuredColumns(d *dataFile, quantities []quantity, set *Datase
 func (r *reader) listUnused(d *dataFile, set *Dataset) {
 	set.Census.UnusedColumns = []string{}
 	for i, name := range d.table.Bound {
-		if symbol := r.scope.Find(name); !d.used[name] && d.table.Header[i] != "" && (symbol == nil || symbol.Kind != scope.Axis && symbol.Kind != scope.Constant) {
+		if symbol := r.scope.Find(name); !d.used[name] && d.table.Header[i] != "" &&
+			(symbol == nil || symbol.Kind != scope.Axis && symbol.Kind != scope.Constant) {
 			set.Census.UnusedColumns = append(set.Census.UnusedColumns, d.table.Header[i])
 		}
 	}

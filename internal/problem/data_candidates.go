@@ -57,7 +57,8 @@ func (r *reader) readCandidates(trees []*syntax.Node) {
 		}
 		r.checkDerivations(trace, area{})
 		text := words.OneLine(tree.Source)
-		if tree.Kind == syntax.Sum || tree.Kind == syntax.Relation || tree.Is("neg") || tree.Is("and") || tree.Is("or") || !v.IsScalar() && tree.Kind == syntax.Operator {
+		if tree.Kind == syntax.Sum || tree.Kind == syntax.Relation || tree.Is("neg") ||
+			tree.Is("and") || tree.Is("or") || !v.IsScalar() && tree.Kind == syntax.Operator {
 			text = "(" + text + ")"
 		}
 		for i, part := range r.final(v.Parts...) {

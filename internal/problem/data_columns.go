@@ -64,7 +64,8 @@ func (r *reader) columnOf(d *dataFile, leaf *expr.Node) string {
 func (r *reader) computedColumn(d *dataFile, tree *syntax.Node) cells {
 	locals, inputs := map[string]scope.Value{}, map[*expr.Node]string{}
 	for _, name := range namesIn([]*syntax.Node{tree}) {
-		if symbol := r.scope.Find(name); hasKey(d.table.Columns, name) && (symbol == nil || symbol.Kind != scope.Axis && symbol.Kind != scope.Constant) {
+		if symbol := r.scope.Find(name); hasKey(d.table.Columns, name) &&
+			(symbol == nil || symbol.Kind != scope.Axis && symbol.Kind != scope.Constant) {
 			leaf := r.g.Field(len(r.Unknowns)+len(locals), "")
 			locals[name], inputs[leaf] = scope.Scalar(leaf), name
 		}
@@ -80,7 +81,8 @@ func (r *reader) computedColumn(d *dataFile, tree *syntax.Node) cells {
 			name = r.columnOf(d, leaf)
 		}
 		if name == "" {
-			r.FailIn(tree.Start, fmt.Sprintf("%s has no column %s, nor those to work it out from", d.file.Text, syntax.Brief(tree.Source)), listColumns(d.table))
+			r.FailIn(tree.Start, fmt.Sprintf("%s has no column %s, nor those to work it out from", d.file.Text, syntax.Brief(tree.Source)),
+				listColumns(d.table))
 			return nil
 		}
 		columns[leaf] = d.column(name)

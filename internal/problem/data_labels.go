@@ -64,7 +64,8 @@ func (r *reader) checkLabels(d *dataFile, labels []label, words map[string]map[s
 func (r *reader) suggestLabels(tests ...*syntax.Node) {
 	eachComparison(tests, func(left, right *syntax.Node) {
 		if r.scope.Find(left.Text) == nil && r.scope.Find(right.Text) == nil {
-			r.FailIn(right.Start, syntax.Brief(right.Text)+" is read as the name of a column", fmt.Sprintf("write %q if it is a label", syntax.Brief(right.Text)))
+			r.FailIn(right.Start, syntax.Brief(right.Text)+" is read as the name of a column",
+				fmt.Sprintf("write %q if it is a label", syntax.Brief(right.Text)))
 		}
 	})
 }

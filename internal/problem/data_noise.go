@@ -42,7 +42,8 @@ func (r *reader) deviations(d *dataFile, n noise, s *Series) []float64 {
 		return nil
 	}
 	if slices.Min(values) == slices.Max(values) {
-		r.FailIn(n.tree.Start, "a percentage is of the variation of "+syntax.Brief(s.Name)+", whose values are all the same", "give the noise as a number")
+		r.FailIn(n.tree.Start, "a percentage is of the variation of "+syntax.Brief(s.Name)+", whose values are all the same",
+			"give the noise as a number")
 		return nil
 	}
 	return slices.Repeat([]float64{percent / 100 * stat.PopStdDev(values, nil)}, len(s.Values))
@@ -91,7 +92,8 @@ func (r *reader) setNoise(s *Series, deviations []float64, tree *syntax.Node) {
 			continue
 		}
 		if !(deviation > 0) || !num.Finite(1/(deviation*deviation)+deviation*deviation) {
-			r.FailIn(tree.Start, fmt.Sprintf("the noise is %s where %s is %s", format(deviation), s.Name, format(s.Values[row])), "give each value a noise above 0")
+			r.FailIn(tree.Start, fmt.Sprintf("the noise is %s where %s is %s", format(deviation), s.Name, format(s.Values[row])),
+				"give each value a noise above 0")
 			return
 		}
 		count, precision = count+1, precision+1/(deviation*deviation)

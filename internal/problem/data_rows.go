@@ -23,7 +23,8 @@ func (r *reader) chooseRows(d *dataFile, where *syntax.Node, values []cells, cen
 		if test == nil {
 			return false
 		}
-		if drop(func(row int) bool { return !(math.Abs(test(row)) > 0) }); len(d.rows) == 0 {
+		drop(func(row int) bool { return !(math.Abs(test(row)) > 0) })
+		if len(d.rows) == 0 {
 			r.FailIn(where.Start, "no row of "+d.file.Text+" passes this test", "change the test, or remove it")
 			return false
 		}
@@ -46,7 +47,8 @@ func (r *reader) chooseRows(d *dataFile, where *syntax.Node, values []cells, cen
 	}
 	r.reportDropped(d.file, len(d.rows), census.Outside)
 	if census.Empty > 0 && len(d.rows) > 0 {
-		r.Warn(d.file.At, fmt.Sprintf("dropped %d of the %d rows of %s, for having no value", census.Empty, census.Rows, d.file.Text), "an empty cell is missing, and never 0")
+		r.Warn(d.file.At, fmt.Sprintf("dropped %d of the %d rows of %s, for having no value", census.Empty, census.Rows, d.file.Text),
+			"an empty cell is missing, and never 0")
 	}
 	return len(d.rows) > 0
 }
@@ -56,7 +58,8 @@ func (r *reader) dropEmptySeries(d *dataFile, set *Dataset) {
 	set.Series = slices.DeleteFunc(set.Series, func(s Series) bool {
 		empty := !slices.ContainsFunc(s.Values, func(value float64) bool { return !math.IsNaN(value) })
 		if empty {
-			r.Warn(d.file.At, fmt.Sprintf("the rows that are used of %s have no value of %s", d.file.Text, syntax.Brief(s.Name)), "it counts as not measured")
+			r.Warn(d.file.At, fmt.Sprintf("the rows that are used of %s have no value of %s", d.file.Text, syntax.Brief(s.Name)),
+				"it counts as not measured")
 		}
 		return empty
 	})

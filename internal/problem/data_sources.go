@@ -47,7 +47,8 @@ func (r *reader) groupCoefficients() {
 	}
 	measured := r.Measured()
 	for k, u := range r.Unknowns {
-		if !slices.ContainsFunc(measured, func(leaf *expr.Node) bool { return leaf.Index == k }) && u.Group == "" && u.Of == nil && r.Partner(k) == k {
+		if !slices.ContainsFunc(measured, func(leaf *expr.Node) bool { return leaf.Index == k }) &&
+			u.Group == "" && u.Of == nil && r.Partner(k) == k {
 			r.Unknowns[k].Group = "coefficients"
 		}
 	}

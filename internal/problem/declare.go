@@ -32,7 +32,8 @@ func (r *reader) declare(key *document.Item, symbol *scope.Symbol) bool {
 		return false
 	}
 	if first := r.scope.Find(symbol.Name); first != nil {
-		r.Fail(key.At, fmt.Sprintf("%s is already declared as %s on %s", name, first.Kind, r.declaredAt[symbol.Name].Where()), "rename or remove one of the two")
+		r.Fail(key.At, fmt.Sprintf("%s is already declared as %s on %s", name, first.Kind, r.declaredAt[symbol.Name].Where()),
+			"rename or remove one of the two")
 		return false
 	}
 	r.scope.Declare(symbol)
@@ -208,7 +209,8 @@ func (r *reader) declareDefinitions() {
 func (r *reader) resolveNames() {
 	for _, d := range r.declarations {
 		if base, axes := r.scope.AsDerivative(d.Name); axes != nil {
-			r.Fail(d.at, fmt.Sprintf("the name %s also reads as a derivative of %s", d.Name, base), "rename it, for instance to "+base+d.Name[len(base)+1:])
+			r.Fail(d.at, fmt.Sprintf("the name %s also reads as a derivative of %s", d.Name, base),
+				"rename it, for instance to "+base+d.Name[len(base)+1:])
 		}
 		r.scope.Resolve(d.Symbol)
 	}
@@ -217,7 +219,8 @@ func (r *reader) resolveNames() {
 // checkOverridesUsed catches a misspelt name in an override, which would otherwise change nothing.
 func (r *reader) checkOverridesUsed() {
 	for _, d := range r.declarations {
-		if !r.HasMistakes() && d.at.IsOverride() && !d.Used && (d.Kind == scope.Constant || d.Kind == scope.Axis && r.file.Get("parameters").Find(d.Name) >= 0) {
+		if !r.HasMistakes() && d.at.IsOverride() && !d.Used &&
+			(d.Kind == scope.Constant || d.Kind == scope.Axis && r.file.Get("parameters").Find(d.Name) >= 0) {
 			known := slices.DeleteFunc(r.scope.Names(scope.Constant), func(name string) bool { return name == d.Name })
 			r.FailUnknown(document.Text(d.at, d.Name), "name", "this problem", known)
 		}

@@ -29,7 +29,8 @@ type axisEntry struct {
 
 func (r *reader) declareAxes() (axes []axisEntry, sound bool) {
 	declare := func(e document.Entry, role Role, keys document.Section) {
-		a := axisEntry{e, &scope.Symbol{Name: e.Key.Text, Kind: scope.Axis}, role, document.Options{Given: map[string]document.Entry{"range": e}}, nil, nil}
+		a := axisEntry{e, &scope.Symbol{Name: e.Key.Text, Kind: scope.Axis}, role,
+			document.Options{Given: map[string]document.Entry{"range": e}}, nil, nil}
 		if e.Value.Is(document.Mapping) {
 			a.Options = r.Options(e.Value, keys)
 		}

@@ -183,7 +183,8 @@ func (r *reader) readShapedDomain() {
 	}
 	for _, it := range s.periodic {
 		if axis := slices.IndexFunc(r.Axes, func(a Axis) bool { return a.body != nil && a.Name == it.Text }); axis < 0 {
-			r.Fail(it.At, cmp.Or(syntax.Brief(it.Text), "this")+" is no axis of the shape", "name the periodic ones, as in periodic: ["+s.names[0].Text+"]")
+			r.Fail(it.At, cmp.Or(syntax.Brief(it.Text), "this")+" is no axis of the shape",
+				"name the periodic ones, as in periodic: ["+s.names[0].Text+"]")
 		} else {
 			r.Axes[axis].Periodic = true
 			r.checkSeam(it, axis)
@@ -193,7 +194,8 @@ func (r *reader) readShapedDomain() {
 		if it := s.ranges[a.Name]; it != nil {
 			var lo, hi float64
 			if r.Sound(func() { lo, hi = r.readRange(it, false) }) && math.Abs(lo-a.Lo)+math.Abs(hi-a.Hi) > a.closeness(lo) {
-				r.Fail(it.At, fmt.Sprintf("the shape gives %s the range [%s, %s]", a.Name, format(a.Lo), format(a.Hi)), "remove this range, or cut the shape with * box(...)")
+				r.Fail(it.At, fmt.Sprintf("the shape gives %s the range [%s, %s]", a.Name, format(a.Lo), format(a.Hi)),
+					"remove this range, or cut the shape with * box(...)")
 			}
 		}
 	}
@@ -216,7 +218,8 @@ func (r *reader) checkSeam(it *document.Item, axis int) {
 			}
 			s.values[r.g.Axis(axis)] = a.Lo + a.Hi - end
 			if !InShape(r.Axes, s.point()) {
-				r.Fail(it.At, fmt.Sprintf("%s is periodic, but the shape's ends differ: %s lies outside it", a.Name, s.describe(r.spaceLeaves()...)), remedy)
+				r.Fail(it.At, fmt.Sprintf("%s is periodic, but the shape's ends differ: %s lies outside it",
+					a.Name, s.describe(r.spaceLeaves()...)), remedy)
 				return
 			}
 		}

@@ -40,7 +40,8 @@ func (r *reader) readUnbounded(a axisEntry) bool {
 	case r.Flag(a.Get("periodic")):
 		r.Fail(a.Given["periodic"].Key.At, "an unbounded axis cannot be periodic", "remove periodic, or give the range of one period")
 	case a.Get("around") == nil:
-		r.Fail(ends[open].At, "an unbounded axis needs the point around which to solve", fmt.Sprintf("write %s: {range: [%s, %s], around: 1}", a.Key.Text, ends[0].Text, ends[1].Text))
+		r.Fail(ends[open].At, "an unbounded axis needs the point around which to solve",
+			fmt.Sprintf("write %s: {range: [%s, %s], around: 1}", a.Key.Text, ends[0].Text, ends[1].Text))
 	default:
 		r.readAround(a, r.readEnd(ends[0]), r.readEnd(ends[1]))
 	}
@@ -72,7 +73,8 @@ func (r *reader) readAround(a axisEntry, lo, hi float64) {
 		r.Fail(a.Get("range").At, "the ends of the range are equal or reversed", "write it like [-inf, inf] or [0, inf]")
 		return
 	case !points.IsScalar() && !slices.Equal(points.Shape, a.symbol.Value.Shape):
-		r.Fail(it.At, fmt.Sprintf("around is %s, but the axis %s is %s", points.Describe(), a.Key.Text, a.symbol.Value.Describe()), "give one number, or one for each component")
+		r.Fail(it.At, fmt.Sprintf("around is %s, but the axis %s is %s", points.Describe(), a.Key.Text, a.symbol.Value.Describe()),
+			"give one number, or one for each component")
 		return
 	}
 	for i, part := range parts {

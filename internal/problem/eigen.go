@@ -112,7 +112,8 @@ func (r *reader) checkEigenFormulas(mode *expr.Node) {
 		for _, st := range t.statements {
 			formulas = append(formulas, st.Residual)
 			if st.Residual.IsNonlocal() || st.Inequality {
-				r.Unsupported(st.Position, "eigen together with an integral, an inequality or a value at another place", "remove it, since the modes are normalised already; or "+eigenByHand)
+				r.Unsupported(st.Position, "eigen together with an integral, an inequality or a value at another place",
+					"remove it, since the modes are normalised already; or "+eigenByHand)
 			}
 		}
 	}

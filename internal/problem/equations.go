@@ -63,7 +63,8 @@ func (r *reader) readEquations() {
 
 func (r *reader) hasUnknown(st statement) bool {
 	if !st.Residual.Uses(expr.Field) {
-		r.Fail(st.Position, syntax.Brief(st.Name)+" says nothing about any unknown", "the unknowns are "+words.List(r.scope.Names(scope.Unknown))+"; known quantities go under define")
+		r.Fail(st.Position, syntax.Brief(st.Name)+" says nothing about any unknown",
+			"the unknowns are "+words.List(r.scope.Names(scope.Unknown))+"; known quantities go under define")
 	}
 	return st.Residual.Uses(expr.Field)
 }
@@ -149,7 +150,8 @@ func (r *reader) onFace(statements []statement, f face) []statement {
 		if st.Residual.Uses(expr.Input) {
 			normal := r.normal(f.Place)
 			if normal == nil {
-				r.Fail(st.Position, fmt.Sprintf("%s has no normal, as it does not lie on exactly one side of the boundary", f.name), "write the derivative along an axis, such as u_x")
+				r.Fail(st.Position, fmt.Sprintf("%s has no normal, as it does not lie on exactly one side of the boundary", f.name),
+					"write the derivative along an axis, such as u_x")
 				continue
 			}
 			st.Residual = r.substituteIn(st.Residual, expr.Input, func(leaf *expr.Node) *expr.Node {

@@ -43,7 +43,9 @@ func (p *Problem) identityWith(renaming *strings.Replacer) Identity {
 
 // formerNames gives each file that has only moved the name that it had in an earlier problem.
 func (p *Problem) formerNames(before Identity) *strings.Replacer {
-	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(key string) bool { return !strings.HasPrefix(key, fileMark) || p.identity[key] != "" })
+	gone := slices.DeleteFunc(slices.Sorted(maps.Keys(before)), func(key string) bool {
+		return !strings.HasPrefix(key, fileMark) || p.identity[key] != ""
+	})
 	var pairs [][]string
 	for _, key := range slices.Sorted(maps.Keys(p.identity)) {
 		name, isFile := strings.CutPrefix(key, fileMark)

@@ -18,7 +18,8 @@ func Schema() []byte {
 	axis := schemaOf(axisKeys, nil, nil)
 	// An entry of domain is an axis or a shape, and both have the key periodic.
 	maps.Copy(axis["properties"].(schema), schemaOf(shapedKeys, nil, nil)["properties"].(schema))
-	axis["properties"].(schema)["periodic"] = schema{"description": helpOf(axisKeys, "periodic") + ". With a shape: " + helpOf(shapedKeys, "periodic")}
+	axis["properties"].(schema)["periodic"] = schema{"description": helpOf(axisKeys,
+		"periodic") + ". With a shape: " + helpOf(shapedKeys, "periodic")}
 	data := schemaOf(dataKeys, nil, nil)
 	data["items"] = schemaOf(dataKeys, nil, nil)
 	stage := schemaOf(stageKeys, []string{"optimizer", "steps"}, schema{"decay": schemaOf(decayKeys, []string{"every", "factor"}, nil)})
@@ -33,7 +34,8 @@ func Schema() []byte {
 		"eigen":      schemaOf(eigenKeys, []string{"value"}, nil),
 		"data":       data,
 		"network":    schemaOf(networkKeys, nil, schema{"activation": text, "fourier": schemaOf(fourierKeys, nil, nil), "separate": flag}),
-		"train":      schemaOf(trainKeys, nil, schema{"sampling": schema{}, "loss": schema{}, "weights": schema{}, "stages": schema{"type": "array", "items": stage}}),
+		"train": schemaOf(trainKeys, nil,
+			schema{"sampling": schema{}, "loss": schema{}, "weights": schema{}, "stages": schema{"type": "array", "items": stage}}),
 	})
 	file["$schema"], file["title"], file["type"] = "http://json-schema.org/draft-07/schema#", "A problem file of Gridless", "object"
 	encoded, _ := json.MarshalIndent(file, "", "  ") // it holds only what JSON can

@@ -67,7 +67,8 @@ func (r *reader) divide() {
 		return
 	}
 	if slices.ContainsFunc(r.Axes, Axis.IsUnbounded) {
-		r.Unsupported(r.sectionPosition("equations"), "an unbounded axis together with several materials", "end the range where the solution has died away, and put a condition there")
+		r.Unsupported(r.sectionPosition("equations"), "an unbounded axis together with several materials",
+			"end the range where the solution has died away, and put a condition there")
 		r.soundEquations = false
 		return
 	}
@@ -85,7 +86,8 @@ func (r *reader) divide() {
 		r.materials = nil
 		return
 	} else if tooMany {
-		r.Fail(r.sectionPosition("equations"), fmt.Sprintf("the domain has more than %d materials, or too many surfaces between them", maxMaterials), "join those that are alike in one shape, or smooth the jumps")
+		r.Fail(r.sectionPosition("equations"), fmt.Sprintf("the domain has more than %d materials, or too many surfaces between them", maxMaterials),
+			"join those that are alike in one shape, or smooth the jumps")
 		r.materials, r.soundEquations = nil, false
 		return
 	}

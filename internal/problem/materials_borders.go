@@ -181,7 +181,8 @@ func withSecondSide(relation *syntax.Node) *syntax.Node {
 func (r *reader) addBetween(key *document.Item, b *border, first int, test *expr.Node, statements []statement) {
 	t := &term{Term: Term{Name: b.name, Place: r.narrowed(b.Place, test)}, key: key, isBetween: true}
 	if first == 1 {
-		t.Name = strings.Replace(b.name, r.materials[b.sides[0]].name+" and "+r.materials[b.sides[1]].name, r.materials[b.sides[1]].name+" and "+r.materials[b.sides[0]].name, 1)
+		t.Name = strings.Replace(b.name, r.materials[b.sides[0]].name+" and "+r.materials[b.sides[1]].name,
+			r.materials[b.sides[1]].name+" and "+r.materials[b.sides[0]].name, 1)
 	}
 	for _, st := range statements {
 		var parts [2]*expr.Node
@@ -212,7 +213,8 @@ func (r *reader) addBetween(key *document.Item, b *border, first int, test *expr
 		case !split:
 			t.statements = append(t.statements, st)
 		case !test.Is(1) || st.Residual.IsNonlocal():
-			r.Unsupported(st.Position, "an integral or a part of an interface, for an unknown that has several materials,", "give each material an unknown of its own, with in")
+			r.Unsupported(st.Position, "an integral or a part of an interface, for an unknown that has several materials,",
+				"give each material an unknown of its own, with in")
 		default:
 			b.given = append(b.given, r.givenJoin(b, st, parts))
 		}

@@ -83,7 +83,8 @@ func (r *reader) withGiven(b *border, defaults []join) []join {
 		return slices.ContainsFunc(b.given, func(j join) bool { return j.replaces(d) })
 	})
 	if len(kept)+len(b.given) < len(defaults) {
-		r.Fail(b.given[0].Position, fmt.Sprintf("%s %s take the place of %d", words.Count(len(b.given), "condition"), b.name, len(defaults)-len(kept)), "give one for each component")
+		r.Fail(b.given[0].Position, fmt.Sprintf("%s %s take the place of %d",
+			words.Count(len(b.given), "condition"), b.name, len(defaults)-len(kept)), "give one for each component")
 	}
 	return append(kept, b.given...)
 }
@@ -104,7 +105,9 @@ func (r *reader) canMatch(st statement, found balance) bool {
 func (r *reader) hasAllSeconds(formula *expr.Node, axes []int) bool {
 	taken := setOf(fields(r.terms[0]))
 	return !slices.ContainsFunc(expr.Leaves(expr.Field, formula), func(leaf *expr.Node) bool {
-		return r.spaceOrder(leaf) == 2 && slices.ContainsFunc(axes, func(axis int) bool { return !taken[r.g.Field(leaf.Index, expr.OrderOf(axis, axis))] })
+		return r.spaceOrder(leaf) == 2 && slices.ContainsFunc(axes, func(axis int) bool {
+			return !taken[r.g.Field(leaf.Index, expr.OrderOf(axis, axis))]
+		})
 	})
 }
 
@@ -138,7 +141,8 @@ func (r *reader) commonJoins(b *border, balances []balance) (joins []join) {
 		}
 		common = append(common, i)
 		if !r.canMatch(st, balances[i]) {
-			r.Unsupported(st.Position, "an equation of this kind across materials", "give each material an unknown of its own with in, and join them with between")
+			r.Unsupported(st.Position, "an equation of this kind across materials",
+				"give each material an unknown of its own with in, and join them with between")
 		}
 		for _, of := range balances[i].continuous {
 			if !slices.Contains(continuous, of) {
@@ -156,10 +160,12 @@ func (r *reader) commonJoins(b *border, balances []balance) (joins []join) {
 		var terms, matched []*expr.Node
 		for _, f := range balances[i].flows {
 			_, of := expr.Split(f.of)
-			jumps := slices.ContainsFunc(expr.Leaves(expr.Field, of), func(leaf *expr.Node) bool { return !slices.Contains(continuous, leaf) }) || r.switches(of) != nil
+			jumps := slices.ContainsFunc(expr.Leaves(expr.Field, of), func(leaf *expr.Node) bool { return !slices.Contains(continuous, leaf) }) ||
+				r.switches(of) != nil
 			if normal := b.normal[f.axis]; normal != nil && !normal.Is(0) && jumps && !slices.Contains(continuous, of) {
 				factor := g.Scale(0.5, g.Add(r.onSide(b, 0, f.factor), r.onSide(b, 1, f.factor)))
-				terms, matched = append(terms, g.Product(factor, normal, g.Sub(r.onSide(b, 0, f.of), r.onSide(b, 1, f.of)))), append(matched, g.Square(f.of))
+				terms, matched = append(terms, g.Product(factor, normal, g.Sub(r.onSide(b, 0, f.of), r.onSide(b, 1, f.of)))),
+					append(matched, g.Square(f.of))
 			}
 		}
 		st := r.terms[0].statements[i]
@@ -171,8 +177,10 @@ func (r *reader) commonJoins(b *border, balances []balance) (joins []join) {
 // warnOfLooseEnds names an unknown of second order that ends at a border with no condition.
 func (r *reader) warnOfLooseEnds(b *border) {
 	for _, leaf := range fields(r.terms[0]) {
-		if u := r.Unknowns[leaf.Index]; r.soundConditions && r.spaceOrder(leaf) > 1 && r.livesIn(leaf.Index, b.sides[0]) != r.livesIn(leaf.Index, b.sides[1]) && !b.used[leaf.Index] {
-			r.Warn(u.Position, fmt.Sprintf("%s has no condition where %s ends inside the domain", u.Name, u.In), "give it one under between; without it the solution may not be unique")
+		if u := r.Unknowns[leaf.Index]; r.soundConditions && r.spaceOrder(leaf) > 1 &&
+			r.livesIn(leaf.Index, b.sides[0]) != r.livesIn(leaf.Index, b.sides[1]) && !b.used[leaf.Index] {
+			r.Warn(u.Position, fmt.Sprintf("%s has no condition where %s ends inside the domain", u.Name, u.In),
+				"give it one under between; without it the solution may not be unique")
 		}
 	}
 }
@@ -205,6 +213,7 @@ func (r *reader) takeBalances() (balances []balance) {
 
 // isMatched reports whether interfaces take care of the jumps that a derivative in the equations crosses.
 func (r *reader) isMatched(trace *scope.Trace, tree *syntax.Node) bool {
-	return r.unmatched != nil && !r.unmatched[tree] && slices.ContainsFunc(r.terms[0].statements, func(st statement) bool { return st.trace == trace }) &&
+	return r.unmatched != nil && !r.unmatched[tree] &&
+		slices.ContainsFunc(r.terms[0].statements, func(st statement) bool { return st.trace == trace }) &&
 		slices.ContainsFunc(r.jumping, func(d scope.Derivation) bool { return d.Tree == tree })
 }

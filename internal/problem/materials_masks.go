@@ -109,7 +109,8 @@ func (r *reader) checkCountInMaterials() {
 		for axis, at := range material.sample {
 			s.values[r.g.Axis(axis)] = math.Round(at/r.Axes[axis].closeness(at)) * r.Axes[axis].closeness(at)
 		}
-		cause := fmt.Sprintf("the problem has %s for %s in %s, as at %s", words.Count(len(equations), "equation"), words.Count(whole, "unknown"), material.name, s.describe(r.spaceLeaves()...))
+		cause := fmt.Sprintf("the problem has %s for %s in %s, as at %s", words.Count(len(equations), "equation"),
+			words.Count(whole, "unknown"), material.name, s.describe(r.spaceLeaves()...))
 		if len(equations) < whole {
 			r.Fail(r.sectionPosition("equations"), cause, "give one equation for each unknown there, or limit the unknown with in")
 		} else if len(equations) > all {
@@ -186,8 +187,10 @@ func (r *reader) reaching(statements []statement, f face) []statement {
 // checkReach refuses a condition whose unknowns exist on none of its faces.
 func (r *reader) checkReach(statements []statement, faces []face) {
 	for i, st := range statements {
-		if zones := r.zonesOf(st); zones != nil && faces != nil && !slices.ContainsFunc(faces, func(f face) bool { return len(r.reaching(statements[i:i+1], f)) > 0 }) {
-			r.Fail(st.Position, fmt.Sprintf("no point of this place lies in %s, where %s applies", zones[len(zones)-1].name, syntax.Brief(st.Text)), "move it to a place in that shape, or between it and another")
+		if zones := r.zonesOf(st); zones != nil && faces != nil &&
+			!slices.ContainsFunc(faces, func(f face) bool { return len(r.reaching(statements[i:i+1], f)) > 0 }) {
+			r.Fail(st.Position, fmt.Sprintf("no point of this place lies in %s, where %s applies", zones[len(zones)-1].name, syntax.Brief(st.Text)),
+				"move it to a place in that shape, or between it and another")
 		}
 	}
 }

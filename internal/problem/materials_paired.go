@@ -55,7 +55,8 @@ func (r *reader) pairedJoins(b *border, balances []balance) (joins []join) {
 		if !isGiven && !(r.showsFlux(statements[own[0]].tree) && r.showsFlux(st.tree)) {
 			leading := [2]*expr.Node{r.diffusion(statements[own[0]], k), r.diffusion(st, k)}
 			if r.g.Square(leading[0]) != r.g.Square(leading[1]) {
-				r.Warn(st.Position, fmt.Sprintf("the flux of %s that is matched from %s to %s is read off the second derivatives of their equations", u.Name, r.materials[b.sides[0]].name, r.materials[b.sides[1]].name),
+				r.Warn(st.Position, fmt.Sprintf("the flux of %s that is matched from %s to %s is read off the second derivatives of their equations",
+					u.Name, r.materials[b.sides[0]].name, r.materials[b.sides[1]].name),
 					fmt.Sprintf("if either has been divided by a factor such as a heat capacity, that is the wrong flux; write both with div(k*grad(%s)), or give the condition under between", u.Name))
 			}
 		}
@@ -86,7 +87,8 @@ func (r *reader) checkJoined(b *border, covered []*expr.Node) {
 				continue
 			}
 			if name := r.Unknowns[leaf.Index].Name; r.appliesIn(st, b.sides[0]) != r.appliesIn(st, b.sides[1]) {
-				r.Fail(st.Position, fmt.Sprintf("nothing joins %s %s, where its equation changes", name, b.name), fmt.Sprintf("add conditions under between, with the first shape's side on the left, as in %s = %[1]s", name))
+				r.Fail(st.Position, fmt.Sprintf("nothing joins %s %s, where its equation changes", name, b.name),
+					fmt.Sprintf("add conditions under between, with the first shape's side on the left, as in %s = %[1]s", name))
 				return
 			}
 		}
@@ -107,7 +109,9 @@ func (r *reader) conormal(b *border, side, equation int, found balance, unknown 
 	for _, f := range found.flows {
 		// A bare slope is convection, unless it is that of something like a pressure.
 		isSlope := f.of.IsLeaf() && r.spaceOrder(f.of) == 0
-		isPressure := f.factor.Kind == expr.Const && !slices.ContainsFunc(fields(r.terms[0]), func(leaf *expr.Node) bool { return leaf.Index == f.of.Index && r.spaceOrder(leaf) > 1 })
+		isPressure := f.factor.Kind == expr.Const && !slices.ContainsFunc(fields(r.terms[0]), func(leaf *expr.Node) bool {
+			return leaf.Index == f.of.Index && r.spaceOrder(leaf) > 1
+		})
 		if normal := b.normal[f.axis]; normal != nil && (!isSlope || isPressure) {
 			terms = append(terms, r.g.Product(f.factor, normal, f.of))
 		}

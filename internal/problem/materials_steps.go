@@ -42,7 +42,8 @@ func (r *reader) findSteps() {
 		return
 	}
 	for _, residual := range residuals {
-		if switches := r.switches(residual); switches != nil && slices.ContainsFunc(space, residual.MayJumpAlong) && r.findJump(residual, r.spaceLeaves(), area{}) != nil {
+		if switches := r.switches(residual); switches != nil && slices.ContainsFunc(space, residual.MayJumpAlong) &&
+			r.findJump(residual, r.spaceLeaves(), area{}) != nil {
 			r.fixSwitches(switches)
 		}
 	}

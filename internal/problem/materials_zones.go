@@ -69,7 +69,8 @@ func (r *reader) readShapeZone(z *zone, tree *syntax.Node) {
 			return
 		}
 	}
-	r.Unsupported(r.Locate(tree.Start), "a material whose shape holds a curve, a file or a polygon of many sides", "build it from boxes, disks, balls, cylinders, small polygons and where")
+	r.Unsupported(r.Locate(tree.Start), "a material whose shape holds a curve, a file or a polygon of many sides",
+		"build it from boxes, disks, balls, cylinders, small polygons and where")
 }
 
 func (r *reader) readTestZone(z *zone, tree *syntax.Node) {
@@ -82,7 +83,8 @@ func (r *reader) readTestZone(z *zone, tree *syntax.Node) {
 		cuts, ok := r.cutsOf(test)
 		z.cuts = append(z.cuts, cuts...)
 		if !ok {
-			r.FailIn(tree.Start, "the edge of "+z.name+" cannot be followed", "name a shape; a curved edge needs 2 or 3 space axes, and parts larger than a hundredth of the domain")
+			r.FailIn(tree.Start, "the edge of "+z.name+" cannot be followed",
+				"name a shape; a curved edge needs 2 or 3 space axes, and parts larger than a hundredth of the domain")
 		}
 	}
 }

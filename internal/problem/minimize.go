@@ -78,13 +78,15 @@ func (r *reader) readObjective() *syntax.Node {
 			for _, axis := range r.domainAxes() {
 				names = append(names, r.Axes[axis].Name)
 			}
-			r.FailIn(tree.Start, "the objective must be one number, and this varies along "+r.Axes[axis].Name, fmt.Sprintf("write integral(..., over=[%s])", words.List(names)))
+			r.FailIn(tree.Start, "the objective must be one number, and this varies along "+r.Axes[axis].Name,
+				fmt.Sprintf("write integral(..., over=[%s])", words.List(names)))
 			return nil
 		}
 	}
 	for _, key := range []string{"data", "sources"} {
 		if r.file.Get(key) != nil {
-			r.Unsupported(r.sectionPosition(key), "minimize together with "+key, "read the measurements as a table, and add their misfit to the objective")
+			r.Unsupported(r.sectionPosition(key), "minimize together with "+key,
+				"read the measurements as a table, and add their misfit to the objective")
 			return nil
 		}
 	}
@@ -214,7 +216,8 @@ func (l *lagrangian) varyState(coefficient, state *expr.Node, f face, axes []int
 func (l *lagrangian) varyReduced(coefficient, leaf *expr.Node, f face, axes []int) {
 	u := l.Unknowns[leaf.Index]
 	for axis, a := range l.Axes {
-		if leaf.Order != "" || a.Role == Parameter && !u.Varies(axis) || u.Varies(axis) && (hasKey(f.pins(), axis) || f.Spans(axis) && len(f.pins()) == 0) {
+		if leaf.Order != "" || a.Role == Parameter && !u.Varies(axis) ||
+			u.Varies(axis) && (hasKey(f.pins(), axis) || f.Spans(axis) && len(f.pins()) == 0) {
 			l.refuse(u.Name+" under a derivative, at an end of its own axes, or shared between values of a parameter", "let it vary along all axes")
 			return
 		}

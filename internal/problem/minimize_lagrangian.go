@@ -43,7 +43,8 @@ func (r *reader) deriveOptimality(tree *syntax.Node) {
 	}
 	r.Objective.Equations = len(equations.statements)
 	if r.Objective.Equations > r.Objective.Unknowns {
-		r.Fail(r.Objective.Position, "there are more equations than unknowns, which leaves nothing to choose", "declare the control as a further unknown")
+		r.Fail(r.Objective.Position, "there are more equations than unknowns, which leaves nothing to choose",
+			"declare the control as a further unknown")
 		return
 	}
 	l.freeControls()
@@ -92,7 +93,8 @@ func (l *lagrangian) sortConditions() (integrals []statement) {
 			_, _, bounds := l.excessOf(st)
 			switch whole := t.Place.IsWhole(); {
 			case st.Inequality && bounds == 0 || st.Residual.IsNonlocal() && !(whole && isNumber):
-				l.Unsupported(st.Position, "minimize with this kind of condition", "use equations at sides, bounds on one unknown, and integrals that equal a number")
+				l.Unsupported(st.Position, "minimize with this kind of condition",
+					"use equations at sides, bounds on one unknown, and integrals that equal a number")
 			case whole && st.Inequality:
 				l.bounds = append(l.bounds, st)
 			case whole && isNumber:
@@ -114,7 +116,8 @@ func (l *lagrangian) sortConditions() (integrals []statement) {
 }
 
 func (l *lagrangian) addMultiplier(st statement, u Unknown) *expr.Node {
-	u.Name, u.Position, u.Min, u.Max, u.Auxiliary = fmt.Sprintf("multiplier%d", len(l.Unknowns)-l.Objective.Unknowns+1), st.Position, math.Inf(-1), math.Inf(1), true
+	u.Name, u.Position, u.Min, u.Max, u.Auxiliary = fmt.Sprintf("multiplier%d", len(l.Unknowns)-l.Objective.Unknowns+1),
+		st.Position, math.Inf(-1), math.Inf(1), true
 	l.Unknowns = append(l.Unknowns, u)
 	if u.Of != nil {
 		l.g.Restrict(len(l.Unknowns)-1, u.Of)
@@ -137,7 +140,8 @@ func (l *lagrangian) constrainIntegral(st statement) {
 func (l *lagrangian) constrain(st statement) {
 	leaves := expr.Leaves(expr.Field, st.Residual)
 	if st.Residual.IsNonlocal() || !slices.ContainsFunc(leaves, func(leaf *expr.Node) bool { return l.Unknowns[leaf.Index].Of == nil }) {
-		l.Unsupported(st.Position, "minimize with an equation that is nonlocal, or holds only unknowns of fewer axes", "state it as a differential equation throughout the domain")
+		l.Unsupported(st.Position, "minimize with an equation that is nonlocal, or holds only unknowns of fewer axes",
+			"state it as a differential equation throughout the domain")
 		return
 	}
 	var own variation
@@ -165,7 +169,8 @@ func (l *lagrangian) freeControls() {
 		}
 		for sign, bound := range []float64{u.Min, u.Max} {
 			if excess := g.Scale(float64(2*sign-1), g.Sub(g.Field(k, ""), g.Const(bound))); num.Finite(bound) {
-				u.Reaches, l.bounds = true, append(l.bounds, statement{Equation: Equation{Residual: g.Call("max", excess, g.Const(0)), Inequality: true}})
+				u.Reaches, l.bounds = true,
+					append(l.bounds, statement{Equation: Equation{Residual: g.Call("max", excess, g.Const(0)), Inequality: true}})
 			}
 		}
 	}
@@ -192,7 +197,8 @@ func (l *lagrangian) derived(name string, residual *expr.Node) statement {
 func (l *lagrangian) addStationarity(k int, u Unknown, addends []*expr.Node) {
 	if len(addends) == 0 || l.cancels(addends, area{}) {
 		if !l.HasFailed() {
-			l.Fail(u.Position, "neither the objective nor any equation changes with "+u.Name+" inside its domain", "remove it, or limit it to the axes of the side that it acts on, as in of: [t]")
+			l.Fail(u.Position, "neither the objective nor any equation changes with "+u.Name+" inside its domain",
+				"remove it, or limit it to the axes of the side that it acts on, as in of: [t]")
 		}
 		return
 	}
@@ -233,7 +239,8 @@ func (l *lagrangian) integrateByParts() (left variation) {
 // derivative differentiates a coefficient, unless it jumps.
 func (l *lagrangian) derivative(coefficient *expr.Node, axis int, a area) *expr.Node {
 	if l.Axes[axis].Role == Parameter || ordersOf(expr.Leaves(expr.Field, coefficient)).total >= scope.MaxOrder {
-		l.refuse(fmt.Sprintf("a derivative along a parameter, or a gradient of an order above %d", scope.MaxOrder), "use lower derivatives, along the axes of the domain")
+		l.refuse(fmt.Sprintf("a derivative along a parameter, or a gradient of an order above %d", scope.MaxOrder),
+			"use lower derivatives, along the axes of the domain")
 	} else if j := l.findJump(coefficient, []*expr.Node{l.g.Axis(axis)}, a); j != nil && !l.HasFailed() {
 		l.FailIn(l.tree.Start, "the gradient of the objective differentiates across the jump where "+l.describe(j, l.tree, &scope.Trace{}),
 			"smooth the jump, as with tanh((x - x0)/width), or write abs(a) as sqrt(a^2 + 1e-6)")

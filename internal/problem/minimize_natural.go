@@ -88,7 +88,8 @@ func (l *lagrangian) addNaturalConditions(s *side) {
 	for _, st := range conditions {
 		pivot, slope := l.pivotOf(s, st, fixed)
 		if slope == nil {
-			l.Unsupported(st.Position, "minimize with a condition that cannot be solved for one value or normal derivative", "write it as u = ... or dn(u) = ...")
+			l.Unsupported(st.Position, "minimize with a condition that cannot be solved for one value or normal derivative",
+				"write it as u = ... or dn(u) = ...")
 			return
 		}
 		fixed[pivot] = true

@@ -94,7 +94,8 @@ func (r *restorer) restoreValues(n Names) {
 // restoreTexts parses what is kept as typed: definitions, the parts that unknowns exist in, and histories.
 func (r *restorer) restoreTexts(n Names) {
 	for _, d := range n.Defines {
-		r.restore(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil), d.Params...), Body: r.ParseText("definition of "+d.Name, d.Text)})
+		r.restore(scope.Symbol{Name: d.Name, Kind: scope.Define, Params: append([]string(nil),
+			d.Params...), Body: r.ParseText("definition of "+d.Name, d.Text)})
 	}
 	r.zoneTrees = map[int]*syntax.Node{}
 	for k, text := range n.In {

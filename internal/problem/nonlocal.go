@@ -106,7 +106,8 @@ func (r *reader) coordinate(tree *syntax.Node, what string) scope.Value {
 // lacksNormal reports whether v is free of the normal, which has no meaning at another place.
 func (r *reader) lacksNormal(n *syntax.Node, v scope.Value) bool {
 	if slices.ContainsFunc(expr.Leaves(expr.Input, v.Parts...), func(leaf *expr.Node) bool { return !scope.IsImaginaryUnit(leaf) }) {
-		r.refuse(n, syntax.Brief(n.Source)+" uses the normal at places that have none", "name a part of the boundary, as in integral(dn(u), on=boundary), or write the derivative along an axis")
+		r.refuse(n, syntax.Brief(n.Source)+" uses the normal at places that have none",
+			"name a part of the boundary, as in integral(dn(u), on=boundary), or write the derivative along an axis")
 		return false
 	}
 	return !v.Failed()
@@ -121,7 +122,8 @@ func (r *reader) lowerMoved(n *syntax.Node) scope.Value {
 	}
 	for _, arg := range n.Args {
 		if !arg.Is("=") {
-			return r.refuse(arg, syntax.Brief(arg.Source)+" names no axis", fmt.Sprintf("give each coordinate its axis, as in %s(%s=0)", n.Text, r.Axes[0].Name))
+			return r.refuse(arg, syntax.Brief(arg.Source)+" names no axis",
+				fmt.Sprintf("give each coordinate its axis, as in %s(%s=0)", n.Text, r.Axes[0].Name))
 		}
 		axes, count := r.namedAxes(arg.Args[0]), len(site)
 		pins := r.scope.Each(arg, []scope.Value{axes, r.coordinate(arg.Args[1], "a place")}, func(a []*expr.Node) *expr.Node {

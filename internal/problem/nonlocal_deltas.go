@@ -143,7 +143,8 @@ func (r *reader) checkIntegrands() {
 		}
 		for _, k := range r.kinks {
 			if leaf := r.deltaIn(in, k); leaf != nil {
-				r.FailIn(in.tree.Start, fmt.Sprintf("%s runs across the border of two materials, where %s is infinite", syntax.Brief(in.tree.Source), r.Print(leaf)),
+				r.FailIn(in.tree.Start,
+					fmt.Sprintf("%s runs across the border of two materials, where %s is infinite", syntax.Brief(in.tree.Source), r.Print(leaf)),
 					"integrate over one material at a time, as with if(test, f, 0); or integrate the flux on the boundary")
 				break
 			}

@@ -69,7 +69,8 @@ func (r *reader) checkExterior(f fractional) {
 		for _, st := range t.statements {
 			for _, operand := range f.operand.Parts {
 				if own := expr.States(operand); len(own) == 1 && r.contradictsZero(st, t.Place, operand, own[0]) {
-					r.Fail(st.Position, "fraclap takes "+syntax.Brief(f.tree.Args[0].Source)+" to be 0 outside the domain, so it must be 0 on the boundary",
+					r.Fail(st.Position,
+						"fraclap takes "+syntax.Brief(f.tree.Args[0].Source)+" to be 0 outside the domain, so it must be 0 on the boundary",
 						"write boundary: u = 0; for a constant value g outside, write fraclap(u - g, alpha) and boundary: u = g")
 				}
 			}

@@ -44,8 +44,10 @@ func (r *reader) fractionalOrder(tree *syntax.Node) (order *expr.Node, lo, hi fl
 	}
 	order, lo, hi = v.Parts[0], math.Inf(1), math.Inf(-1)
 	for _, leaf := range expr.Sorted(v.Parts, nil) {
-		if leaf.IsNonlocal() || leaf.Kind == expr.Axis && r.Axes[leaf.Index].Role != Parameter || leaf.Kind == expr.Field && !r.Unknowns[leaf.Index].Fitted {
-			r.refuse(tree, what+" that varies with "+syntax.Brief(r.Print(leaf))+" is not supported", "use a constant, a parameter or a fitted number")
+		if leaf.IsNonlocal() || leaf.Kind == expr.Axis && r.Axes[leaf.Index].Role != Parameter ||
+			leaf.Kind == expr.Field && !r.Unknowns[leaf.Index].Fitted {
+			r.refuse(tree, what+" that varies with "+syntax.Brief(r.Print(leaf))+" is not supported",
+				"use a constant, a parameter or a fitted number")
 			return nil, 0, 0
 		}
 	}
@@ -60,7 +62,8 @@ func (r *reader) fractionalOrder(tree *syntax.Node) (order *expr.Node, lo, hi fl
 		lo, hi = min(lo, value), max(hi, value)
 	}
 	if !(lo > 0 && hi < 2) {
-		r.refuse(tree, fmt.Sprintf("%s must lie between 0 and 2, and %s does not", what, syntax.Brief(tree.Source)), "write a whole order as a plain derivative, and give a fitted one a min and a max")
+		r.refuse(tree, fmt.Sprintf("%s must lie between 0 and 2, and %s does not", what, syntax.Brief(tree.Source)),
+			"write a whole order as a plain derivative, and give a fitted one a min and a max")
 		return nil, 0, 0
 	}
 	return order, lo, hi
@@ -84,7 +87,8 @@ func (r *reader) lowerCaputo(n *syntax.Node) scope.Value {
 	case lo <= 1 && hi > 1:
 		return r.refuse(n.Args[2], "the order of caputo cannot cross 1, where the number of initial conditions changes", "keep it on one side of 1")
 	case r.Axes[along].Periodic || r.Axes[along].Role == Parameter:
-		return r.refuse(n.Args[1], "caputo needs an axis with a start, which "+r.Axes[along].Name+" is not", "use an axis of the domain that is not periodic")
+		return r.refuse(n.Args[1], "caputo needs an axis with a start, which "+r.Axes[along].Name+" is not",
+			"use an axis of the domain that is not periodic")
 	}
 	f := fractional{Fraction: Fraction{Axis: along, Order: order, Whole: int(math.Ceil(hi))}, tree: n, measure: quadrature.CaputoMeasure(), operand: v}
 	if f.Whole == 2 {

@@ -20,7 +20,8 @@ func (r *reader) lowerIntegral(n *syntax.Node) scope.Value {
 		if arg.Is("=") && arg.Args[0].Kind == syntax.Name {
 			name := arg.Args[0].Text
 			if name != "over" && name != "on" || keywords[name] != nil {
-				return r.refuse(arg, fmt.Sprintf("%s takes over= and on=, each at most once, and not this %s=", n.Text, syntax.Brief(name)), r.scope.Usage("integral"))
+				return r.refuse(arg, fmt.Sprintf("%s takes over= and on=, each at most once, and not this %s=", n.Text, syntax.Brief(name)),
+					r.scope.Usage("integral"))
 			}
 			keywords[name] = arg.Args[1]
 		}
@@ -46,7 +47,8 @@ func (r *reader) alongVariable(n *syntax.Node) scope.Value {
 	at, site, locals := g.Add(from.Parts[0], g.Mul(length, share[0])), expr.Site{}, map[string]scope.Value{}
 	switch symbol := r.scope.Find(name.Text); {
 	case name.Kind != syntax.Name || symbol != nil && (symbol.Kind == scope.Unknown || symbol.Kind == scope.Axis && !symbol.Value.IsScalar()):
-		return r.refuse(name, syntax.Brief(name.Source)+" cannot be the variable of an integral", "use a new name or a single axis, as in integral(u(t=s), s, 0, t)")
+		return r.refuse(name, syntax.Brief(name.Source)+" cannot be the variable of an integral",
+			"use a new name or a single axis, as in integral(u(t=s), s, 0, t)")
 	case symbol != nil && symbol.Kind == scope.Axis:
 		site[symbol.Value.Parts[0].Index] = at
 	default:
@@ -85,9 +87,11 @@ func (r *reader) mean(n *syntax.Node, by meanRule, variables []*expr.Node, body 
 	case nil:
 		return mean
 	case quadrature.ErrNarrow:
-		r.refuse(n, syntax.Brief(n.Source)+" holds a pulse that is too narrow to integrate", "widen it, keep it in one place, or take the value at its centre")
+		r.refuse(n, syntax.Brief(n.Source)+" holds a pulse that is too narrow to integrate",
+			"widen it, keep it in one place, or take the value at its centre")
 	default:
-		r.refuse(n, syntax.Brief(n.Source)+" is too singular to integrate", "keep the integrand below the power -0.9 of the distance from where it is infinite; principal values are not taken")
+		r.refuse(n, syntax.Brief(n.Source)+" is too singular to integrate",
+			"keep the integrand below the power -0.9 of the distance from where it is infinite; principal values are not taken")
 	}
 	return body
 }
@@ -135,7 +139,8 @@ func (r *reader) overPlaces(n, over, on *syntax.Node) scope.Value {
 	return r.folded(n, v, func(body *expr.Node) *expr.Node {
 		region, one := r.whereDefined(body), r.g.Const(1)
 		if !region.Is(1) && r.isSliver(total(one, region), total(one, one)) {
-			r.refuse(n, "the unknowns of "+syntax.Brief(n.Source)+" exist together nowhere in its place", "integrate each unknown on its own, within its own part")
+			r.refuse(n, "the unknowns of "+syntax.Brief(n.Source)+" exist together nowhere in its place",
+				"integrate each unknown on its own, within its own part")
 		}
 		if n.Text == "average" {
 			return r.g.Div(total(body, region), total(one, region))
@@ -160,7 +165,8 @@ func (r *reader) integratedAxes(n, over *syntax.Node, onPlace bool) (axes []int)
 		for _, axis := range named.Parts {
 			axes = append(axes, axis.Index)
 			if r.Axes[axis.Index].Values != nil {
-				r.refuse(name, name.Text+" has a list of values, and no range to integrate over", fmt.Sprintf("add up its values, each as in u(%s=...)", name.Text))
+				r.refuse(name, name.Text+" has a list of values, and no range to integrate over",
+					fmt.Sprintf("add up its values, each as in u(%s=...)", name.Text))
 				return nil
 			}
 		}
@@ -174,7 +180,8 @@ func (r *reader) integratedAxes(n, over *syntax.Node, onPlace bool) (axes []int)
 	axes = slices.Compact(axes)
 	switch {
 	case axes == nil:
-		r.refuse(n, syntax.Brief(n.Source)+" is taken over space, and there is no space axis", fmt.Sprintf("name the axis, as in %s(u, over=%s)", n.Text, r.Axes[0].Name))
+		r.refuse(n, syntax.Brief(n.Source)+" is taken over space, and there is no space axis",
+			fmt.Sprintf("name the axis, as in %s(u, over=%s)", n.Text, r.Axes[0].Name))
 	case len(axes) > maxIntegratedAxes:
 		r.refuse(n, fmt.Sprintf("an integral cannot be taken over more than %d axes", maxIntegratedAxes), "name fewer, as in over=[x1, x2]")
 		return nil
@@ -258,7 +265,8 @@ func (r *reader) withNormal(n *syntax.Node, place string, normal map[int]*expr.N
 		case scope.IsImaginaryUnit(leaf):
 			return leaf
 		case normal == nil:
-			r.refuse(n, place+" has no normal, as it does not lie on exactly one side of the boundary", "write the derivative along an axis, such as u_x")
+			r.refuse(n, place+" has no normal, as it does not lie on exactly one side of the boundary",
+				"write the derivative along an axis, such as u_x")
 		case normal[leaf.Index] != nil:
 			return normal[leaf.Index]
 		}

@@ -138,13 +138,15 @@ func (r *reader) integralOnShape(n *syntax.Node, of region, box map[int]Bound, b
 	space := of.body.Frame().Space
 	changing := of.changesAlong()
 	if len(changing) > mostShapeAxes {
-		r.Unsupported(r.Locate(n.Start), fmt.Sprintf("an integral over a shape that changes along more than %d axes", mostShapeAxes), "give the shape fewer parameters")
+		r.Unsupported(r.Locate(n.Start), fmt.Sprintf("an integral over a shape that changes along more than %d axes", mostShapeAxes),
+			"give the shape fewer parameters")
 		return body
 	}
 	inside := of.body.Indicator(g)
 	if patch == nil && (slices.ContainsFunc(space, func(axis int) bool { return !hasKey(box, axis) }) || inside != nil && q.IsNarrow(body, space)) {
 		if inside == nil {
-			r.Unsupported(r.Locate(n.Start), "an integral along only some axes of a curve or a file's shape", "integrate over all of space, or on a fixed place")
+			r.Unsupported(r.Locate(n.Start), "an integral along only some axes of a curve or a file's shape",
+				"integrate over all of space, or on a fixed place")
 			return body
 		}
 		// One axis at a time, the boundary cuts each line where it should.

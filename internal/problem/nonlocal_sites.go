@@ -20,7 +20,8 @@ func (r *reader) settleTerms() {
 	defer func() { r.Causal = r.looksBack && !r.looksAhead }()
 	for _, between := range r.Interfaces {
 		if i := slices.IndexFunc(between.Equations, func(e Equation) bool { return e.Residual.IsNonlocal() }); i >= 0 {
-			r.Unsupported(between.Equations[i].Position, "an integral or a value at another place in what joins materials "+between.Name, "make it an unknown of its own")
+			r.Unsupported(between.Equations[i].Position,
+				"an integral or a value at another place in what joins materials "+between.Name, "make it an unknown of its own")
 		}
 	}
 	failed := map[*syntax.Node]bool{} // on another face
@@ -116,7 +117,8 @@ func (r *reader) findStrays(tree *syntax.Node, formula *expr.Node, a area, every
 			if where, hint := r.noteStrays(n, s, value, strays); where != "" && taken()[n] {
 				missing = true
 				if cause == "" {
-					cause, remedy = fmt.Sprintf("%s takes %s at %s, which is outside the domain", syntax.Brief(tree.Source), r.Print(n.Args[0]), where), hint
+					cause, remedy = fmt.Sprintf("%s takes %s at %s, which is outside the domain",
+						syntax.Brief(tree.Source), r.Print(n.Args[0]), where), hint
 				}
 			}
 		}

@@ -67,7 +67,8 @@ func (r *reader) orientation(residual *expr.Node, unknown, order int) float64 {
 		return 0
 	}
 	sign := -1.0
-	if order == 1 && !slices.ContainsFunc(r.terms[1:], func(t *term) bool { at, pinned := t.Place.pins()[time]; return pinned && at == r.Axes[time].Hi }) {
+	if order == 1 &&
+		!slices.ContainsFunc(r.terms[1:], func(t *term) bool { at, pinned := t.Place.pins()[time]; return pinned && at == r.Axes[time].Hi }) {
 		sign = 1 // time runs forward
 	}
 	leading := slices.DeleteFunc(leaves, func(leaf *expr.Node) bool {

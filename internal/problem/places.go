@@ -69,7 +69,8 @@ func (r *reader) readPlace(tree *syntax.Node, elsewhere []clause) []face {
 			case share >= fairShare:
 				faces = append(faces, f)
 			case share > 0:
-				r.FailIn(tree.Start, "too few random points fall in "+syntax.Brief(f.name), "narrow the place with ranges too, as in: and 0.4 < x < 0.6")
+				r.FailIn(tree.Start, "too few random points fall in "+syntax.Brief(f.name),
+					"narrow the place with ranges too, as in: and 0.4 < x < 0.6")
 				return nil
 			}
 		}
@@ -120,7 +121,8 @@ func (r *reader) clauses(tree *syntax.Node, elsewhere []clause) (union []clause)
 		r.FailIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "write one like t = 0, x = 0 or x = 1, or boundary")
 	}
 	if len(union) > maxFaces {
-		r.FailIn(tree.Start, fmt.Sprintf("the place has more than %d faces", maxFaces), "use a vector axis for many dimensions, and fewer alternatives")
+		r.FailIn(tree.Start, fmt.Sprintf("the place has more than %d faces", maxFaces),
+			"use a vector axis for many dimensions, and fewer alternatives")
 		return nil
 	}
 	return union
@@ -196,7 +198,8 @@ func (r *reader) pins(tree *syntax.Node, axes, values scope.Value) map[int]float
 
 func (r *reader) pin(tree *syntax.Node, pins map[int]float64, axis, value *expr.Node) bool {
 	if axis.Kind != expr.Axis || value.Kind != expr.Const {
-		r.FailIn(tree.Start, syntax.Brief(tree.Source)+" is not a place", "set axes equal to numbers, or write one equation of the axes such as x + y = 1")
+		r.FailIn(tree.Start, syntax.Brief(tree.Source)+" is not a place",
+			"set axes equal to numbers, or write one equation of the axes such as x + y = 1")
 		return false
 	}
 	a := r.Axes[axis.Index]

@@ -25,7 +25,8 @@ func (r *reader) readRows(it *document.Item, request table.Request, pins map[int
 		}
 	}
 	for axis, a := range r.Axes {
-		if request.Wanted = append(request.Wanted, a.Name); hasKey(pins, axis) {
+		request.Wanted = append(request.Wanted, a.Name)
+		if hasKey(pins, axis) {
 			selectors[a.Name] = pins[axis]
 		}
 		for name := range request.Words[a.Name] {
@@ -48,11 +49,13 @@ func (r *reader) readRows(it *document.Item, request table.Request, pins map[int
 			if a.Values != nil {
 				example = a.Values.Label(0)
 			}
-			r.Fail(it.At, fmt.Sprintf("%s has no column %s; %s", it.Text, a.Name, listColumns(t)), fmt.Sprintf("add the column, or write {file: %s, at: {%s: %s}}", it.Text, a.Name, example))
+			r.Fail(it.At, fmt.Sprintf("%s has no column %s; %s", it.Text, a.Name, listColumns(t)),
+				fmt.Sprintf("add the column, or write {file: %s, at: {%s: %s}}", it.Text, a.Name, example))
 			return nil, nil
 		}
 	}
-	if i := slices.Index(t.Bound, "t"); i >= 0 && table.WithoutUnit(t.Header[i]) == "T" && !slices.Contains(slices.Collect(maps.Values(request.Rename)), "t") {
+	if i := slices.Index(t.Bound, "t"); i >= 0 && table.WithoutUnit(t.Header[i]) == "T" &&
+		!slices.Contains(slices.Collect(maps.Values(request.Rename)), "t") {
 		r.Warn(it.At, "the column T of "+it.Text+" is read as t", "if it is something else, such as a temperature, give the right column the name t")
 	}
 	const mostNumbers = 4 * table.MaxRows
@@ -90,11 +93,13 @@ func (r *reader) selectRows(it *document.Item, t *table.Table, selectors map[str
 		}
 		before := len(rows)
 		if rows = slices.DeleteFunc(rows, func(row int) bool { return math.IsNaN(column[row]) }); 0 < len(rows) && len(rows) < before {
-			r.Warn(it.At, fmt.Sprintf("dropped %d of the %d rows of %s, for having no %s", before-len(rows), t.Rows, it.Text, name), "that column selects rows, so fill it in for each")
+			r.Warn(it.At, fmt.Sprintf("dropped %d of the %d rows of %s, for having no %s", before-len(rows), t.Rows, it.Text, name),
+				"that column selects rows, so fill it in for each")
 		}
 		differs := func(row int) bool { return !isAbout(column[row], wanted) }
 		if rows = slices.DeleteFunc(rows, differs); len(rows) == 0 {
-			r.Fail(it.At, fmt.Sprintf("no row of %s has %s = %s", it.Text, name, format(wanted)), "the column "+name+" selects the rows with that value; rename it if it means something else")
+			r.Fail(it.At, fmt.Sprintf("no row of %s has %s = %s", it.Text, name, format(wanted)),
+				"the column "+name+" selects the rows with that value; rename it if it means something else")
 			return nil
 		}
 	}
@@ -131,12 +136,14 @@ func (r *reader) locator(t *table.Table, pins map[int]float64) (point []float64,
 			}
 			a, value := &r.Axes[axis], columns[axis][row]
 			if a.Values != nil {
-				if point[axis] = a.Values.Numbers[a.Values.Nearest(value)]; !isAbout(value, point[axis]) {
+				point[axis] = a.Values.Numbers[a.Values.Nearest(value)]
+				if !isAbout(value, point[axis]) {
 					return false
 				}
 				continue
 			}
-			if point[axis] = value; a.Lo < value && value < a.Hi {
+			point[axis] = value
+			if a.Lo < value && value < a.Hi {
 				continue
 			}
 			if point[axis], inside = a.snap(value, 0); !inside {
@@ -155,6 +162,7 @@ func (r *reader) reportDropped(it *document.Item, kept, outside int) {
 	if kept == 0 {
 		r.Fail(it.At, "no row of "+it.Text+" has a value inside the domain", "the domain is "+r.describeDomain())
 	} else if outside > 0 {
-		r.Warn(it.At, fmt.Sprintf("dropped %d of the %d rows of %s, for lying outside the domain or lacking a coordinate", outside, kept+outside, it.Text), "the domain is "+r.describeDomain())
+		r.Warn(it.At, fmt.Sprintf("dropped %d of the %d rows of %s, for lying outside the domain or lacking a coordinate",
+			outside, kept+outside, it.Text), "the domain is "+r.describeDomain())
 	}
 }

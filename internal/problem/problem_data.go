@@ -29,7 +29,8 @@ type Series struct {
 	Formula *expr.Node
 	// Values has a number for each row, or NaN.
 	Values []float64
-	// Noise is a value's standard deviation, or 0 if the file gives none. Where Weights is not nil, that of a row is Noise over the root of its weight.
+	// Noise is a value's standard deviation, or 0 if the file gives none.
+	// Where Weights is not nil, that of a row is Noise over the root of its weight.
 	Noise   float64
 	Weights []float64
 }

@@ -102,7 +102,8 @@ func (r *reader) readReferenceFile(it *document.Item, pins map[int]float64) {
 		}
 	}
 	if !slices.ContainsFunc(r.Unknowns, func(u Unknown) bool { return hasKey(t.Columns, u.Name) }) {
-		r.Fail(it.At, fmt.Sprintf("%s has no column for an unknown; %s", it.Text, listColumns(t)), "name a column after one of "+words.List(r.fieldNames()))
+		r.Fail(it.At, fmt.Sprintf("%s has no column for an unknown; %s", it.Text, listColumns(t)),
+			"name a column after one of "+words.List(r.fieldNames()))
 		return
 	}
 	r.addReferenceRows(it, t, rows, pins)

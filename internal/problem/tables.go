@@ -94,7 +94,8 @@ func (r *reader) readTable(name string, it *document.Item, room int) *expr.Inter
 		value = others[len(others)-1]
 		isAxis := func(column string) bool { return slices.Contains(r.scope.Names(scope.Axis), table.WithoutUnit(column)) }
 		if value != name && slices.Contains(others, name) || isAxis(value) && !isAxis(others[0]) {
-			r.Warn(file.At, fmt.Sprintf("%s is the last column of %s, which is %s", name, file.Text, syntax.Brief(value)), "if the columns are in another order, name the right one with the key value")
+			r.Warn(file.At, fmt.Sprintf("%s is the last column of %s, which is %s", name, file.Text, syntax.Brief(value)),
+				"if the columns are in another order, name the right one with the key value")
 		}
 	}
 	for _, column := range append(slices.Clone(made.Arguments), value) {
@@ -120,7 +121,8 @@ func (r *reader) readTable(name string, it *document.Item, room int) *expr.Inter
 		return nil
 	}
 	if left := t.Rows - len(made.Values); left > 0 {
-		r.Warn(file.At, fmt.Sprintf("left out %d of the %d rows of %s, for an empty cell or for repeating another", left, t.Rows, file.Text), "the rows beside them are joined")
+		r.Warn(file.At, fmt.Sprintf("left out %d of the %d rows of %s, for an empty cell or for repeating another", left, t.Rows, file.Text),
+			"the rows beside them are joined")
 	}
 	return made
 }

@@ -49,7 +49,8 @@ func (r *reader) declareEach(list *document.Item, kind scope.Kind, keys document
 			continue
 		}
 		symbol.Value = scope.Scalar(r.g.Field(len(r.Unknowns), ""))
-		r.Unknowns = append(r.Unknowns, Unknown{Name: name.Text, Position: e.Key.At, Min: math.Inf(-1), Max: math.Inf(1), Fitted: kind == scope.Fitted})
+		r.Unknowns = append(r.Unknowns,
+			Unknown{Name: name.Text, Position: e.Key.At, Min: math.Inf(-1), Max: math.Inf(1), Fitted: kind == scope.Fitted})
 		unknowns = append(unknowns, u)
 		if r.Flag(u.Get("complex")) {
 			r.makeComplex(symbol, u)
@@ -152,6 +153,7 @@ func (r *reader) readBounds(u *Unknown, e unknownEntry) {
 	option(&u.Min, math.Max, e.Get("min"))
 	option(&u.Max, math.Min, e.Get("max"))
 	if u.Min >= u.Max {
-		r.Fail(u.Position, fmt.Sprintf("no value of %s is above %s and below %s", u.Name, format(u.Min), format(u.Max)), "put the lower bound below the upper")
+		r.Fail(u.Position, fmt.Sprintf("no value of %s is above %s and below %s", u.Name, format(u.Min), format(u.Max)),
+			"put the lower bound below the upper")
 	}
 }

@@ -38,7 +38,8 @@ func (r *reader) makeComplex(symbol *scope.Symbol, e unknownEntry) {
 	r.Unknowns[k].Name, r.Unknowns[k+1].Name = PartNames(symbol.Name)
 	symbol.Value = r.scope.Complex(r.g.Field(k, ""), r.g.Field(k+1, ""))
 	if e.relations != nil || e.Get("min") != nil || e.Get("max") != nil || e.Get("form") != nil {
-		r.Fail(r.Unknowns[k].Position, "the complex unknown "+symbol.Name+" cannot have a bound or a form", "state it as a condition on re(...), im(...) or abs(...)")
+		r.Fail(r.Unknowns[k].Position, "the complex unknown "+symbol.Name+" cannot have a bound or a form",
+			"state it as a condition on re(...), im(...) or abs(...)")
 	}
 }
 

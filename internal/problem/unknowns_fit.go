@@ -62,7 +62,8 @@ func (r *reader) readOf(entries []unknownEntry) {
 			for _, axis := range symbol.Value.Parts {
 				u.Of = append(u.Of, axis.Index)
 				if u.Fitted && r.Axes[axis.Index].Role != Parameter {
-					r.Fail(it.At, fmt.Sprintf("the fitted number %s cannot vary along %s, which is no parameter", u.Name, it.Text), "move it to unknowns")
+					r.Fail(it.At, fmt.Sprintf("the fitted number %s cannot vary along %s, which is no parameter", u.Name, it.Text),
+						"move it to unknowns")
 					break
 				}
 			}
@@ -81,7 +82,8 @@ func (r *reader) readOf(entries []unknownEntry) {
 func (r *reader) ownShaping(u *Unknown, tree *syntax.Node, what, placeholder string) *expr.Node {
 	formula := r.shaping(tree, what, placeholder)
 	if formula != nil && !u.Admits(formula) {
-		r.FailIn(tree.Start, fmt.Sprintf("%s for %s holds an axis along which %[2]s does not vary", what, u.Name), "leave that axis out, or list it under of")
+		r.FailIn(tree.Start, fmt.Sprintf("%s for %s holds an axis along which %[2]s does not vary", what, u.Name),
+			"leave that axis out, or list it under of")
 		return nil
 	}
 	return formula

@@ -106,7 +106,8 @@ func (q *Integrator) Fold(formula *expr.Node) *expr.Node {
 	const agreement, mostNodes, mostWork = 1e-11, 2048, 1 << 19
 	means := expr.Leaves(expr.Mean, formula)
 	isFree := func(v *expr.Node) bool { return v.Value < 0 }
-	if len(means) == 0 || formula.Uses(expr.Axis, expr.Slot, expr.Field, expr.Input) || slices.ContainsFunc(expr.Leaves(expr.Variable, formula), isFree) {
+	if len(means) == 0 || formula.Uses(expr.Axis, expr.Slot, expr.Field, expr.Input) ||
+		slices.ContainsFunc(expr.Leaves(expr.Variable, formula), isFree) {
 		return formula
 	}
 	last, f := math.NaN(), folder{budget: mostWork}

@@ -158,7 +158,8 @@ func (q *Integrator) finenessFor(variables []*expr.Node, body *expr.Node) (finen
 	return fineness, true
 }
 
-// misses reports whether a pulse could lie between the nodes of a rule, at some values of the other axes. Its depth is how far down its flank a node lies.
+// misses reports whether a pulse could lie between the nodes of a rule, at some values of the other axes.
+// Its depth is how far down its flank a node lies.
 func (q *Integrator) misses(rule []float64, variables []*expr.Node, depth *expr.Node) bool {
 	const tries, gentle, steps = 4, 10, 4
 	measure, tape := variables[0].Measure, expr.NewTape(depth)

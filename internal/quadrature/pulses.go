@@ -75,7 +75,8 @@ func (q *Integrator) NestedMean(variables []*expr.Node, body *expr.Node) (mean *
 		found := q.zeros(order[i:i+1], mean)
 		if i > 0 {
 			found = append(found, slices.DeleteFunc(q.zeros(order[i:i+1], body), func(z variableZero) bool {
-				return z.singular || slices.ContainsFunc(expr.Leaves(expr.Variable, z.root), func(v *expr.Node) bool { return slices.Contains(order[:i], v) })
+				return z.singular ||
+					slices.ContainsFunc(expr.Leaves(expr.Variable, z.root), func(v *expr.Node) bool { return slices.Contains(order[:i], v) })
 			})...)
 		}
 		var zeros []zero

@@ -48,11 +48,13 @@ func (s *Scope) differentiable(n *syntax.Node, f *expr.Node, axes []*expr.Node) 
 	t := s.traitsOf(f)
 	switch {
 	case t.order >= MaxOrder:
-		s.fail(n.Start, fmt.Sprintf("%s takes a derivative of an order above %d", syntax.Brief(n.Source), MaxOrder), "make a lower derivative an unknown of its own")
+		s.fail(n.Start, fmt.Sprintf("%s takes a derivative of an order above %d", syntax.Brief(n.Source), MaxOrder),
+			"make a lower derivative an unknown of its own")
 	case t.height > tallest:
 		s.fail(n.Start, syntax.Brief(n.Source)+" differentiates a formula that is nested too deep", "use fewer nested definitions")
 	case t.opaque != nil:
-		s.fail(n.Start, fmt.Sprintf("%s differentiates %s, which has no derivative", syntax.Brief(n.Source), t.opaque.Func.Name), "use it outside derivatives only")
+		s.fail(n.Start, fmt.Sprintf("%s differentiates %s, which has no derivative", syntax.Brief(n.Source), t.opaque.Func.Name),
+			"use it outside derivatives only")
 	default:
 		if t.jumps {
 			s.trace.derivations = append(s.trace.derivations, Derivation{n, f, axes})

@@ -43,7 +43,8 @@ func (s *Scope) Parts(at *syntax.Node, v Value) (re, im Value) {
 	for i, part := range v.Parts {
 		z := s.split(part)
 		if z.re == nil {
-			return s.fail(at.Start, fmt.Sprintf("%s is not defined for complex numbers", syntax.Brief(at.Source)), "apply it to re(...), im(...) or abs(...)"), Value{}
+			return s.fail(at.Start, fmt.Sprintf("%s is not defined for complex numbers", syntax.Brief(at.Source)),
+				"apply it to re(...), im(...) or abs(...)"), Value{}
 		}
 		re.Parts[i], im.Parts[i] = z.re, z.im
 	}

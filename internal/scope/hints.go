@@ -59,13 +59,15 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 	case of != nil && of.Kind != Constant && s.axis(suffix) != nil:
 		cause, remedy = "only one-letter axes can follow _, as in u_x", fmt.Sprintf("write d%s(%s)", suffix, base)
 	case of != nil && of.Kind == Unknown && suffix != "":
-		cause, remedy = fmt.Sprintf("%s is no derivative of %s, since %s does not spell axes", syntax.Brief(name), base, syntax.Brief(suffix)), s.listAxes()
+		cause, remedy = fmt.Sprintf("%s is no derivative of %s, since %s does not spell axes",
+			syntax.Brief(name), base, syntax.Brief(suffix)), s.listAxes()
 	case strings.HasPrefix(name, "d") && s.symbols[name[1:]] != nil:
 		remedy = "write a derivative as u_x or dx(u)"
 	case slices.Contains(s.functionNames(), name):
 		cause, remedy = name+" is a function", s.Usage(name)
 	default:
-		names := slices.Concat(s.Names(Unknown), s.Names(Fitted), s.Names(Constant), s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
+		names := slices.Concat(s.Names(Unknown), s.Names(Fitted), s.Names(Constant),
+			s.Names(Define), s.Names(Axis), slices.Sorted(maps.Keys(s.locals)))
 		remedy = s.suggest(name, append(names, "pi", "normal"), remedy+"; the names are "+words.List(names))
 		if product := s.asProduct(name); product != "" {
 			remedy = "write " + product + " for a product"

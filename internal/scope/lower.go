@@ -48,7 +48,8 @@ func (s *Scope) checked(n *syntax.Node, v Value) Value {
 	v = s.normalized(n, v)
 	for _, part := range v.Parts {
 		if factor, _ := expr.Split(part); !s.untaken && (math.IsNaN(factor) || math.IsInf(factor, 0)) {
-			return s.fail(n.Start, syntax.Brief(n.Source)+" is not finite", "look for a division by zero, an overflow, or an argument outside a function's range")
+			return s.fail(n.Start, syntax.Brief(n.Source)+" is not finite",
+				"look for a division by zero, an overflow, or an argument outside a function's range")
 		}
 	}
 	if n.Kind != syntax.Sum && !n.Is("*") && !n.Is("neg") && v.Uses(expr.Axis, expr.Slot, expr.Field) {
@@ -184,7 +185,8 @@ func (s *Scope) suitable(n *syntax.Node, f *expr.Function, args []Value) bool {
 		case f.Differentiable(i):
 		case f.Partial != nil:
 			if slices.ContainsFunc(arg.Parts, func(p *expr.Node) bool { return p.Kind != expr.Const || p.Value != math.Trunc(p.Value) }) {
-				s.fail(n.Args[i].Start, fmt.Sprintf("the order of %s must be a fixed whole number, and %s is not", f.Name, syntax.Brief(n.Args[i].Source)),
+				s.fail(n.Args[i].Start,
+					fmt.Sprintf("the order of %s must be a fixed whole number, and %s is not", f.Name, syntax.Brief(n.Args[i].Source)),
 					"write a half-whole order with sin, cos and sqrt")
 				return false
 			}

@@ -16,7 +16,8 @@ func (s *Scope) dot(n *syntax.Node, args []Value) Value {
 	case a.IsScalar() && b.IsScalar():
 		return s.outer(n, args)
 	case a.IsScalar() || b.IsScalar() || a.Shape[len(a.Shape)-1] != b.Shape[0]:
-		return s.fail(n.Pos, fmt.Sprintf("dot cannot contract %s with %s", a.Describe(), b.Describe()), "the last index of the first must be as long as the first index of the second")
+		return s.fail(n.Pos, fmt.Sprintf("dot cannot contract %s with %s", a.Describe(), b.Describe()),
+			"the last index of the first must be as long as the first index of the second")
 	}
 	count := b.Shape[0]
 	columns := len(b.Parts) / count

@@ -228,7 +228,8 @@ func (s *Scope) use(n *syntax.Node, symbol *Symbol) Value {
 	case symbol.Params != nil:
 		return s.fail(n.Pos, symbol.Name+" is a function", fmt.Sprintf("write %s(%s)", symbol.Name, strings.Join(symbol.Params, ", ")))
 	case symbol.Kind == Shape:
-		return s.fail(n.Pos, symbol.Name+" is a shape, which has no value", "write equations of its own under the name in "+symbol.Name+", or a test such as x^2 + y^2 < 1")
+		return s.fail(n.Pos, symbol.Name+" is a shape, which has no value",
+			"write equations of its own under the name in "+symbol.Name+", or a test such as x^2 + y^2 < 1")
 	case symbol.Kind == Axis && !s.hasAxes:
 		return s.fail(n.Pos, "the dimension of an axis cannot depend on the axis "+symbol.Name, "use numbers and constants")
 	case !symbol.resolved && !s.canOpen(n, symbol):

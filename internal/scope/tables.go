@@ -45,7 +45,8 @@ func (s *Scope) interpolate(n *syntax.Node, t *expr.Interpolant, args []Value) V
 func SteppedTable(formula *expr.Node, axes []*expr.Node) *expr.Interpolant {
 	for _, call := range expr.TableCalls(formula) {
 		for i, arg := range call.Args {
-			if call.Func.By.Count(i) >= call.Func.Table.Degree() && slices.ContainsFunc(axes, func(axis *expr.Node) bool { return arg.MayVaryAlong(axis.Index) }) {
+			if call.Func.By.Count(i) >= call.Func.Table.Degree() &&
+				slices.ContainsFunc(axes, func(axis *expr.Node) bool { return arg.MayVaryAlong(axis.Index) }) {
 				return call.Func.Table
 			}
 		}

@@ -22,7 +22,8 @@ func (s *Scope) misshapen(n *syntax.Node, i int, got Value, wanted string) Value
 func (s *Scope) whole(tree *syntax.Node, v Value, what string, lowest, highest int) (int, bool) {
 	p := v.Parts[0]
 	if !v.IsScalar() || p.Kind != expr.Const || p.Value != math.Trunc(p.Value) || p.Value < float64(lowest) || p.Value > float64(highest) {
-		s.fail(tree.Start, fmt.Sprintf("%s cannot be %s", what, syntax.Brief(tree.Source)), fmt.Sprintf("use a fixed whole number from %d to %d", lowest, highest))
+		s.fail(tree.Start, fmt.Sprintf("%s cannot be %s", what, syntax.Brief(tree.Source)),
+			fmt.Sprintf("use a fixed whole number from %d to %d", lowest, highest))
 		return 0, false
 	}
 	return int(p.Value), true
@@ -32,7 +33,8 @@ func (s *Scope) stack(n *syntax.Node, items []Value) Value {
 	first := items[0]
 	for i, item := range items {
 		if !slices.Equal(item.Shape, first.Shape) {
-			return s.fail(n.Args[i].Start, fmt.Sprintf("this item is %s, but the first is %s", item.Describe(), first.Describe()), "give all items one shape")
+			return s.fail(n.Args[i].Start,
+				fmt.Sprintf("this item is %s, but the first is %s", item.Describe(), first.Describe()), "give all items one shape")
 		}
 	}
 	size := len(first.Parts)

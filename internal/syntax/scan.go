@@ -63,7 +63,8 @@ var (
 	// raisedPoint matches 0·5, and with its group what makes a product of that, as in 2·10^3.
 	raisedPoint  = regexp.MustCompile(`^\d+·\d+( ?\^| ?\*\*|[⁰¹²³⁴-⁹⁺⁻.])?`)
 	minusSigns   = strings.NewReplacer("−", "-", "–", "-")
-	superscripts = strings.NewReplacer("⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴", "4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9", "⁻", "-", "⁺", "+")
+	superscripts = strings.NewReplacer("⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴",
+		"4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9", "⁻", "-", "⁺", "+")
 )
 
 func isSuperscript(r rune) bool { return strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", r) }

@@ -47,7 +47,8 @@ func open(name string, input io.Reader) (*file, error) {
 	f.rest.Split(scanLines)
 	f.lines, f.size = measure(input)
 	for size := 0; len(f.top) < topLines && size < longestLine && f.rest.Scan(); size += len(f.rest.Bytes()) {
-		if f.top = append(f.top, f.rest.Text()); bytes.IndexByte(f.rest.Bytes(), 0) >= 0 {
+		f.top = append(f.top, f.rest.Text())
+		if bytes.IndexByte(f.rest.Bytes(), 0) >= 0 {
 			return nil, f.mistake(-1, "the file is not text", saveAsCSV)
 		}
 	}
@@ -69,7 +70,8 @@ func (f *file) unwrapCells() {
 			continue
 		}
 		for end := i + 1; end < min(i+mostLines, len(f.top)); end++ {
-			if joined += " " + f.top[end]; strings.Count(joined, `"`)%2 == 0 {
+			joined += " " + f.top[end]
+			if strings.Count(joined, `"`)%2 == 0 {
 				f.top[i] = joined
 				clear(f.top[i+1 : end+1])
 				break
@@ -108,7 +110,8 @@ func (f *file) noRows() *Error { return f.mistake(-1, "there are no rows of numb
 func (f *file) unreadable(err error) *Error {
 	if errors.Is(err, bufio.ErrTooLong) {
 		return f.mistake(-1, "a line is longer than 4 MiB", saveAsCSV)
-	} else if ours, ok := errors.AsType[*Error](err); ok {
+	}
+	if ours, ok := errors.AsType[*Error](err); ok {
 		return ours
 	}
 	return f.mistake(-1, err.Error(), "check that the file can be read")
@@ -174,12 +177,15 @@ func (f *file) eachRow(visit func(cells []string) error) error {
 	var cells []string
 	for lines := f.skip; ; {
 		line, ok := f.next()
-		if lines++; !ok {
+		lines++
+		if !ok {
 			break
-		} else if f.labelled && strings.HasPrefix(line, "#") && numberedLabel.MatchString(line) {
+		}
+		if f.labelled && strings.HasPrefix(line, "#") && numberedLabel.MatchString(line) {
 			f.row = lines
 			return f.mistake(0, "the # may start a comment or a label", "put a space after it for a comment, or remove it")
-		} else if isComment(line) {
+		}
+		if isComment(line) {
 			continue
 		}
 		first := lines

@@ -37,7 +37,8 @@ func (f *file) readMatrix(most int) (rows [][]float64, err error) {
 	err = f.eachRow(func(cells []string) error {
 		cells = trimEmpty(cells)
 		if len(rows) > 0 && len(cells) != names+len(rows[0]) {
-			return f.mistake(-1, fmt.Sprintf("the first row has %d cells, but this row has %d", names+len(rows[0]), len(cells)), "give each row as many")
+			return f.mistake(-1, fmt.Sprintf("the first row has %d cells, but this row has %d", names+len(rows[0]), len(cells)),
+				"give each row as many")
 		}
 		if (len(rows)+1)*(len(cells)-names) > most {
 			return f.mistake(-1, fmt.Sprintf("the file has more than %d numbers", most), "use a smaller matrix")

@@ -83,10 +83,12 @@ func (f *file) word(cells []string, i int, words map[string]float64) (float64, e
 	case !ok:
 		if other, isOpen := words[OtherWords]; isOpen {
 			return other, nil
-		} else if number, ok := parse(cells[i]); ok && slices.Contains(slices.Collect(maps.Values(words)), number) {
+		}
+		if number, ok := parse(cells[i]); ok && slices.Contains(slices.Collect(maps.Values(words)), number) {
 			return number, nil // as eval writes it
 		}
-		return 0, f.mistake(i, fmt.Sprintf("%.40q is not a value of this column", cells[i]), fmt.Sprintf("use one of %.200s", strings.Join(slices.Sorted(maps.Keys(words)), ", ")))
+		return 0, f.mistake(i, fmt.Sprintf("%.40q is not a value of this column", cells[i]),
+			fmt.Sprintf("use one of %.200s", strings.Join(slices.Sorted(maps.Keys(words)), ", ")))
 	}
 	return value, nil
 }

@@ -135,7 +135,8 @@ func (q Request) readRows(f *file, header []string) (*Table, error) {
 			cells = append(cells, "")
 		}
 		if len(cells) < len(header) || !f.ragged && len(trimEmpty(cells)) > len(header) {
-			return f.mistake(-1, fmt.Sprintf("the header has %d cells, but this row has %d", len(header), len(cells)), "give each column one cell, and write decimals with a point")
+			return f.mistake(-1, fmt.Sprintf("the header has %d cells, but this row has %d", len(header), len(cells)),
+				"give each column one cell, and write decimals with a point")
 		}
 		t.Rows++
 		if err := q.checkSize(t.Rows, len(t.Columns)); err != nil {
@@ -183,7 +184,8 @@ func (t *Table) leaveOut(file string, columns []int) {
 		return
 	}
 	for _, i := range columns {
-		t.Notes = append(t.Notes, &Error{file, 0, i + 1, fmt.Sprintf("%.40s holds text, and is left out", t.Bound[i]), "remove it, or name the columns that count"})
+		t.Notes = append(t.Notes,
+			&Error{file, 0, i + 1, fmt.Sprintf("%.40s holds text, and is left out", t.Bound[i]), "remove it, or name the columns that count"})
 		delete(t.Columns, t.Bound[i])
 		t.Bound[i] = ""
 	}

@@ -57,7 +57,8 @@ func eachSheet(name string, input io.Reader, chosen string, read func(*file) (fo
 			continue
 		}
 		if rest := slices.DeleteFunc(sheets[i+1:], func(other string) bool { return !hasNumbers(book, name, other) }); len(rest) > 0 {
-			notes = []*Error{{File: sheetName(name, sheet), Cause: fmt.Sprintf("only this sheet is read, and not %.200s", strings.Join(rest, ", ")), Remedy: "name the sheet that is meant with the key sheet"}}
+			notes = []*Error{{File: sheetName(name, sheet), Cause: fmt.Sprintf("only this sheet is read, and not %.200s",
+				strings.Join(rest, ", ")), Remedy: "name the sheet that is meant with the key sheet"}}
 		}
 		return notes, err
 	}
