@@ -1,7 +1,5 @@
 package geometry
 
-import "math"
-
 // locate places a box, given where it lies for each primitive.
 func (n *node) locate(box *Extent, leaf func(*node) side) side {
 	if n.solid != nil {
@@ -77,14 +75,4 @@ func (b *Body) holdsAcross(point []float64, s spot, gap float64) (behind, ahead 
 	b.enter(point)
 	defer b.leave()
 	return b.root.holds(s.at.along(s.normal, -gap)), b.root.holds(s.at.along(s.normal, gap))
-}
-
-// Measure returns the length, area or volume at the parameters of a point, which may be nil if the shape has none.
-// It is exact to rounding, but for about 1e-3 where surfaces in space cut each other.
-func (b *Body) Measure(point []float64) float64 {
-	center, sum := b.bounds.center(), 0.0
-	for _, patch := range b.Boundary() {
-		patch.integrate(point, patch.spansAt(point), patch.fullOrder, func(s spot) { sum += s.at.minus(center).dot(s.normal) * s.density })
-	}
-	return math.Abs(sum) / float64(b.Shape.dim)
 }

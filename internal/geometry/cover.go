@@ -104,9 +104,6 @@ func (b *Body) holdsAny(setting []float64) bool {
 	return false
 }
 
-// Fill returns about what share of the unit cube Map takes into the shape. It is 0.7 or more, unless the shape is very thin or varies.
-func (b *Body) Fill() float64 { return max(b.cover.fill, 1.0/fillSamples) }
-
 // Map sets the space coordinates of a point to the image of a point of the unit cube, of the shape's dimension.
 // It returns the measure per measure of the cube, which is the same throughout, or 0 if the image misses the shape.
 // Boxes of the cube stay together.

@@ -79,3 +79,31 @@ func near(t *testing.T, what string, got, want, tolerance float64) {
 		t.Errorf("%s is %.10g, want %.10g", what, got, want)
 	}
 }
+
+// Interface returns the patches of a's boundary that have b beyond them. Their normals leave a.
+func Interface(a, b *Body) (patches []*Patch) {
+	for _, p := range a.Boundary() {
+		if p = p.Beside(b, func(_, ahead bool) bool { return ahead }); p != nil {
+			patches = append(patches, p)
+		}
+	}
+	return patches
+}
+
+// Off returns the part that On leaves.
+func (p *Patch) Off(other *Body) *Patch {
+	return p.Beside(other, func(behind, ahead bool) bool { return behind == ahead })
+}
+
+// Measure returns the length, area or volume at the parameters of a point, which may be nil if the shape has none.
+// It is exact to rounding, but for about 1e-3 where surfaces in space cut each other.
+func (b *Body) Measure(point []float64) float64 {
+	center, sum := b.bounds.center(), 0.0
+	for _, patch := range b.Boundary() {
+		patch.integrate(point, patch.spansAt(point), patch.fullOrder, func(s spot) { sum += s.at.minus(center).dot(s.normal) * s.density })
+	}
+	return math.Abs(sum) / float64(b.Shape.dim)
+}
+
+// Fill returns about what share of the unit cube Map takes into the shape. It is 0.7 or more, unless the shape is very thin or varies.
+func (b *Body) Fill() float64 { return max(b.cover.fill, 1.0/fillSamples) }

@@ -87,24 +87,9 @@ func (s *Shape) Groups() (names []string) {
 	return names
 }
 
-// Interface returns the patches of a's boundary that have b beyond them. Their normals leave a.
-func Interface(a, b *Body) (patches []*Patch) {
-	for _, p := range a.Boundary() {
-		if p = p.Beside(b, func(_, ahead bool) bool { return ahead }); p != nil {
-			patches = append(patches, p)
-		}
-	}
-	return patches
-}
-
 // On returns the part that lies on the boundary of another body.
 func (p *Patch) On(other *Body) *Patch {
 	return p.Beside(other, func(behind, ahead bool) bool { return behind != ahead })
-}
-
-// Off returns the part that On leaves.
-func (p *Patch) Off(other *Body) *Patch {
-	return p.Beside(other, func(behind, ahead bool) bool { return behind == ahead })
 }
 
 // Beside returns the part that keep chooses, given whether another body lies just behind it and just ahead, along the normal.
