@@ -14,7 +14,6 @@ import (
 	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/problem"
 	"github.com/gridless-pde/gridless/internal/sample"
-	"github.com/gridless-pde/gridless/internal/scope"
 )
 
 // Paths that never meet a far switch or a narrow pulse agree on a value without it. Its argument is broad, and leads a search to it.
@@ -44,7 +43,7 @@ func (pl *Plan) findRareEvents(formula *expr.Node, factor float64, points []floa
 	found := 0
 	for i, values := range pl.evaluate(points, levels...) {
 		n, level, hits := parts[i], levels[i], floats.Count(func(value float64) bool { return value > 0 }, values)
-		if isUsual := hits > len(values)-fewHits; found == mostEvents || hits >= fewHits && !isUsual || isUsual && scope.Calls(n, "exp", "sech") {
+		if isUsual := hits > len(values)-fewHits; found == mostEvents || hits >= fewHits && !isUsual || isUsual && n.Calls("exp", "sech") {
 			continue
 		} else if isUsual {
 			level = g.Neg(level)
@@ -62,17 +61,17 @@ func (pl *Plan) findRareEvents(formula *expr.Node, factor float64, points []floa
 func (pl *Plan) levelOf(n *expr.Node) *expr.Node {
 	const flank = 10
 	switch g := pl.Graph; {
-	case scope.Calls(n, "exp"):
+	case n.Calls("exp"):
 		return g.Add(n.Args[0], g.Const(flank))
-	case scope.Calls(n, "sech"):
+	case n.Calls("sech"):
 		return g.Sub(g.Const(flank), g.Call("abs", n.Args[0]))
-	case scope.Calls(n, "if") && n.Args[2].Is(0) && scope.Calls(n.Args[0], "<", "<=", "if") && scope.Calls(n.Args[1], "<", "<=", "if"):
+	case n.Calls("if") && n.Args[2].Is(0) && n.Args[0].Calls("<", "<=", "if") && n.Args[1].Calls("<", "<=", "if"):
 		if first, second := pl.levelOf(n.Args[0]), pl.levelOf(n.Args[1]); first != nil && second != nil {
 			return g.Call("min", first, second)
 		}
-	case scope.Calls(n, "<", "<=", "min", "max"):
+	case n.Calls("<", "<=", "min", "max"):
 		return g.Sub(n.Args[1], n.Args[0])
-	case scope.Calls(n, "abs", "sign"):
+	case n.Calls("abs", "sign"):
 		return n.Args[0]
 	}
 	return nil
