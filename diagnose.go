@@ -82,7 +82,7 @@ func fitSurrogate(ctx context.Context, s *diagnosis.Surrogate, o Options) (outco
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return nil, 0, err
 	}
-	if outcome.Findings.Draws == nil {
+	if outcome.Estimate == nil || outcome.Findings.Draws == nil {
 		return nil, 0, errors.New("the data could not be fitted: " + outcome.Reason)
 	}
 	return outcome, planned.Tolerance, nil

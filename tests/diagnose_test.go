@@ -39,6 +39,11 @@ func TestDiagnoseRecoversBurgers(t *testing.T) {
 	expectTerms(t, start+printed[strings.Index(printed, "equations:"):], nil)
 }
 
+func TestDiagnoseTakesAnEquationBetweenFittedNumbers(t *testing.T) {
+	inFolderWith(t, "u.csv", sampled("t,u", func(p []float64) float64 { return math.Exp(-p[0]) }, 0.001, evenly(50, 0, 2)))
+	expectTerms(t, "domain: {t: [0, 2]}\nunknowns: [u]\nfit: {a: 1, b: 1}\nequations: [u_t = -a*b*u, a = 2*b]\ndata: u.csv", nil)
+}
+
 func TestDiagnoseSmallModels(t *testing.T) {
 	slow.Test(t)
 	times := evenly(200, 0, 8)

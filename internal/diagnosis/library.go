@@ -23,9 +23,8 @@ type library struct {
 	g       *expr.Graph
 	entries []entry
 	// A term with the equation's highest derivative could cancel the equation itself. That is of order inTime
-	// in time or, if that is 0, of order inSpace. An equation with no derivative keeps its first unknown.
-	inTime, inSpace int
-	first           *expr.Node
+	// in time or, if that is 0, of order inSpace. An equation with no derivative keeps its first unknown, which is -1 if it has none.
+	inTime, inSpace, first int
 }
 
 const (
@@ -38,10 +37,10 @@ const (
 )
 
 func newLibrary(p *problem.Problem, g *expr.Graph, residual *expr.Node) []entry {
-	l := &library{Problem: p, g: g}
+	l := &library{Problem: p, g: g, first: -1}
 	leaves := slices.DeleteFunc(expr.Leaves(expr.Field, residual), func(leaf *expr.Node) bool { return p.Unknowns[leaf.Index].Fitted })
 	for _, leaf := range slices.Backward(leaves) {
-		l.inTime, l.inSpace, l.first = max(l.inTime, timeOrder(p, leaf)), max(l.inSpace, leaf.Order.Len()), leaf
+		l.inTime, l.inSpace, l.first = max(l.inTime, timeOrder(p, leaf)), max(l.inSpace, leaf.Order.Len()), leaf.Index
 	}
 	for _, c := range p.Candidates {
 		l.entries = append(l.entries, entry{c.Text, "one of the file's candidates", g.Own(c.Formula), candidateCost})
@@ -67,7 +66,7 @@ func newLibrary(p *problem.Problem, g *expr.Graph, residual *expr.Node) []entry 
 func (l *library) add(text, meaning string, formula *expr.Node, complexity int) {
 	const costOfComplexity = 0.05
 	cancels := slices.ContainsFunc(expr.Leaves(expr.Field, formula), func(leaf *expr.Node) bool {
-		return l.inTime == 0 && l.inSpace > 0 && leaf.Order.Len() >= l.inSpace || l.inSpace == 0 && (leaf.Index == l.first.Index || leaf.Order != "")
+		return l.inTime == 0 && l.inSpace > 0 && leaf.Order.Len() >= l.inSpace || l.inSpace == 0 && (leaf.Index == l.first || leaf.Order != "")
 	})
 	if !cancels && !slices.ContainsFunc(l.entries, func(e entry) bool { return e.formula == formula }) {
 		l.entries = append(l.entries, entry{text, meaning, formula, 1 + costOfComplexity*float64(complexity)})
