@@ -7,6 +7,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/problem"
+	"github.com/gridless-pde/gridless/internal/sample"
 )
 
 // Formulation is the least-squares problem for one setting: the loss is the sum
@@ -75,6 +76,8 @@ type Term struct {
 	Normals int
 	// Foci are spots of the place's unit cube near which the data may change too sharply for points to notice.
 	Foci [][]float64
+	// Gradings crowd the points toward some sides of a box.
+	Gradings []sample.Grading
 	// Targets are formulas of the previous window's solution. A point carries the value and the estimated error of each.
 	Targets []*expr.Node
 	// Points is the count for a step, and JudgingPoints that for a careful error estimate.

@@ -54,7 +54,7 @@ func (f *formulator) addEquation(term *Term, set *rowSet, e *surveyed) {
 	residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
 	f.addLeak(term, e, residual)
 	if e.term == 0 {
-		residual = g.Product(f.layerWeight(), f.holeWeight(), f.junctionWeight(),
+		residual = g.Product(f.layerWeight(), f.holeWeight(), f.poleWeight(), f.junctionWeight(),
 			f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
 	}
 	residual = g.Mul(f.wedgeWeight(e), residual)
@@ -123,7 +123,7 @@ func (f *formulator) addTerm(term Term, residuals []*expr.Node) {
 		}
 	}
 	term.Signs = []*expr.Node{g.Sum(squares...), g.Sum(slopes...), g.Sum(stretches...)}
-	term.Sampling = f.samplingOf(term)
+	term.Sampling, term.Gradings = f.samplingOf(term), f.poleGradings(term)
 	f.Terms = append(f.Terms, term)
 }
 

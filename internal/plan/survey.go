@@ -22,6 +22,7 @@ type survey struct {
 	points [][][]float64
 	// count is how many a place gets at most.
 	count int
+	poles []pole
 }
 
 // surveyed is an equation with its partial derivative by each unknown and derivative that it uses, fitted numbers aside.
@@ -74,6 +75,7 @@ func newSurvey(p *problem.Problem) *survey {
 			e.sparsity = s.faceSparsity(e)
 		}
 	}
+	s.poles = s.findPoles()
 	return s
 }
 
@@ -197,7 +199,7 @@ func (s *survey) typicalState(e *surveyed, scales Scales) state {
 func (s *survey) sensitivities(e *surveyed, scales Scales) []float64 {
 	sizes := make([]float64, len(e.leaves))
 	for i, values := range s.values(e.partials, s.pointsOf(e), s.typicalState(e, scales)) {
-		sizes[i] = typicalSize(values)
+		sizes[i] = typicalSize(values) * s.steepening(e, e.leaves[i], scales)
 	}
 	return sizes
 }

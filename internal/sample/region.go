@@ -20,11 +20,12 @@ type Region struct {
 	Normal []float64
 	shaped
 
-	log    []bool
-	values []*problem.Discrete // of each axis
-	faces  []problem.Bound
-	test   *expr.Tape
-	slots  []float64
+	log      []bool
+	values   []*problem.Discrete // of each axis
+	faces    []problem.Bound
+	test     *expr.Tape
+	slots    []float64
+	gradings []Grading
 }
 
 // NewRegion prepares a place within the axes. Its test may read the slots.
@@ -67,6 +68,9 @@ func (r *Region) Map(point, unit []float64) bool {
 			point[axis] = lo + (hi-lo)*unit[i]
 		}
 	}
+	if len(r.gradings) > 0 {
+		r.Stretch = r.graded(point)
+	}
 	if len(r.faces) > 0 {
 		r.pin(point, unit[len(r.Free)+r.dimension])
 	}
@@ -93,9 +97,9 @@ func (r *Region) Uniform(points []float64, stride int, key Key) {
 	}
 }
 
-// IsBox reports whether the place is a plain box or some of its faces, with no test, no shape and no logarithmic or discrete axis.
+// IsBox reports whether the place is a plain box or some of its faces, with no test, no shape and no logarithmic, graded or discrete axis.
 func (r *Region) IsBox() bool {
-	return r.test == nil && !r.IsShaped() && !slices.Contains(r.log, true) && !slices.ContainsFunc(r.values, func(d *problem.Discrete) bool { return d != nil })
+	return r.test == nil && len(r.gradings) == 0 && !r.IsShaped() && !slices.Contains(r.log, true) && !slices.ContainsFunc(r.values, func(d *problem.Discrete) bool { return d != nil })
 }
 
 // Spread returns up to count well-spread points of the place. One on a patch goes on with its Stretch and its Normal.

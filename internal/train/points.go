@@ -44,6 +44,7 @@ func (t *trainer) newSampler() *sampler {
 	s, f := &sampler{}, t.formulation
 	for _, term := range f.Terms {
 		made := termSampler{Term: term, axes: len(f.Axes), stride: f.Stride(term), region: sample.NewRegion(f.Axes, term.Place, t.final)}
+		made.region.Grade(term.Gradings)
 		if term.Relieved { // whose lines must run straight through a shape
 			made.region, made.Foci = made.region.Boxed(f.Axes, term.Foci)
 		}
