@@ -26,9 +26,12 @@ func exampleCommand() *cobra.Command {
 		},
 		RunE: action(func(_ *cobra.Command, args []string) (err error) {
 			var value any = gridless.Examples()
-			var text string
+			text, width := "", 0
 			for _, e := range gridless.Examples() {
-				text += fmt.Sprintf("%-10s %s\n", e.Name, e.Title)
+				width = max(width, len(e.Name))
+			}
+			for _, e := range gridless.Examples() {
+				text += fmt.Sprintf("%-*s  %s\n", width, e.Name, e.Title)
 			}
 			if len(args) == 1 {
 				e, err := gridless.FindExample(args[0])

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -13,18 +14,18 @@ import (
 // printResult prints how a run ended, and a table for each kind of figure that it has.
 func printResult(r *gridless.Result, folder string) error {
 	w := tabwriter.NewWriter(os.Stdout, 0, 0, 3, ' ', 0)
-	fmt.Fprintf(w, "%s: %s\n%d steps, %d weights, %.1f s\n", r.Status, r.Reason, r.Steps, r.Weights, r.Seconds)
+	steps := "steps"
+	if r.Steps == 1 {
+		steps = "step"
+	}
+	fmt.Fprintf(w, "%s: %s\n%d %s, %d weights, %.1f s\n", r.Status, r.Reason, r.Steps, steps, r.Weights, r.Seconds)
 	table := func(heading string, rows []string) {
 		if len(rows) > 0 {
 			fmt.Fprintf(w, "\n%s\n%s\n", heading, strings.Join(rows, "\n"))
 		}
 	}
-	heading := "unknown\testimated error"
-	if len(r.Reference) > 0 {
-		heading += "\terror against the reference\trelative L2\tMSE\tmax"
-	}
-	table(heading, unknownRows(r))
-	table("number\tvalue\testimated error\tstandard error", numberRows(r))
+	table(unknownTable(r))
+	table(numberTable(r))
 	table("data\tvalues\tmisfit\theld out\tnoise", misfitRows(r))
 	table("source\trms\tpenalty", sourceRows(r))
 	table("fitted pair\tcorrelation", correlationRows(r))
@@ -33,26 +34,56 @@ func printResult(r *gridless.Result, folder string) error {
 	return w.Flush()
 }
 
-func unknownRows(r *gridless.Result) (rows []string) {
+func unknownTable(r *gridless.Result) (heading string, rows []string) {
+	heading = "unknown\testimated error"
+	scored := slices.ContainsFunc(r.Model.Fields(), func(name string) bool { return r.Reference[name].Max != nil })
+	if scored {
+		heading += "\terror against the reference\trelative L2\tMSE\tmax"
+	}
 	for _, name := range r.Model.Fields() {
 		var estimate *float64
 		if value, ok := r.EstimatedError[name]; ok {
 			estimate = &value
 		}
 		cells := []string{name, errorCell(estimate)}
-		if score := r.Reference[name]; len(r.Reference) > 0 {
+		if score := r.Reference[name]; scored {
 			cells = append(cells, errorCell(score.RelativeToVariation), errorCell(score.RelativeL2), errorCell(score.MSE), errorCell(score.Max))
 		}
 		rows = append(rows, strings.Join(cells, "\t"))
 	}
-	return rows
+	return heading, rows
 }
 
-func numberRows(r *gridless.Result) (rows []string) {
-	for _, f := range r.Fitted() {
-		rows = append(rows, fmt.Sprintf("%s\t%.7g\t%s\t%s", f.Name, f.Value, errorCell(f.Error), errorCell(f.Stderr)))
+func numberTable(r *gridless.Result) (heading string, rows []string) {
+	heading = "number\tvalue\testimated error"
+	if len(r.Data) > 0 {
+		heading += "\tstandard error"
 	}
-	return rows
+	scored := slices.ContainsFunc(r.Fitted(), func(f gridless.Fitted) bool { return trueError(r, f) != errorCell(nil) })
+	if scored {
+		heading += "\terror against the reference"
+	}
+	for _, f := range r.Fitted() {
+		row := fmt.Sprintf("%s\t%.7g\t%s", f.Name, f.Value, errorCell(f.Error))
+		if len(r.Data) > 0 {
+			row += "\t" + errorCell(f.Stderr)
+		}
+		if scored {
+			row += "\t" + trueError(r, f)
+		}
+		rows = append(rows, row)
+	}
+	return heading, rows
+}
+
+// trueError returns a number's distance from its reference. The values of one name, as E[1] and E[2], share a score.
+func trueError(r *gridless.Result, f gridless.Fitted) string {
+	name, _, shared := strings.Cut(f.Name, "[")
+	largest := r.Reference[name].Max
+	if shared && largest != nil {
+		return errorCell(largest) + ", the largest in " + name
+	}
+	return errorCell(largest)
 }
 
 func misfitRows(r *gridless.Result) (rows []string) {

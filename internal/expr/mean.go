@@ -85,6 +85,24 @@ func (g *Graph) Refined(formulas []*Node, steps int) []*Node {
 	return g.Rewrite(formulas, replace)
 }
 
+// Summed returns a formula with each mean, of which none holds another, written out as the sum over a rule of about count nodes.
+func (g *Graph) Summed(formula *Node, count int) *Node {
+	return g.RewriteOne(formula, func(n *Node) *Node {
+		if n.Kind != Mean {
+			return nil
+		}
+		var terms []*Node
+		values := make([]*Node, len(n.Measure.Typical))
+		for node := range slices.Chunk(n.Measure.Rule(count), len(values)+1) {
+			for i := range values {
+				values[i] = g.Const(node[i])
+			}
+			terms = append(terms, g.Scale(node[len(values)], g.Integrand(n, values)))
+		}
+		return g.Sum(terms...)
+	})
+}
+
 // AtTypicalNodes returns the formulas with each free variable at its typical value, as partials by what lies within a mean need.
 func (g *Graph) AtTypicalNodes(formulas []*Node) []*Node {
 	return g.Rewrite(formulas, func(n *Node) *Node {

@@ -96,7 +96,7 @@ func (s *survey) roughness(c sideValue, sc Scales, tolerance float64) string {
 	switch {
 	case !s.isSmooth(c.value, c.term):
 		return "its value may have a jump, a kink or an infinite slope"
-	case !s.isPeriodic(c.value, sc, negligible*min(tolerance, defaultTolerance)*sc.of(c.leaves[0])):
+	case !s.isPeriodic(c.value, sc, negligible*min(tolerance, problem.DefaultTolerance)*sc.of(c.leaves[0])):
 		return "its value is not smoothly periodic"
 	}
 	return ""

@@ -11,8 +11,7 @@ import (
 )
 
 const (
-	defaultTolerance = 1e-3
-	defaultSeconds   = 600
+	defaultSeconds = 600
 	// MostDenseWeights is the largest network whose JᵀJ is factored whole, and the most directions in a sketch of a larger one.
 	MostDenseWeights = 5000
 )
@@ -115,7 +114,7 @@ func New(p *problem.Problem) (*Plan, error) {
 
 // Budgets returns the tolerance and the seconds that a problem names, or else the defaults.
 func Budgets(p *problem.Problem) (tolerance, seconds float64) {
-	return cmp.Or(p.Train.Tolerance, defaultTolerance), cmp.Or(p.Train.Seconds, defaultSeconds)
+	return p.Train.Target(), cmp.Or(p.Train.Seconds, defaultSeconds)
 }
 
 // Holding returns the plan for a run that keeps the network of a setting throughout:
@@ -187,7 +186,8 @@ func (pl *Plan) studyDifficulties(s *survey) {
 	pl.easing = s.easing(scales)
 	pl.holes, pl.tinyFaces = s.studySmallFaces()
 	pl.junctions = s.findJunctions()
-	if !jumps {
+	// Like a jump, the start of a flow from a pole is as sharp in any short window.
+	if !jumps && len(s.poles) == 0 {
 		pl.Horizon = s.findHorizon()
 	}
 }
@@ -232,7 +232,7 @@ func (pl *Plan) chooseConditions(s *survey) (*Formulation, error) {
 			return nil, append(mistakes, p.Warnings...) // they name the corners where conditions disagree
 		}
 	} else if len(f.built) > 0 && pl.mayUnline() &&
-		(len(pl.fronts)+len(pl.wedges) > 0 || pl.hasContrast() || s.hasMultiplier() || f.hasSingularCorner()) {
+		(len(pl.fronts)+len(pl.wedges)+len(s.poles) > 0 || pl.hasContrast() || s.hasMultiplier() || f.hasSingularCorner()) {
 		pl.exact, pl.linings = false, nil
 		f = pl.formulate(pl.Start)
 	}

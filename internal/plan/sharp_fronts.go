@@ -140,7 +140,8 @@ func (f *frontFinder) findCorner(e, other *surveyed) {
 	if t := problem.TimeAxis(f.Axes); otherSide.Axis == t || side.Axis != t && size(other) > size(e) {
 		e, other, side, otherSide = other, e, otherSide, side
 	}
-	if gap := atCorner(f.g.Mul(e.partials[0], f.g.Sub(f.prescribed(e), f.prescribed(other)))); f.matters(e, gap, f.points[e.term]) {
+	// The error that a gap causes stays near its corner, so any gap within the tolerance is harmless.
+	if gap := atCorner(f.g.Mul(e.partials[0], f.g.Sub(f.prescribed(e), f.prescribed(other)))); f.matters(e, f.g.Scale(negligibleFlaw, gap), f.points[e.term]) {
 		made := f.at(e, side, otherSide.Axis, otherSide.Lo, true)
 		made.patches = []patch{{e.source, gap}}
 		f.add(made)

@@ -50,12 +50,13 @@ func (r *reader) rootOf(residual, slope *expr.Node) *expr.Node {
 	return r.g.Neg(r.g.Div(offset, slope))
 }
 
-// compareValues reports two values of one thing that differ: as a mistake over a stretch, and as a warning at a corner.
+// compareValues reports two values of one thing that differ: as a mistake over a stretch, and as a warning at a corner if the tolerance would notice.
 func (r *reader) compareValues(first, second prescription) (differ bool) {
-	// A gap counts from these shares of the two values there, of their size elsewhere, and of that size at a corner.
-	const ofValues, ofScale, ofScaleAtCorner = 1e-6, 1e-9, 1e-4
+	// A gap counts from these shares of the two values there, and of their size elsewhere.
+	const ofValues, ofScale = 1e-6, 1e-9
 	values := r.probe(first.value, second.value)
-	scale := r.largestValue(values, first.area, second.area, area{})
+	lowest, highest := r.valueRange(values, first.area, second.area, area{})
+	scale := max(0, highest, -lowest)
 	a, b, oneSurface, meet := r.meetOnPatches(first.area, second.area)
 	for try := 0; meet && try < r.draws(values, 64); try++ {
 		box, stretch := r.meet(a, b, try%2 == 0)
@@ -69,7 +70,7 @@ func (r *reader) compareValues(first, second prescription) (differ bool) {
 		}
 		v := s.eval(values)
 		gap, size := math.Abs(v[0]-v[1]), math.Abs(v[0])+math.Abs(v[1])
-		if gap > ofValues*size && gap > ofScale*scale && (stretch || gap >= ofScaleAtCorner*scale) {
+		if gap > ofValues*size && gap > ofScale*scale && (stretch || gap >= r.Train.Target()*(highest-lowest)) {
 			r.reportConflict(first, second, [2]float64(v), s, stretch)
 			return true
 		}
@@ -77,15 +78,16 @@ func (r *reader) compareValues(first, second prescription) (differ bool) {
 	return false
 }
 
-// largestValue samples a probe of two formulas in each of the areas. Values that are 0
-// but for rounding, as sin(pi*x) is at x = 1, are judged by this size.
-func (r *reader) largestValue(pair probe, areas ...area) (largest float64) {
+// valueRange samples a probe of two formulas in each of the areas. Values that are 0
+// but for rounding, as sin(pi*x) is at x = 1, are judged by this range.
+func (r *reader) valueRange(pair probe, areas ...area) (lowest, highest float64) {
+	lowest, highest = math.Inf(1), math.Inf(-1)
 	for i := range r.draws(pair, 24) {
 		if v := r.spot(areas[i%len(areas)]).eval(pair); num.Finite(v[0] + v[1]) {
-			largest = max(largest, math.Abs(v[0]), math.Abs(v[1]))
+			lowest, highest = min(lowest, v[0], v[1]), max(highest, v[0], v[1])
 		}
 	}
-	return largest
+	return lowest, highest
 }
 
 func (r *reader) reportConflict(first, second prescription, values [2]float64, s *spot, stretch bool) {

@@ -78,8 +78,7 @@ func (r *reader) statementsOf(name string, tree *syntax.Node) (found []statement
 	if tree == nil {
 		return nil
 	}
-	relations := tree.Split("and")
-	for _, relation := range relations {
+	for _, relation := range tree.Statements() {
 		v, trace := r.residual(relation)
 		if v.Failed() {
 			continue

@@ -140,7 +140,7 @@ func (r *reader) readBetween(e document.Entry) {
 	var statements []statement
 	for _, member := range e.Value.Members() {
 		if tree := r.Formula(member); tree != nil {
-			for _, relation := range tree.Split("and") {
+			for _, relation := range tree.Statements() {
 				statements = append(statements, r.statementsOf("", withSecondSide(relation))...)
 			}
 		}

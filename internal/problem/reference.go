@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/document"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/scope"
 	"github.com/gridless-pde/gridless/internal/syntax"
 	"github.com/gridless-pde/gridless/internal/table"
@@ -67,6 +68,9 @@ func (r *reader) readAt(it *document.Item) map[int]float64 {
 
 func (r *reader) readReferenceFormula(unknown int, tree *syntax.Node, pins map[int]float64) {
 	v, trace := r.lower(tree, nil)
+	if v.IsScalar() && v.Uses(expr.Mean) && !v.Uses(expr.Field, expr.Input) {
+		v = r.summed(tree, r.final(v.Parts[0])[0])
+	}
 	if !r.free(tree, v, "a reference", expr.Field, expr.Input) || !r.isScalar(tree, v, "a reference") {
 		return
 	}
@@ -80,6 +84,30 @@ func (r *reader) readReferenceFormula(unknown int, tree *syntax.Node, pins map[i
 	}
 	reference.Formula = OnlyIn(r.g, region, reference.Formula)
 	r.References = append(r.References, reference)
+}
+
+// summed writes out the integrals of a reference as sums, by the first rule that a finer one agrees with.
+func (r *reader) summed(tree *syntax.Node, formula *expr.Node) scope.Value {
+	const fewestNodes, mostNodes, samples, agreement = 32, 1024, 256, 1e-7
+	if !r.soundDomain {
+		return scope.Value{}
+	}
+	isSimple := !slices.ContainsFunc(expr.Leaves(expr.Mean, formula), func(mean *expr.Node) bool { return mean.Value > 1 || mean.Measure.Dimension > 1 })
+	size := len(expr.Sorted([]*expr.Node{formula}, nil))
+	for count := fewestNodes; isSimple && count < mostNodes && r.scope.Afford(tree, 3*count*size); count *= 2 {
+		sum := r.g.Summed(formula, count)
+		values, gap, largest := r.probe(sum, r.g.Summed(formula, 2*count)), 0.0, 0.0
+		for range r.draws(values, samples) {
+			if v := r.spot(area{}).eval(values); num.Finite(v[0] + v[1]) {
+				gap, largest = max(gap, math.Abs(v[0]-v[1])), max(largest, math.Abs(v[1]))
+			}
+		}
+		if gap <= agreement*largest {
+			return scope.Scalar(sum)
+		}
+	}
+	r.FailIn(tree.Start, "the integral in this reference cannot be worked out to 7 digits", "give it one variable and a smooth integrand, or put the values in a file")
+	return scope.Value{}
 }
 
 func (r *reader) readReferenceFile(it *document.Item, pins map[int]float64) {

@@ -154,3 +154,9 @@ func (r *reader) readStage(o document.Options) Stage {
 	}
 	return stage
 }
+
+// DefaultTolerance applies where none is given.
+const DefaultTolerance = 1e-3
+
+// Target returns the tolerance, or its default.
+func (t Train) Target() float64 { return cmp.Or(t.Tolerance, DefaultTolerance) }

@@ -49,6 +49,8 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 		remedy = "write exp(x) for e^x"
 	case name[0] == '"':
 		cause, remedy = "a label in quotes cannot stand here", "only where and holdout of data compare a column with one"
+	case strings.HasSuffix(name, "'"):
+		cause, remedy = s.misprimed(name)
 	case strings.ContainsFunc(name, syntax.IsRaised):
 		remedy = "write a power as x^n, and exp(x) for eˣ"
 	case strings.HasPrefix(name, "Δ"):
@@ -62,7 +64,7 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 		cause, remedy = fmt.Sprintf("%s is no derivative of %s, since %s does not spell axes",
 			syntax.Brief(name), base, syntax.Brief(suffix)), s.listAxes()
 	case strings.HasPrefix(name, "d") && s.symbols[name[1:]] != nil:
-		remedy = "write a derivative as u_x or dx(u)"
+		remedy = s.forQuotient(s.symbols[name[1:]])
 	case slices.Contains(s.functionNames(), name):
 		cause, remedy = name+" is a function", s.Usage(name)
 	default:
@@ -76,6 +78,37 @@ func (s *Scope) unknownName(n *syntax.Node) Value {
 		}
 	}
 	return s.fail(n.Pos, cause, remedy)
+}
+
+// misprimed explains a name with primes that is no derivative.
+func (s *Scope) misprimed(name string) (cause, remedy string) {
+	if s.soleAxis() == nil {
+		return syntax.Brief(name) + " does not say along which axis", "write a derivative as u_x or u_xx; " + s.listAxes()
+	}
+	return syntax.Brief(name) + " is no derivative of an unknown or a definition", "the unknowns are " + words.List(s.Names(Unknown))
+}
+
+// forQuotient gives the remedy for half of du/dx.
+func (s *Scope) forQuotient(of *Symbol) string {
+	if axis := s.soleAxis(); axis != nil && of.Kind != Axis {
+		return fmt.Sprintf("write d%s/d%s as %[1]s' or d%[2]s(%[1]s)", of.Name, axis.Name)
+	}
+	return "write a derivative as u_x or dx(u)"
+}
+
+// placeOf returns the arguments of a call such as u(0, t) as those of u(x=0), or nothing if they do not look like a place.
+func (s *Scope) placeOf(n *syntax.Node) string {
+	axes := s.Names(Axis)
+	if sole := s.soleAxis(); sole != nil && len(n.Args) == 1 {
+		axes = []string{sole.Name}
+	}
+	var pins []string
+	for i := 0; len(n.Args) == len(axes) && i < len(axes); i++ {
+		if n.Args[i].Source != axes[i] {
+			pins = append(pins, axes[i]+"="+syntax.Brief(n.Args[i].Source))
+		}
+	}
+	return words.List(pins)
 }
 
 // asProduct reads a name such as uu_x as two known names, or returns nothing.
@@ -114,6 +147,10 @@ func (s *Scope) unknownFunction(n *syntax.Node) Value {
 	switch isValue := symbol != nil || local || axes != nil || name == "pi" || name == "π"; {
 	case symbol != nil && symbol.Body == nil && symbol.Finish == nil && symbol.Value.Failed():
 		return Value{} // its declaration was refused
+	case (axes != nil || symbol != nil && (symbol.Kind == Unknown || symbol.Kind == Define)) && s.placeOf(n) != "":
+		cause, remedy = name+" is not a function", fmt.Sprintf("write %s(%s) for its value there, or %[1]s*(...) for a product", name, s.placeOf(n))
+	case strings.HasSuffix(name, "'") && axes == nil:
+		cause, remedy = s.misprimed(name)
 	case isValue:
 		cause, remedy = name+" is not a function", fmt.Sprintf("write %s*(...) for a product, or %[1]s alone for its value", name)
 	case synonyms[name] != "":

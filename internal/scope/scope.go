@@ -240,14 +240,34 @@ func (s *Scope) use(n *syntax.Node, symbol *Symbol) Value {
 	return v
 }
 
-// AsDerivative reads a name such as u_xt as a derivative of something that can vary. The axes are nil if it is none.
+// AsDerivative reads a name such as u_xt, or u' where there is one axis, as a derivative of something that can vary. The axes are nil if it is none.
 func (s *Scope) AsDerivative(name string) (base string, axes []*Symbol) {
 	base, suffix := cutSuffix(name)
+	axes = s.axesOf(suffix)
+	if unprimed := strings.TrimRight(name, "'"); unprimed != name && s.soleAxis() != nil {
+		base, axes = unprimed, slices.Repeat([]*Symbol{s.soleAxis()}, len(name)-len(unprimed))
+	}
 	_, local := s.locals[base]
 	if symbol := s.symbols[base]; !local && (symbol == nil || symbol.Kind == Constant || symbol.Kind == Fitted || symbol.Kind == Axis) {
 		return "", nil
 	}
-	return base, s.axesOf(suffix)
+	return base, axes
+}
+
+// soleAxis returns the one axis of space or time, or nil if there are several.
+func (s *Scope) soleAxis() *Symbol {
+	switch time := s.axis("t"); {
+	case len(s.space) == 0:
+		return time
+	case len(s.space) > 1 || time != nil:
+		return nil
+	}
+	for _, symbol := range s.declared {
+		if symbol.Kind == Axis && slices.Equal(symbol.Value.Parts, s.space) {
+			return symbol
+		}
+	}
+	return nil
 }
 
 func cutSuffix(name string) (base, suffix string) {

@@ -275,6 +275,10 @@ func (p *parser) juxtaposed(beforeFirst, first token) *Error {
 	cause := fmt.Sprintf("an operator is missing between %s and %s", left, right)
 	if p.sees("(") {
 		right = "(...)"
+		if axis := p.scan(p.next.end); axis.kind == nameToken && p.scan(axis.end).text == "=" {
+			return p.mistake(p.next.start, "only a name can be taken at another place, and "+left+" is none",
+				fmt.Sprintf("name it under define, as f: %s, and write f(%s=...)", left, axis.text))
+		}
 	}
 	remedy := fmt.Sprintf("write %s*%s", left, right)
 	if beforeFirst.text == "/" {

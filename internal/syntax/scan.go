@@ -34,9 +34,12 @@ var spellings = map[string]string{
 	"<": "<", "<=": "<=", "≤": "<=", "⩽": "<=", ">": ">", ">=": ">=", "≥": ">=", "⩾": ">=",
 }
 
+// primeMarks may end a name, as in u″. The name's text then has a plain one for each derivative.
+const primeMarks = "'′’″‴"
+
 // foreign gives the remedy for characters that mean something in other notations.
 var foreign = []struct{ characters, remedy string }{
-	{"'′″’", "write a derivative as u_x or u_xx"},
+	{primeMarks, "a prime follows a name directly, as in u'; write dx(...) for the derivative of a formula"},
 	{"∂", "write a derivative as u_x or dx(...)"},
 	{"∇∆", "write grad(u), div(v), curl(v) or lap(u)"},
 	{"|", "write abs(x) for an absolute value, and `or` between tests"},
@@ -62,12 +65,14 @@ var (
 	numberPattern = regexp.MustCompile(`^(\d+\.?\d*|\.\d+)([eE][-+−–]?\d+)?`)
 	// raisedPoint matches 0·5, and with its group what makes a product of that, as in 2·10^3.
 	raisedPoint  = regexp.MustCompile(`^\d+·\d+( ?\^| ?\*\*|[⁰¹²³⁴-⁹⁺⁻.])?`)
+	primes       = strings.NewReplacer("′", "'", "’", "'", "″", "''", "‴", "'''")
 	minusSigns   = strings.NewReplacer("−", "-", "–", "-")
 	superscripts = strings.NewReplacer("⁰", "0", "¹", "1", "²", "2", "³", "3", "⁴",
 		"4", "⁵", "5", "⁶", "6", "⁷", "7", "⁸", "8", "⁹", "9", "⁻", "-", "⁺", "+")
 )
 
 func isSuperscript(r rune) bool { return strings.ContainsRune("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", r) }
+func isPrime(r rune) bool       { return strings.ContainsRune(primeMarks, r) }
 func isBlank(r rune) bool       { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
 func isKeyword(s string) bool   { return s == "and" || s == "or" || s == "not" }
 
@@ -100,7 +105,8 @@ func (p *parser) scan(offset int) token {
 		if isKeyword(name) {
 			return take(symbolToken, len(name), name)
 		}
-		return take(nameToken, len(name), name)
+		marks := rest[len(name):][:span(rest[len(name):], isPrime)]
+		return take(nameToken, len(name)+len(marks), name+primes.Replace(marks))
 	case strings.HasPrefix(rest, "√("):
 		return take(nameToken, size, "sqrt")
 	case p.quoting && (first == '"' || first == '\''):

@@ -1,5 +1,7 @@
 package syntax
 
+import "slices"
+
 // Pos is a byte offset into a text, plus the base that Parse was given. Giving
 // each text its own base lets one number identify a spot among many texts.
 type Pos int
@@ -51,4 +53,21 @@ func (n *Node) Split(operator string) []*Node {
 		return []*Node{n}
 	}
 	return append(n.Args[0].Split(operator), n.Args[1].Split(operator)...)
+}
+
+// Statements returns the relations that n joins with and, or lists. Taken
+// as a vector of tests, [u = 0, v = 0] would say that each of them is false.
+func (n *Node) Statements() []*Node {
+	isVector := n.Kind == List || n.Kind == Call && n.Text == "vec"
+	if !isVector && !n.Is("and") {
+		return []*Node{n}
+	}
+	var statements []*Node
+	for _, member := range n.Args {
+		statements = append(statements, member.Statements()...)
+	}
+	if isVector && !slices.ContainsFunc(statements, func(s *Node) bool { return s.Kind == Relation || s.Is("or") || s.Is("not") }) {
+		return []*Node{n}
+	}
+	return statements
 }

@@ -89,7 +89,7 @@ func (t *trainer) caveats() []string {
 	for k, constant := range t.Estimate.Constant {
 		if constant && t.Estimate.Errors[k] < t.plan.Tolerance {
 			u, state := t.plan.Problem.Unknowns[k], "constant"
-			if u.Fitted {
+			if u.Fitted || math.Abs(t.Estimate.Tallies[k].Mean) < t.plan.Tolerance*t.Setting.Scales.Sizes[k] {
 				state = "zero"
 			}
 			caveats = append(caveats, fmt.Sprintf("%s is %s, so its error is relative to %.3g", u.Name, state, t.Setting.Scales.Sizes[k]))
