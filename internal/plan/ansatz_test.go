@@ -106,6 +106,15 @@ func TestFourierFeaturesSpanTheirScales(t *testing.T) {
 	}
 }
 
+func TestSinesRangeFromSlowToFast(t *testing.T) {
+	pl := planFor(t, "domain: {t: [0, 2]}\nequations: [u_tt + 1e4*u = 0]\nconditions: {t = 0: [u = 1, u_t = 0]}")
+	f := pl.Formulate(pl.Start)
+	waves := f.Ansatz.Blocks()[0].Of(f.InitialWeights(1))
+	if slow, fast := floats.Norm(waves[:3], math.Inf(1)), floats.Norm(waves, math.Inf(1)); slow > 5 || fast < 25 || fast > 100 {
+		t.Errorf("the first sines have wave numbers up to %.3g, and all up to %.3g", slow, fast)
+	}
+}
+
 func TestRetimeKeepsTheSolutionOnHalfOfAWindow(t *testing.T) {
 	for _, kind := range networkKinds {
 		pl := planFor(t, twoFields, kind)

@@ -46,7 +46,9 @@ func (f *Formulation) drawFirstLayer(weights []float64, key sample.Key, n networ
 	first, offset := n.Layers[0], 1.0
 	for _, block := range first.Weights {
 		shared := min(1, math.Sqrt(3/float64(block.Columns)))
-		drawBlock(weights, key, block, func(unit, input int) float64 { return f.firstWeight(unit, spreads[input]) * shared })
+		drawBlock(weights, key, block, func(unit, input int) float64 {
+			return f.firstWeight(float64(unit)/float64(max(1, block.Rows-1)), spreads[input]) * shared
+		})
 	}
 	if n.Layers[1].Formula.Calls("sin") {
 		offset = math.Pi
@@ -60,13 +62,14 @@ func drawBlock(weights []float64, key sample.Key, block network.Block, limit fun
 	}
 }
 
-// firstWeight returns the size with which a unit of the first layer starts on an input.
-func (f *Formulation) firstWeight(unit int, s spread) float64 {
-	sines := f.fourier
-	if sines.Count == 0 || s.perWave == 0 {
-		return s.size
+// firstWeight returns the size with which a unit of the first layer starts on an input. Its rank among the units runs from 0 to 1.
+// Sines range from slow to fast: a solution need not swing as fast as its problem allows, and fast ones alone cannot make a slow one.
+func (f *Formulation) firstWeight(rank float64, s spread) float64 {
+	lowest, highest := min(s.size, steepestStart), s.size
+	if sines := f.fourier; sines.Count > 0 && s.perWave > 0 {
+		lowest, highest = s.perWave*sines.Lowest, s.perWave*sines.Highest
 	}
-	return s.perWave * sines.Lowest * math.Pow(sines.Highest/sines.Lowest, float64(unit)/float64(max(1, sines.Count-1)))
+	return lowest * math.Pow(highest/lowest, rank)
 }
 
 // Inherit changes fresh weights so that they give the same solution as those of

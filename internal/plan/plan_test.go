@@ -98,6 +98,16 @@ func TestScalesAreNearTheSolutions(t *testing.T) {
 		{"from a source", "domain: {x: [0, 1e-6]}\nequations: [-7e-10*u_xx = 1e4]\nconditions: {boundary: u = 0}", 0, 1e4 / 7e-10 * 1e-12 / 8},
 		{"from a flux", "domain: {x: [0, 0.02]}\nequations: [u_xx = 0]\nconditions: {x = 0: u = 300, x = 0.02: 50*u_x = 1e3}", 300, 300.4},
 		{"from a velocity", "domain: {t: [0, 1e-3]}\nequations: [u_tt + 1e8*u = 0]\nconditions: {t = 0: [u = 0, u_t = 2]}", -2e-4, 2e-4},
+		{"from a source, beside small values", `
+domain: {x: [0, 1]}
+unknowns: [u, v]
+equations: [-u_xx + v = 100*x*(1 - x), -v_xx + u = 200]
+conditions: {x = 0: [u = 0, v = 0], x = 1: [u = 0, v = 1e-6]}`, 0, 25},
+		{"from a source, beside a faint incoming wave", `
+domain: {x: [0, 1]}
+unknowns: {u: {complex: true}}
+equations: [u_xx + 4*u = 4*i]
+conditions: {x = 0: u_x + 2*i*u = 1e-6, x = 1: u_x - 2*i*u = 0}`, 0, 0.5},
 		{"from another unknown", `
 domain: {x: [0, 1], t: [0, 0.01]}
 unknowns: [p, v]

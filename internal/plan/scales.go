@@ -216,10 +216,14 @@ func (s *survey) responses(e *surveyed, sc Scales) map[int]float64 {
 	return responses
 }
 
-// scaleFromForcing makes each unknown large enough to answer the forcing of the
-// equations that hold it alone, or in which no unknown has a size yet.
+// scaleFromForcing makes each unknown large enough to answer the forcing of the equations that it leads.
+// One without a size yet gets at least the smallest at which it could answer an equation that may be its own.
 func (s *survey) scaleFromForcing(sc *Scales, forcing []float64) {
-	sizes := slices.Clone(sc.Sizes)
+	sizes, shared := slices.Clone(sc.Sizes), make([]float64, len(sc.Sizes))
+	leads := map[int]bool{}
+	for _, e := range s.interior() {
+		leads[e.leader()] = true
+	}
 	for i, e := range s.equations {
 		responses, answered := s.responses(e, *sc), 0.0
 		for k, response := range responses {
@@ -228,19 +232,37 @@ func (s *survey) scaleFromForcing(sc *Scales, forcing []float64) {
 		if answered > forcing[i] {
 			continue
 		}
+		leader := e.leader()
 		for k, response := range responses {
 			size := forcing[i] / response
 			if isRounding(size, sc.Offsets[k]) {
 				continue
 			}
-			if len(responses) == 1 || sizes[k] == 0 {
+			if len(responses) == 1 || k == leader {
 				sizes[k] = max(sizes[k], size)
-			} else if sc.Sizes[k] == 0 {
-				sizes[k] = min(sizes[k], size)
+			} else if sc.Sizes[k] == 0 && (leader < 0 || !leads[k]) {
+				shared[k] = min(cmp.Or(shared[k], size), size)
 			}
 		}
 	}
-	sc.Sizes = sizes
+	for k := range sizes {
+		sc.Sizes[k] = max(sizes[k], shared[k])
+	}
+}
+
+// leader returns the only unknown that has derivatives in an equation, or -1.
+func (e *surveyed) leader() int {
+	leader := -1
+	for _, leaf := range e.leaves {
+		if leaf.Order == "" || leaf.Index == leader {
+			continue
+		}
+		if leader >= 0 {
+			return -1
+		}
+		leader = leaf.Index
+	}
+	return leader
 }
 
 // scaleFromBalance sizes the unknowns that nothing forces so that their terms

@@ -18,9 +18,14 @@ func (m *maker) require(f face, scaled *formula) {
 	data := left.resolved(f.pins)
 	if f.pins == nil {
 		// Without this term a trial form would carry the solution itself into the domain.
+		// It changes with time, or the initial values would cancel it.
+		vanishing := f.level
+		if m.time >= 0 {
+			vanishing = mul(vanishing, call("cos", times(3, m.axes[m.time].share())))
+		}
 		largest, _ := m.sizes(sub(data, literal(data.at(m.points(1)[0]))))
-		_, typical := m.sizes(f.level)
-		data = add(data, times(m.sign()*m.between(0.2, 0.5)*rounded(largest/typical, 2), f.level))
+		_, typical := m.sizes(vanishing)
+		data = add(data, times(m.sign()*m.between(0.2, 0.5)*rounded(largest/typical, 2), vanishing))
 	}
 	m.state(f.place, fmt.Sprintf("%s = %s", left, m.printer.text(data)))
 }
