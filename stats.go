@@ -50,16 +50,11 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 	if err != nil {
 		return nil, err
 	}
-	s := &Statistics{Expression: expression, Warnings: append([]string{}, f.columns.Warnings()...), levels: o.Quantiles, thresholds: o.Exceed}
-	if len(s.levels) == 0 {
-		s.levels = []float64{0.05, 0.25, 0.5, 0.75, 0.95}
+	s, err := newStatistics(expression, o)
+	if err != nil {
+		return nil, err
 	}
-	if slices.ContainsFunc(s.levels, func(level float64) bool { return !(0 < level && level < 1) }) {
-		return nil, mistake("the level of a quantile must lie between 0 and 1, as 0.95 does")
-	}
-	if slices.ContainsFunc(s.thresholds, num.NotFinite) {
-		return nil, mistake("a value to exceed must be finite")
-	}
+	s.Warnings = append([]string{}, f.columns.Warnings()...)
 	f.columns.inner = f.columns.inner.Unconfined()
 	v, err := m.variation(f, o, s)
 	if err != nil {
@@ -75,13 +70,7 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 			return nil, ctx.Err()
 		}
 		point := v.points.Append(nil, i, i+1)
-		function := v.function(f, point)
-		figures, errors, undefined := design.Describe(function, s.levels, s.thresholds)
-		least, greatest := design.Extremes(function)
-		p := PointStatistics{
-			At: map[string]float64{}, Figures: s.named(figures), SamplingError: s.named(errors),
-			Min: s.extreme(least), Max: s.extreme(greatest), Undefined: undefined,
-		}
+		p := s.describe(design, v.function(f, point))
 		for k, axis := range v.fixed {
 			p.At[s.fixed[k]], central[axis] = point[axis], point[axis]
 		}
@@ -89,7 +78,7 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 			remote++
 		}
 		s.Points = append(s.Points, p)
-		if undefined > 0 {
+		if p.Undefined > 0 {
 			incomplete++
 		}
 	}
@@ -100,6 +89,31 @@ func (m *Model) Stats(ctx context.Context, expression string, o StatsOptions) (*
 				incomplete, len(s.Points), expression))
 	}
 	return s, nil
+}
+
+// newStatistics checks the figures that are asked for.
+func newStatistics(expression string, o StatsOptions) (*Statistics, error) {
+	s := &Statistics{Expression: expression, levels: o.Quantiles, thresholds: o.Exceed}
+	if len(s.levels) == 0 {
+		s.levels = []float64{0.05, 0.25, 0.5, 0.75, 0.95}
+	}
+	if slices.ContainsFunc(s.levels, func(level float64) bool { return !(0 < level && level < 1) }) {
+		return nil, mistake("the level of a quantile must lie between 0 and 1, as 0.95 does")
+	}
+	if slices.ContainsFunc(s.thresholds, num.NotFinite) {
+		return nil, mistake("a value to exceed must be finite")
+	}
+	return s, nil
+}
+
+// describe returns the figures of one point, but for where it is.
+func (s *Statistics) describe(design *stats.Design, function stats.Function) PointStatistics {
+	figures, errors, undefined := design.Describe(function, s.levels, s.thresholds)
+	least, greatest := design.Extremes(function)
+	return PointStatistics{
+		At: map[string]float64{}, Figures: s.named(figures), SamplingError: s.named(errors),
+		Min: s.extreme(least), Max: s.extreme(greatest), Undefined: undefined,
+	}
 }
 
 // samples returns the count to use for the one that was asked for, given the multiplications of an evaluation.

@@ -2,7 +2,6 @@ package geometry
 
 import (
 	"math"
-	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 )
@@ -136,13 +135,9 @@ func (p *Patch) Level(g *expr.Graph) *expr.Node {
 	if len(levels) > 1 {
 		level = levels[p.face.pieces[0]]
 	}
-	point := slices.Clone(p.settings[0])
-	for i := range 100 * fillSamples {
-		copy(point, p.settings[i%len(p.settings)])
-		if normal, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)}); density > 0 {
-			outward := vecOf(expr.NewTape(b.gradient(g, level)...).At(point, nil)).dot(normal)
-			return g.Scale(-math.Copysign(1, outward), level)
-		}
+	for point, normal := range p.hits(100 * fillSamples) {
+		outward := vecOf(expr.NewTape(b.gradient(g, level)...).At(point, nil)).dot(normal)
+		return g.Scale(-math.Copysign(1, outward), level)
 	}
 	return nil
 }

@@ -50,13 +50,8 @@ func (p *Patch) VariesAlong(axis int) bool { return p != nil && slices.Contains(
 // Plane returns the axis that the patch lies across, and its coordinate there, if it has just one.
 func (p *Patch) Plane() (axis int, value float64, ok bool) {
 	const samples = 256
-	k, point := -1, slices.Clone(p.settings[0])
-	for i := range samples {
-		copy(point, p.settings[i%len(p.settings)])
-		normal, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)})
-		if density == 0 {
-			continue
-		}
+	k := -1
+	for point, normal := range p.hits(samples) {
 		facing, at := normal.abs(), p.body.position(point)
 		if k < 0 {
 			k = slices.Index(facing[:], slices.Max(facing[:]))

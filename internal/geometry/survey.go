@@ -1,6 +1,7 @@
 package geometry
 
 import (
+	"iter"
 	"math"
 	"slices"
 
@@ -202,4 +203,17 @@ func (p *Patch) integrate(point []float64, spans []span, orderFor func(span) int
 func (p *Patch) Measure(point []float64) (sum float64) {
 	p.integrate(point, p.spansAt(point), p.fullOrder, func(s spot) { sum += s.density })
 	return sum
+}
+
+// hits yields the point and the normal of those of so many well-spread tries that meet the patch, at each of its settings in turn.
+func (p *Patch) hits(tries int) iter.Seq2[[]float64, Vec] {
+	return func(yield func([]float64, Vec) bool) {
+		point := slices.Clone(p.settings[0])
+		for i := range tries {
+			copy(point, p.settings[i%len(p.settings)])
+			if normal, density := p.Map(point, []float64{scatter(i, 0), scatter(i, 1)}); density > 0 && !yield(point, normal) {
+				return
+			}
+		}
+	}
 }

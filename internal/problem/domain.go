@@ -87,21 +87,24 @@ func (r *reader) readAxes(entries []axisEntry) {
 	}
 	r.scope.SetSpace(space)
 	for _, a := range entries {
-		if r.shaped.spans(a.Key.Text) {
-			continue
+		r.readExtent(a)
+	}
+	r.readShapedDomain()
+}
+
+// readExtent gives an axis its values or its range, unless the domain's shape does.
+func (r *reader) readExtent(a axisEntry) {
+	switch {
+	case r.shaped.spans(a.Key.Text):
+	case a.Get("values") != nil || a.values != nil:
+		values := r.readValues(a)
+		for _, part := range a.symbol.Value.Parts {
+			axis := &r.Axes[part.Index]
+			axis.Values = values
+			axis.Lo, axis.Hi = values.span()
 		}
-		if a.Get("values") != nil || a.values != nil {
-			values := r.readValues(a)
-			for _, part := range a.symbol.Value.Parts {
-				axis := &r.Axes[part.Index]
-				axis.Values = values
-				axis.Lo, axis.Hi = values.span()
-			}
-			continue
-		}
-		if r.readUnbounded(a) {
-			continue
-		}
+	case r.readUnbounded(a):
+	default:
 		periodic, log := r.Flag(a.Get("periodic")), r.Flag(a.Get("log"))
 		lo, hi := r.readRange(r.Require(a.Options, "range", "[0, 1]"), log)
 		for _, part := range a.symbol.Value.Parts {
@@ -109,7 +112,6 @@ func (r *reader) readAxes(entries []axisEntry) {
 			axis.Lo, axis.Hi, axis.Periodic, axis.Log = lo, hi, periodic, log
 		}
 	}
-	r.readShapedDomain()
 }
 
 // addAxes appends a scalar axis, or the dim components of a vector axis.

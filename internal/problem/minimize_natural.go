@@ -78,23 +78,11 @@ func (l *lagrangian) addOpenSides() {
 // change is that of an unknown, or of one of its derivatives along the normal.
 type change struct{ unknown, order int }
 
-// addNaturalConditions uses each of a side's conditions to remove one change from its variation. What multiplies the others must vanish.
+// addNaturalConditions makes vanish what multiplies each change that a side's own conditions leave free.
 func (l *lagrangian) addNaturalConditions(s *side) {
 	g, fixed := l.g, map[change]bool{}
-	conditions := slices.Clone(s.conditions)
-	slices.SortStableFunc(conditions, func(a, b statement) int {
-		return ordersOf(expr.Leaves(expr.Field, b.Residual)).total - ordersOf(expr.Leaves(expr.Field, a.Residual)).total
-	})
-	for _, st := range conditions {
-		pivot, slope := l.pivotOf(s, st, fixed)
-		if slope == nil {
-			l.Unsupported(st.Position, "minimize with a condition that cannot be solved for one value or normal derivative",
-				"write it as u = ... or dn(u) = ...")
-			return
-		}
-		fixed[pivot] = true
-		coefficients, _ := l.alongNormal(s, &s.variation)
-		s.vary(g, g.Neg(g.Div(g.Sum(coefficients[pivot]...), slope)), st.Residual)
+	if !l.imposeConditions(s, fixed) {
+		return
 	}
 	for _, leaf := range s.leaves {
 		if l.Unknowns[leaf.Index].Of != nil {
@@ -130,6 +118,28 @@ func (l *lagrangian) addNaturalConditions(s *side) {
 	} else if len(t.statements) > 0 {
 		l.terms = append(l.terms, t)
 	}
+}
+
+// imposeConditions uses each of a side's conditions, highest order first, to remove one change from its variation.
+// It marks those changes as fixed, and reports whether all conditions could be used.
+func (l *lagrangian) imposeConditions(s *side, fixed map[change]bool) bool {
+	g := l.g
+	conditions := slices.Clone(s.conditions)
+	slices.SortStableFunc(conditions, func(a, b statement) int {
+		return ordersOf(expr.Leaves(expr.Field, b.Residual)).total - ordersOf(expr.Leaves(expr.Field, a.Residual)).total
+	})
+	for _, st := range conditions {
+		pivot, slope := l.pivotOf(s, st, fixed)
+		if slope == nil {
+			l.Unsupported(st.Position, "minimize with a condition that cannot be solved for one value or normal derivative",
+				"write it as u = ... or dn(u) = ...")
+			return false
+		}
+		fixed[pivot] = true
+		coefficients, _ := l.alongNormal(s, &s.variation)
+		s.vary(g, g.Neg(g.Div(g.Sum(coefficients[pivot]...), slope)), st.Residual)
+	}
+	return true
 }
 
 // pivotOf returns the highest change that a condition ties to the others, with its slope, which is nil if there is none.

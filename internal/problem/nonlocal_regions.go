@@ -136,8 +136,7 @@ func (r *reader) integralOnShape(n *syntax.Node, of region, box map[int]Bound, b
 		of.body = patch.Body()
 	}
 	space := of.body.Frame().Space
-	changing := of.changesAlong()
-	if len(changing) > mostShapeAxes {
+	if len(of.changesAlong()) > mostShapeAxes {
 		r.Unsupported(r.Locate(n.Start), fmt.Sprintf("an integral over a shape that changes along more than %d axes", mostShapeAxes),
 			"give the shape fewer parameters")
 		return body
@@ -155,6 +154,13 @@ func (r *reader) integralOnShape(n *syntax.Node, of region, box map[int]Bound, b
 		maps.DeleteFunc(outer, func(axis int, _ Bound) bool { return slices.Contains(space, axis) })
 		return r.integralOverBox(n, q.Mean, outer, r.integralOverBox(n, q.NestedMean, inner, g.If(inside, body, g.Const(0))))
 	}
+	return r.integralOverRegion(n, of, box, body)
+}
+
+// integralOverRegion takes the region's own rule for space, and the box for the other axes.
+func (r *reader) integralOverRegion(n *syntax.Node, of region, box map[int]Bound, body *expr.Node) *expr.Node {
+	g, patch, q := r.g, of.patch, r.quadrature()
+	space, changing := of.body.Frame().Space, of.changesAlong()
 	box = maps.Clone(box)
 	for k, axis := range space {
 		if patch == nil || of.near {

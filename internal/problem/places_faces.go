@@ -40,22 +40,13 @@ func asBound(test *expr.Node) (Bound, bool) {
 // The text names it where a description would be long.
 func (r *reader) face(c clause, text string) (f face, share float64) {
 	box, strict, onSides := map[int]Bound{}, map[int]bool{}, map[int]bool{}
-	var names []string
+	names := r.pinNames(c)
+	f.Patch = c.patch
 	for _, side := range c.sides {
 		onSides[side.Axis] = true
 	}
-	if c.sides != nil {
-		names = append(names, "boundary of "+r.Axes[c.sides[0].Axis].Vector)
-	}
-	f.Patch = c.patch
-	if c.patch != nil {
-		names = append(names, patchName(c.patch))
-	}
-	for _, axis := range slices.Sorted(maps.Keys(c.pins)) {
-		box[axis] = Bound{axis, c.pins[axis], c.pins[axis]}
-		if !f.Spans(axis) {
-			names = append(names, r.Axes[axis].Name+" = "+format(c.pins[axis]))
-		}
+	for axis, at := range c.pins {
+		box[axis] = Bound{axis, at, at}
 	}
 	var others []*expr.Node
 	for _, test := range r.pinned(c.pins, c.tests...) {
@@ -92,6 +83,22 @@ func (r *reader) face(c clause, text string) (f face, share float64) {
 		return f, 1
 	}
 	return f, r.share(f.Place)
+}
+
+// pinNames describes the parts of a clause that are no tests.
+func (r *reader) pinNames(c clause) (names []string) {
+	if c.sides != nil {
+		names = append(names, "boundary of "+r.Axes[c.sides[0].Axis].Vector)
+	}
+	if c.patch != nil {
+		names = append(names, patchName(c.patch))
+	}
+	for _, axis := range slices.Sorted(maps.Keys(c.pins)) {
+		if !(Place{Patch: c.patch}).Spans(axis) {
+			names = append(names, r.Axes[axis].Name+" = "+format(c.pins[axis]))
+		}
+	}
+	return names
 }
 
 // extent returns the range that a box leaves an axis.

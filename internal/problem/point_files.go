@@ -41,22 +41,8 @@ func (r *reader) readRows(it *document.Item, request table.Request, pins map[int
 	const orderingBytes = 56 // beside a copy of the row
 	request.RowBytes = orderingBytes + 8*len(r.Axes)
 	t := r.readColumns(it, request)
-	if t == nil {
+	if t == nil || !r.hasAxisColumns(it, t, request, pins) {
 		return nil, nil
-	}
-	for axis, a := range r.Axes {
-		if example := format(a.Hi); !hasKey(t.Columns, a.Name) && !hasKey(pins, axis) {
-			if a.Values != nil {
-				example = a.Values.Label(0)
-			}
-			r.Fail(it.At, fmt.Sprintf("%s has no column %s; %s", it.Text, a.Name, listColumns(t)),
-				fmt.Sprintf("add the column, or write {file: %s, at: {%s: %s}}", it.Text, a.Name, example))
-			return nil, nil
-		}
-	}
-	if i := slices.Index(t.Bound, "t"); i >= 0 && table.WithoutUnit(t.Header[i]) == "T" &&
-		!slices.Contains(slices.Collect(maps.Values(request.Rename)), "t") {
-		r.Warn(it.At, "the column T of "+it.Text+" is read as t", "if it is something else, such as a temperature, give the right column the name t")
 	}
 	const mostNumbers = 4 * table.MaxRows
 	rows := r.selectRows(it, t, selectors)
@@ -65,6 +51,26 @@ func (r *reader) readRows(it *document.Item, request table.Request, pins map[int
 		return nil, nil
 	}
 	return t, rows
+}
+
+// hasAxisColumns reports whether a file has a column for each axis that is not pinned.
+func (r *reader) hasAxisColumns(it *document.Item, t *table.Table, request table.Request, pins map[int]float64) bool {
+	for axis, a := range r.Axes {
+		if !hasKey(t.Columns, a.Name) && !hasKey(pins, axis) {
+			example := format(a.Hi)
+			if a.Values != nil {
+				example = a.Values.Label(0)
+			}
+			r.Fail(it.At, fmt.Sprintf("%s has no column %s; %s", it.Text, a.Name, listColumns(t)),
+				fmt.Sprintf("add the column, or write {file: %s, at: {%s: %s}}", it.Text, a.Name, example))
+			return false
+		}
+	}
+	if i := slices.Index(t.Bound, "t"); i >= 0 && table.WithoutUnit(t.Header[i]) == "T" &&
+		!slices.Contains(slices.Collect(maps.Values(request.Rename)), "t") {
+		r.Warn(it.At, "the column T of "+it.Text+" is read as t", "if it is something else, such as a temperature, give the right column the name t")
+	}
+	return true
 }
 
 // Words returns, for each axis whose values have names, the number that each name stands for.

@@ -104,19 +104,7 @@ func (r *reader) readTable(name string, it *document.Item, room int) *expr.Inter
 			return nil
 		}
 	}
-	cause, remedy := "there is no column for an argument", "put the argument in one column and the value in the next"
-	others = slices.DeleteFunc(others, func(name string) bool { return name == value })
-	if t.Rows > room {
-		cause, remedy = fmt.Sprintf("the tables have more than %d rows", maxTableValues), "thin them out"
-	} else if made.Arguments != nil {
-		cause, remedy, _ = fillGrid(made, t, value)
-	} else {
-		for count, repeats := 1, true; count <= len(others) && repeats; count++ {
-			made.Arguments = others[:count]
-			cause, remedy, repeats = fillGrid(made, t, value)
-		}
-	}
-	if cause != "" {
+	if cause, remedy := fillTable(made, t, value, others, room); cause != "" {
 		r.Fail(file.At, file.Text+": "+cause, remedy)
 		return nil
 	}
@@ -125,6 +113,25 @@ func (r *reader) readTable(name string, it *document.Item, room int) *expr.Inter
 			"the rows beside them are joined")
 	}
 	return made
+}
+
+// fillTable is fillGrid within the room that is left. Unless the arguments are named,
+// it takes as many of the first columns as tell the rows apart.
+func fillTable(made *expr.Interpolant, t *table.Table, value string, columns []string, room int) (cause, remedy string) {
+	if t.Rows > room {
+		return fmt.Sprintf("the tables have more than %d rows", maxTableValues), "thin them out"
+	}
+	if made.Arguments != nil {
+		cause, remedy, _ = fillGrid(made, t, value)
+		return cause, remedy
+	}
+	cause, remedy = "there is no column for an argument", "put the argument in one column and the value in the next"
+	columns = slices.DeleteFunc(columns, func(name string) bool { return name == value })
+	for count, repeats := 1, true; count <= len(columns) && repeats; count++ {
+		made.Arguments = columns[:count]
+		cause, remedy, repeats = fillGrid(made, t, value)
+	}
+	return cause, remedy
 }
 
 // fillGrid sets the knots and values from the rows, which may come in any order. If it

@@ -21,12 +21,6 @@ var (
 	ErrNarrow   = errors.New("the integrand has a pulse that no rule meets")
 )
 
-// zero is where a part of an integrand vanishes. If that makes the integrand singular, the part equals slope*(variable - root).
-type zero struct {
-	level, slope, root *expr.Node
-	singular           bool
-}
-
 // Mean returns the mean of body over the variables, which Cube made. Its error is ErrSingular or ErrNarrow.
 func (q *Integrator) Mean(variables []*expr.Node, body *expr.Node) (*expr.Node, error) {
 	const mostNested = 3
@@ -127,109 +121,6 @@ func (q *Integrator) ends(zeros []zero) []*expr.Node {
 		}
 	}
 	return slices.Concat([]*expr.Node{g.Const(0)}, cuts, []*expr.Node{g.Const(1)})
-}
-
-type variableZero struct {
-	zero
-	variable *expr.Node
-}
-
-// zeros finds the places within the range at which body switches or is singular, as far as a line or a parabola in one variable gives them.
-func (q *Integrator) zeros(variables []*expr.Node, body *expr.Node) (zeros []variableZero) {
-	const mostLevels = 64
-	g, tried := q.g, 0
-	own := func(n *expr.Node) []*expr.Node { return among(variables, n) }
-	try := func(level *expr.Node, singular bool) {
-		if level.Uses(expr.Field, expr.Mean) || len(own(level)) != 1 || slices.ContainsFunc(expr.Leaves(expr.Variable, level), func(v *expr.Node) bool { return v.Value > 0 }) {
-			return
-		}
-		v := own(level)[0]
-		slope := g.PartialBy(level, v)
-		bend := g.PartialBy(slope, v)
-		if len(own(bend)) > 0 || slope.Is(0) || singular && !bend.Is(0) || bend.Is(0) && len(own(slope)) > 0 {
-			return
-		}
-		tried++
-		if tried > mostLevels {
-			return
-		}
-		atStart := map[*expr.Node]*expr.Node{v: g.Const(0)}
-		for _, root := range q.roots(q.replaced(level, atStart), q.replaced(slope, atStart), bend) {
-			lo, hi := q.span(root)
-			if hi-lo < rounding && math.Abs(lo-math.Round(lo)) < rounding {
-				root = g.Const(math.Round(lo))
-			}
-			if lo < 1+rounding && hi > -rounding {
-				zeros = append(zeros, variableZero{zero{level, slope, root, singular}, v})
-			}
-		}
-	}
-	nodes := expr.Sorted([]*expr.Node{body}, func(n *expr.Node) bool { return !n.Uses(expr.Variable) })
-	for _, base := range bases(nodes) {
-		try(base, true)
-	}
-	for _, n := range nodes {
-		switch {
-		case !n.Uses(expr.Variable):
-		case n.Calls("abs", "sign"):
-			try(n.Args[0], false)
-		case n.Calls("<", "<=", "min", "max"):
-			for _, level := range q.branches(g.Sub(n.Args[0], n.Args[1]), 2) {
-				try(level, false)
-			}
-		case n.Kind == expr.Pin:
-			if seam, ok := q.Seams[n.Index]; ok {
-				try(g.Sub(n.Args[0], g.Const(seam)), false)
-			}
-		case n.Kind == expr.Call && len(own(n)) == 1:
-			for _, level := range q.pulseLevels(n, own(n)[0]) {
-				try(level, false)
-			}
-		}
-	}
-	return zeros
-}
-
-// among returns those of one mean's variables that a formula holds.
-func among(variables []*expr.Node, n *expr.Node) []*expr.Node {
-	return slices.DeleteFunc(expr.Leaves(expr.Variable, n), func(v *expr.Node) bool { return v.Value != variables[0].Value })
-}
-
-// branches returns the formulas that a level equals on either side of its kinks, of which it follows only so many.
-func (q *Integrator) branches(level *expr.Node, kinks int) []*expr.Node {
-	nodes := expr.Sorted([]*expr.Node{level}, func(n *expr.Node) bool { return !n.Uses(expr.Variable) })
-	i := slices.IndexFunc(nodes, func(n *expr.Node) bool { return n.Calls("abs") && n.Uses(expr.Variable) })
-	if i < 0 || kinks == 0 {
-		return []*expr.Node{level}
-	}
-	side := func(sign float64) []*expr.Node {
-		return q.branches(q.replaced(level, map[*expr.Node]*expr.Node{nodes[i]: q.g.Scale(sign, nodes[i].Args[0])}), kinks-1)
-	}
-	return append(side(1), side(-1)...)
-}
-
-// roots returns those of value + slope*v + bend*v^2/2. A parabola that has none gives its vertex twice.
-func (q *Integrator) roots(value, slope, bend *expr.Node) []*expr.Node {
-	g := q.g
-	if bend.Is(0) {
-		return []*expr.Node{g.Neg(g.Div(value, slope))}
-	}
-	square := g.Sub(g.Square(slope), g.Scale(2, g.Mul(bend, value)))
-	gap := g.If(g.Less(g.Const(0), square), g.Call("sqrt", square), g.Const(0))
-	return []*expr.Node{g.Div(g.Sub(gap, slope), bend), g.Neg(g.Div(g.Add(gap, slope), bend))}
-}
-
-// bases returns the factors of all that stands under a root, a power or a logarithm, or divides.
-func bases(nodes []*expr.Node) []*expr.Node {
-	var whole []*expr.Node
-	for _, n := range nodes {
-		if n.Kind == expr.Div {
-			whole = append(whole, n.Args[1])
-		} else if n.Calls("sqrt", "^", "log", "log10") {
-			whole = append(whole, n.Args[0])
-		}
-	}
-	return slices.DeleteFunc(expr.Factors(whole...), func(n *expr.Node) bool { return !n.Uses(expr.Variable) || n.Uses(expr.Field) })
 }
 
 // isSingularAtEnds reports whether some base vanishes at an end, as that of sqrt(1 - s^2) does.

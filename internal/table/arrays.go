@@ -23,13 +23,7 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 	fail := func(cause, remedy string) (*Table, error) {
 		return nil, &Error{File: name, Cause: cause, Remedy: remedy}
 	}
-	var arrays []array
-	var err error
-	if extension(name) == ".npz" {
-		arrays, err = q.readArchive(input)
-	} else if arrays, err = readNPY(input, mostNumbers, q.admitAlone); err == nil && len(arrays) == 1 && arrays[0].name == "" {
-		arrays, err = columnsOf(arrays[0])
-	}
+	arrays, err := q.loadArrays(name, input)
 	if _, tooLarge := err.(sizeError); tooLarge {
 		return fail(err.Error(), thinOut)
 	}
@@ -71,6 +65,17 @@ func (q Request) readArrays(name string, input io.Reader) (*Table, error) {
 		}
 	}
 	return t, nil
+}
+
+func (q Request) loadArrays(name string, input io.Reader) ([]array, error) {
+	if extension(name) == ".npz" {
+		return q.readArchive(input)
+	}
+	arrays, err := readNPY(input, mostNumbers, q.admitAlone)
+	if err == nil && len(arrays) == 1 && arrays[0].name == "" {
+		return columnsOf(arrays[0])
+	}
+	return arrays, err
 }
 
 // admitAlone checks the size of an npy file, which is a matrix that is held twice while it is split, or else records.
