@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 )
 
 var fileLimits = []limit{
@@ -29,7 +30,12 @@ var fileLimits = []limit{
 		return checking("data: d.csv\ncandidates: [%s]", series(n, "sin(#*u)", ", ")).with("d.csv", rows("x,t,u\n", 9, "0.#,0.#,1\n"))
 	}},
 	{name: "segments of an outline", most: 5_000_000, refusal: "5 million", heavy: true, input: func(n int) job {
-		return shaped("x, y", `file("s.csv")`).with("s.csv", star(n, 0))
+		return shaped("x, y", `file("s.csv")`).with("s.csv", circle(n))
+	}},
+	{name: "bytes of a shape", most: 1 << 30, refusal: "1 GiB", heavy: true, input: func(n int) job {
+		const square = `{"type": "Polygon", "coordinates": [[[0, 0], [1, 0], [1, 1], [0, 1]]]}`
+		spaces := n - len(square)
+		return shaped("x, y", `file("s.json")`).with("s.json", rows(square+strings.Repeat(" ", spaces%1024), spaces/1024, strings.Repeat(" ", 1024)))
 	}},
 	{name: "triangles", most: 5_000_000, refusal: "5 million", heavy: true, input: func(n int) job {
 		return shaped("x, y, z", `file("s.stl")`).with("s.stl", torus(n))
@@ -58,14 +64,12 @@ var commandLimits = []limit{
 
 func root(n int) int { return int(math.Sqrt(float64(n))) }
 
-// star is the outline of a circle, with every other point drawn in by a depth.
-func star(points int, depth float64) func(*bufio.Writer) {
+func circle(points int) func(*bufio.Writer) {
 	return func(w *bufio.Writer) {
 		w.WriteString("x,y\n")
 		for i := range points {
 			y, x := math.Sincos(2 * math.Pi * float64(i) / float64(points))
-			radius := 1 - depth*float64(i%2)
-			fmt.Fprintf(w, "%.15f,%.15f\n", radius*x, radius*y)
+			fmt.Fprintf(w, "%.15f,%.15f\n", x, y)
 		}
 	}
 }

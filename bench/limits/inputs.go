@@ -97,5 +97,5 @@ func perforated(holes int) job {
 	for i := range disks {
 		disks[i] = fmt.Sprintf("disk([%d, %d], 0.2)", 1+i%32, 1+i/32)
 	}
-	return shaped("x, y", "box([0, 0], [33, 33]) - "+strings.Join(disks, " - "))
+	return shaped("x, y", "disk([16, 16], 24) - "+strings.Join(disks, " - "))
 }

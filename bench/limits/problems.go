@@ -109,14 +109,17 @@ var growths = []growth{
 	{"corners of a polygon", 8000, func(n int) job {
 		return shaped("x, y", "polygon("+series(n, fmt.Sprintf("[cos(2*pi*#/%d), sin(2*pi*#/%[1]d)]", n), ", ")+")")
 	}},
-	{"points of an outline", 200_000, func(n int) job { return shaped("x, y", `file("s.csv")`).with("s.csv", star(n, 0)) }},
-	{"spikes of an outline", 2000, func(n int) job { return shaped("x, y", `file("s.csv")`).with("s.csv", star(n, 0.5)) }},
+	{"points of an outline", 200_000, func(n int) job { return shaped("x, y", `file("s.csv")`).with("s.csv", circle(n)) }},
 	{"rows of data", 1_000_000, func(n int) job { return checking("data: d.csv").with("d.csv", rows("x,t,u\n", n, "0.#,0.7#,1.#\n")) }},
 	{"columns of data", 100_000, func(n int) job {
 		return checking("data: d.csv").with("d.csv", rows("x,t,u,"+series(n, "c#", ",")+"\n", 3, "0.#,0.#,1"+strings.Repeat(",1", n)+"\n"))
 	}},
 	{"titles above a table", 100_000, func(n int) job {
 		return checking("data: d.csv").with("d.csv", rows(strings.Repeat(strings.Repeat("x ", n/100)+"\n", 190)+"x,t,u\n", 3, "0.#,0.#,1\n"))
+	}},
+	{"components to print", 40_000, func(n int) job { return job{}.running("eval run --at k=1,t=1 --grid x=20 u*eye(%d)", root(n)) }},
+	{"quantiles", 4000, func(n int) job {
+		return job{}.running("stats run u --at x=0.5,t=0.1 --samples 4096 --quantiles %s", series(n, "0.#", ","))
 	}},
 	{"points to print", 2_000_000, func(n int) job { return job{}.running("eval run --at k=1 --grid t=100,x=%d", n/100) }},
 	{"points to export", 2_000_000, func(n int) job { return job{}.running("export run -o u.npz --at k=1,t=1 --grid x=%d", n) }},
