@@ -55,10 +55,7 @@ var commandLimits = []limit{
 	{name: "points of statistics", most: 100_000, refusal: "100,000", heavy: true, input: func(n int) job {
 		return job{}.running("stats run u --at t=0.1 --grid x=%d --samples 64", n)
 	}},
-	{name: "cells", most: 10_000_000, refusal: "10000000", heavy: true, input: func(n int) job {
-		return checking("domain: {x: {range: [0, 1], periodic: true}, t: [0, 1e-8]}\nequations: [u_t + u_x = 0]\nconditions: {t = 0: u = sin(2*pi*x)}").
-			running("classic p.yaml --at x=0,t=1e-8 --cells %d", n)
-	}},
+	{name: "cells", most: 10_000_000, refusal: "10000000", heavy: true, input: advecting},
 	{name: "threads", most: 1024, refusal: "1024", input: func(n int) job { return checking("").running("check p.yaml --threads %d", n) }},
 }
 

@@ -99,3 +99,9 @@ func perforated(holes int) job {
 	}
 	return shaped("x, y", "disk([16, 16], 24) - "+strings.Join(disks, " - "))
 }
+
+// advecting takes one step on so many cells.
+func advecting(cells int) job {
+	return checking("domain: {x: {range: [0, 1], periodic: true}, t: [0, 1e-8]}\nequations: [u_t + u_x = 0]\nconditions: {t = 0: u = sin(2*pi*x)}").
+		running("classic p.yaml --at x=0,t=1e-8 --cells %d", cells)
+}

@@ -144,7 +144,7 @@ func (b *bench) report(name string, size int, u harness.Usage, passed bool) {
 	if u.Exit != 0 {
 		outcome, _, _ = strings.Cut(cmp.Or(u.Complaints, "out of time"), "\n")
 	}
-	if !passed {
+	if !passed || u.PeakMB > memoryCap/1e6 { // the cap misses memory that Go has reserved before
 		verdict, b.failed = "FAILED", append(b.failed, name)
 	}
 	harness.Row(os.Stdout, name, fmt.Sprint(size), fmt.Sprintf("%.110s", outcome), fmt.Sprintf("%.2f", u.CPUSeconds), fmt.Sprintf("%.0f", u.PeakMB), verdict)

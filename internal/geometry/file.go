@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"io/fs"
 	"math"
 	"path/filepath"
 	"strconv"
@@ -11,6 +12,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/gridless-pde/gridless/internal/machine"
 )
 
 // The limits of a file.
@@ -22,13 +25,9 @@ const (
 // Read returns the shape in a GeoJSON, CSV, STL or Gmsh file, whose name tells the format and labels errors.
 // Regions are the named parts of the interior, which only a Gmsh file has.
 func Read(name string, input io.Reader) (shape *Shape, regions []*Shape, err error) {
-	data, err := io.ReadAll(io.LimitReader(input, MaxFileBytes+1))
-	var fault *Error
+	data, fault := readAll(input)
 	switch extension := strings.ToLower(filepath.Ext(name)); {
-	case err != nil:
-		fault = &Error{err.Error(), "check that the file can be read"}
-	case len(data) > MaxFileBytes:
-		fault = &Error{"the file is larger than 1 GiB", "save it with fewer points"}
+	case fault != nil:
 	case extension == ".geojson" || extension == ".json":
 		shape, fault = readGeoJSON(decoded(data))
 	case extension == ".csv" || extension == ".tsv" || extension == ".txt" || extension == ".dat":
@@ -44,6 +43,34 @@ func Read(name string, input io.Reader) (shape *Shape, regions []*Shape, err err
 		return nil, nil, fault.in(name)
 	}
 	return shape, regions, nil
+}
+
+// readAll refuses a file that is too large before it reads any of it.
+func readAll(input io.Reader) ([]byte, *Error) {
+	var data bytes.Buffer
+	if file, ok := input.(fs.File); ok {
+		if info, err := file.Stat(); err == nil {
+			if fault := checkSize(info.Size()); fault != nil {
+				return nil, fault
+			}
+			data.Grow(int(info.Size()) + bytes.MinRead)
+		}
+	}
+	size, err := data.ReadFrom(io.LimitReader(input, MaxFileBytes+1))
+	if err != nil {
+		return nil, &Error{err.Error(), "check that the file can be read"}
+	}
+	return data.Bytes(), checkSize(size)
+}
+
+func checkSize(size int64) *Error {
+	const fewerPoints, growth = "save it with fewer points", 7 // from a binary STL file to an indexed mesh
+	if size > MaxFileBytes {
+		return &Error{"the file is larger than 1 GiB", fewerPoints}
+	} else if growth*size > machine.Memory() {
+		return &Error{"the shape would need " + machine.Shortage(growth*size), fewerPoints}
+	}
+	return nil
 }
 
 func (e *Error) in(where string) *Error { return &Error{where + ": " + e.Cause, e.Remedy} }

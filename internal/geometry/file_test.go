@@ -3,6 +3,7 @@ package geometry
 import (
 	"encoding/binary"
 	"fmt"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -127,6 +128,18 @@ func TestBadFiles(t *testing.T) {
 		if _, _, err := Read(c.name, strings.NewReader(c.text)); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %q", err, c.want)
 		}
+	}
+}
+
+func TestHugeFileIsRefusedUnread(t *testing.T) {
+	file := must(os.Create(t.TempDir() + "/a.stl"))
+	defer file.Close()
+	if err := file.Truncate(MaxFileBytes + 1); err != nil {
+		t.Fatal(err)
+	}
+	_, _, err := Read("a.stl", file)
+	if err == nil || !strings.Contains(err.Error(), "larger than 1 GiB") || must(file.Seek(0, io.SeekCurrent)) > 0 {
+		t.Errorf("got %v, or read the file", err)
 	}
 }
 

@@ -143,9 +143,9 @@ func (r *reader) readFile(it *document.Item, read func(name string, file io.Read
 		return false
 	}
 	defer file.Close()
-	r.noteFile(it.Text, file)
-	err = read(it.Text, file)
-	if mistake, ok := errors.AsType[*table.Error](err); ok {
+	if err = read(it.Text, file); err == nil {
+		r.noteFile(it.Text, file)
+	} else if mistake, ok := errors.AsType[*table.Error](err); ok {
 		r.Fail(it.At, mistake.Where()+": "+mistake.Cause, mistake.Remedy)
 	}
 	return err == nil

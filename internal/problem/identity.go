@@ -103,7 +103,6 @@ func (r *reader) identify(root *document.Item) {
 
 // noteFile makes the content of a file a part of the problem's identity.
 func (r *reader) noteFile(name string, file io.ReaderAt) {
-	// A file that cannot be read is reported by its reader.
 	r.identity[fileMark+name] = digest(io.NewSectionReader(file, 0, math.MaxInt64))
 }
 
