@@ -2,19 +2,17 @@ package compile
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
-	"github.com/gridless-pde/gridless/internal/network"
 )
 
 // mostOperations keeps a program within about 1.3 GB while it is compiled.
 const mostOperations = 2_000_000
 
-// CheckSize refuses, before they are compiled, formulas whose derivatives expand too far on their way through the networks.
+// CheckSize refuses, before they are compiled, formulas whose derivatives expand too far on their way through so many activations.
 // The chain rule gives a derivative one term for each partition of its axes, in each activation.
-func CheckSize(ansatz *network.Ansatz, formulas []*expr.Node) error {
+func CheckSize(activations int, formulas []*expr.Node) error {
 	const perDerivative, perTerm = 16, 2
 	operations, seen, known := 0, map[expr.Order]bool{}, map[string]int{}
 	for _, leaf := range expr.Leaves(expr.Field, formulas...) {
@@ -23,13 +21,8 @@ func CheckSize(ansatz *network.Ansatz, formulas []*expr.Node) error {
 			operations += perDerivative + perTerm*partitions(leaf.Order, known)
 		}
 	}
-	// Where each unknown has a network, each derivative passes through one of them.
-	deepest := 0
-	for _, n := range ansatz.Networks {
-		deepest = max(deepest, len(slices.DeleteFunc(slices.Clone(n.Layers), func(l network.Layer) bool { return l.Formula == nil })))
-	}
-	if operations *= deepest; operations > mostOperations {
-		return fmt.Errorf("the derivatives expand to %.0f million operations within the network, and the limit is 2 million", math.Ceil(float64(operations)/1e6))
+	if operations *= activations; operations > mostOperations {
+		return fmt.Errorf("the derivatives expand to %.3g million operations within the network, and the limit is 2 million", float64(operations)/1e6)
 	}
 	return nil
 }

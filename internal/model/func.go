@@ -10,6 +10,7 @@ import (
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/network"
 )
 
 const (
@@ -62,7 +63,7 @@ func (m *Model) compileLocal(formulas []*expr.Node) (*Func, error) {
 	for i, piece := range m.Pieces {
 		if i > 0 && len(expr.States(formulas...)) == 0 {
 			f.evaluators = append(f.evaluators, f.evaluators[0])
-		} else if err := compile.CheckSize(piece.Ansatz, formulas); err != nil {
+		} else if err := compile.CheckSize(activationsOf(piece.Ansatz), formulas); err != nil {
 			return nil, err
 		} else {
 			program := compile.Forward(piece.Ansatz, formulas)
@@ -183,4 +184,12 @@ func (m *Model) workOf(program *compile.Program) int {
 	const besideProducts = 4000
 	nodes := int(program.Nodes(blockPoints)) / blockPoints
 	return program.Work + besideProducts + nodes*(len(m.Pieces[0].Weights)+besideProducts)
+}
+
+// activationsOf counts those of the deepest network. Where there are several, a derivative passes through one of them.
+func activationsOf(a *network.Ansatz) (most int) {
+	for _, n := range a.Networks {
+		most = max(most, len(slices.DeleteFunc(slices.Clone(n.Layers), func(l network.Layer) bool { return l.Formula == nil })))
+	}
+	return most
 }

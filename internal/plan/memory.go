@@ -1,8 +1,12 @@
 package plan
 
 import (
+	"cmp"
+
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine/cpu"
+	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/network"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/problem"
 )
@@ -29,4 +33,22 @@ func (pl *Plan) memory(f *Formulation) int64 {
 		bytes += points * 8 * int64(3*len(f.Axes)+len(interior.Draw.Outputs)+len(term.Rows)+bookkeeping)
 	}
 	return bytes
+}
+
+// checkSize refuses derivatives that expand too far, before anything is spent on them.
+func checkSize(p *problem.Problem) error {
+	activations := cmp.Or(p.Network.Layers, usualLayers)
+	if p.Network.Kind == network.Gated {
+		activations *= 4
+	}
+	for _, term := range p.Terms {
+		var residuals []*expr.Node
+		for _, e := range term.Equations {
+			residuals = append(residuals, e.Residual)
+		}
+		if err := compile.CheckSize(activations, residuals); err != nil {
+			return problem.Mistakes{p.MistakeAt(term.Equations[0].Position, err.Error(), "make a lower derivative an unknown of its own, or use fewer axes or layers")}
+		}
+	}
+	return nil
 }

@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	usualLayers    = 4
 	defaultSeconds = 600
 	// MostDenseWeights is the largest network whose JᵀJ is factored whole, and the most directions in a sketch of a larger one.
 	MostDenseWeights = 5000
@@ -76,6 +77,9 @@ const Thinning = 1.5
 
 // New plans a problem. Its error is a problem.Mistakes.
 func New(p *problem.Problem) (*Plan, error) {
+	if err := checkSize(p); err != nil {
+		return nil, err
+	}
 	pl := &Plan{Problem: p}
 	pl.Tolerance, pl.Seconds = Budgets(p)
 	if !pl.Automatic() {
@@ -195,7 +199,7 @@ func (pl *Plan) studyDifficulties(s *survey) {
 // chooseNetwork starts small, since a Gauss-Newton step costs the cube of the weights and a network can be widened later.
 func (pl *Plan) chooseNetwork() {
 	p := pl.Problem
-	layers, width := 4, 12
+	layers, width := usualLayers, 12
 	pl.Start.Sketch = 512
 	if !pl.Automatic() {
 		layers, width, pl.Start.Sketch, pl.Start.Fineness = 3, 24, 2048, 1

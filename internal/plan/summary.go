@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/machine"
 	"github.com/gridless-pde/gridless/internal/optimize"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -85,12 +84,6 @@ func (pl *Plan) summarize(f *Formulation) error {
 	}
 	if f.Viscous {
 		s.Notes = append(s.Notes, "an added viscosity picks the physical shocks, and falls until its effect is within the tolerance")
-	}
-	for _, term := range f.Terms {
-		if err := compile.CheckSize(f.Ansatz, term.Rows); err != nil {
-			return problem.Mistakes{p.MistakeAt(p.Keys["equations"], err.Error(),
-				"make a lower derivative an unknown of its own, or use fewer axes or layers")}
-		}
 	}
 	s.Bytes = pl.memory(f)
 	pl.summary = s
