@@ -176,7 +176,8 @@ func (v *view) chooseLevels(unknown string) []float64 {
 		level, gap := coordinate(a, i, profiles), coordinate(a, 1, 2*profiles)-a.Lo
 		if a.Role == gridless.Space {
 			// The edges are known from the conditions, and profiles at mirrored levels often coincide.
-			level, gap = coordinate(a, []int{2, 5, 10, 17}[i], 21), gap/2
+			twentieths := [profiles]int{2, 5, 10, 17}
+			level, gap = coordinate(a, twentieths[i], 21), gap/2
 		}
 		if len(levels) < profiles && !slices.ContainsFunc(levels, func(other float64) bool { return math.Abs(other-level) < gap }) {
 			levels = append(levels, level)

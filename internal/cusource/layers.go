@@ -42,7 +42,7 @@ func (p *programPrinter) layer(s *stage) {
 	const resultRegisters = 80
 	l := &layerPrinter{programPrinter: p, stage: s, patchGroups: 1, names: map[compile.Tensor]string{}}
 	if p.isHeavy(s) {
-		rounds := max(p.Threads/warpThreads/num.CeilDiv(s.rows, 16), num.CeilDiv(p.groups, max(1, resultRegisters/(s.results()*p.quadRegisters()))))
+		rounds := max(p.Threads/warpThreads/num.CeilDiv(s.rows, factorRows), num.CeilDiv(p.groups, max(1, resultRegisters/(s.results()*p.quadRegisters()))))
 		l.patchGroups = num.CeilDiv(p.groups, rounds)
 	}
 	var products []*compile.Product
@@ -105,7 +105,7 @@ func (l *layerPrinter) products(products []*compile.Product) {
 	for _, m := range matrices {
 		// A step takes long enough to hide the next one's load if it has this many products.
 		const hiding, mostAhead = 32, 4
-		ahead := min(num.CeilDiv(m.Columns, 8), mostAhead, num.CeilDiv(hiding, len(channels[m])*l.patchGroups))
+		ahead := min(num.CeilDiv(m.Columns, factorColumns), mostAhead, num.CeilDiv(hiding, len(channels[m])*l.patchGroups))
 		l.line("product<%d, %d>(patch, packed + %s, {%s});", m.Columns, ahead, l.parameter(l.packMatrix(m)), strings.Join(channels[m], ", "))
 	}
 	for _, product := range products {
@@ -165,7 +165,9 @@ func (p *programPrinter) sums(s *stage) {
 		sum, c := step.(*compile.Sum), &call{}
 		w := sum.Weights
 		// A large patch uses each factor many times, but leaves fewer to deal.
-		patches := func(down, across int) int { return num.CeilDiv(w.Rows, 16*down) * num.CeilDiv(w.Columns, 8*across) }
+		patches := func(down, across int) int {
+			return num.CeilDiv(w.Rows, factorRows*down) * num.CeilDiv(w.Columns, 8*across)
+		}
 		down, across := 1, 1
 		for _, size := range [...][2]int{{1, 2}, {1, 4}, {2, 4}, {4, 4}} {
 			const sumRegisters = 64

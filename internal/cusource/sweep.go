@@ -15,9 +15,11 @@ import (
 var files embed.FS
 
 const (
-	warpThreads     = 32
-	mostGroups      = 16
-	mostSourceBytes = 2e6
+	// The tensor cores multiply by a left factor of this shape.
+	factorRows, factorColumns = 16, 8
+	warpThreads               = 32
+	mostGroups                = 16
+	mostSourceBytes           = 2e6
 	// A block's threads share 65,536 registers, and one thread can have at most 255.
 	manyThreads, fewThreads = 512, 256
 )
@@ -174,18 +176,20 @@ func (s *sweepPrinter) function(definition string) string {
 	return fmt.Sprint("stage", index)
 }
 
-// packMatrix returns where a matrix lies among the packed weights, as left factors of 16 by 8.
+// packMatrix returns where a matrix lies among the packed weights, as left factors.
 func (s *sweepPrinter) packMatrix(m compile.Matrix) int {
-	steps := num.CeilDiv(m.Columns, 8)
-	return s.pack(m, m, num.CeilDiv(m.Rows, 16)*steps*128, func(i int) (row, column int) {
-		factor, lane, share := i/128, i/4%warpThreads, i%4
-		return factor/steps*16 + lane/4 + share%2*8, factor%steps*8 + lane%4 + share/2*4
+	const size = factorRows * factorColumns
+	steps := num.CeilDiv(m.Columns, factorColumns)
+	return s.pack(m, m, num.CeilDiv(m.Rows, factorRows)*steps*size, func(i int) (row, column int) {
+		// Each lane of a warp holds four elements of a factor, in the order that the instruction lays down.
+		factor, lane, share := i/size, i/4%warpThreads, i%4
+		return factor/steps*factorRows + lane/4 + share%2*8, factor%steps*factorColumns + lane%4 + share/2*4
 	})
 }
 
 func (s *sweepPrinter) packBias(offset, rows int) int {
 	bias := compile.Matrix{Offset: offset, Rows: rows, Columns: 1, RowStride: 1}
-	return s.pack(compile.Matrix{Offset: offset, Rows: rows}, bias, 16*num.CeilDiv(rows, 16), func(i int) (row, column int) { return i, 0 })
+	return s.pack(compile.Matrix{Offset: offset, Rows: rows}, bias, factorRows*num.CeilDiv(rows, factorRows), func(i int) (row, column int) { return i, 0 })
 }
 
 func (s *sweepPrinter) pack(key, m compile.Matrix, size int, element func(i int) (row, column int)) int {

@@ -101,7 +101,7 @@ func (l *library) addProducts(fields, leaves []*expr.Node) {
 	}
 	for _, leaf := range leaves {
 		if timeOrder(l.Problem, leaf) > 1 && leaf.Order.Len() == timeOrder(l.Problem, leaf) {
-			rate := g.Field(leaf.Index, leaf.Order[:len(expr.OrderOf(0))])
+			rate := g.Field(leaf.Index, expr.OrderOf(problem.TimeAxis(l.Axes)))
 			state = append(state, rate)
 			l.addProduct("damping", rate)
 			l.add(fmt.Sprintf("%s*abs(%[1]s)", l.Print(rate)), "quadratic drag", g.Mul(rate, g.Call("abs", rate)), 4)

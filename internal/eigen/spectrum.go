@@ -75,7 +75,7 @@ func (s *spectrum) leavesRealAxis(p pair) bool {
 // roughly, as across a jump in a coefficient, one near the shift does not show, so the shift keeps its distance.
 func (c *collocation) lowest(shift float64, wanted int) (*spectrum, error) {
 	const mostMoves, mostMisfit, buffer = 9, 0.5, 12
-	const rough, clearance = 0.02, 4
+	const rough, clearance, nearEnough = 0.02, 4, 0.9
 	for move := range mostMoves {
 		all := c.nearest(shift, wanted+spare+buffer)
 		s := &spectrum{collocation: c, pairs: slices.DeleteFunc(slices.Clone(all), func(p pair) bool { return !(p.misfit < mostMisfit) })}
@@ -89,7 +89,7 @@ func (c *collocation) lowest(shift float64, wanted int) (*spectrum, error) {
 			continue
 		}
 		spacing := max(s.spacing(shift), blur)
-		if s.shift = s.value(0) - spacing; math.Abs(s.shift-shift) > 0.9*spacing {
+		if s.shift = s.value(0) - spacing; math.Abs(s.shift-shift) > nearEnough*spacing {
 			shift = s.shift
 			continue
 		}

@@ -102,7 +102,8 @@ func (s *Subspace) height(mode int) float64 { return s.value(mode) - s.shift }
 
 // sampleModes makes the modes of each block orthonormal, and measures them.
 func (s *Subspace) sampleModes() {
-	s.Points = sample.NewRegion(s.axes, problem.Place{}, s.slots).Spread(pointKey, 512*len(s.axes))
+	const pointsPerAxis = 512
+	s.Points = sample.NewRegion(s.axes, problem.Place{}, s.slots).Spread(pointKey, pointsPerAxis*len(s.axes))
 	for _, b := range s.blocks {
 		var earlier [][]float64
 		for k := b.first; k < b.end; k++ {

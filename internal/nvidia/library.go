@@ -26,7 +26,8 @@ func load(title, remedy string, files ...string) (*library, error) {
 // loadToolkit opens a library of CUDA 13 or 12. An older driver cannot run what CUDA 13 makes.
 func loadToolkit(title string, driverVersion int32, of13, of12 string) (*library, error) {
 	const remedy = "install the CUDA toolkit, version %s, and add its folder of libraries to LD_LIBRARY_PATH"
-	if driverVersion < 13000 {
+	const cuda13 = 13000
+	if driverVersion < cuda13 {
 		return load(title, fmt.Sprintf(remedy, "12"), of12)
 	}
 	return load(title, fmt.Sprintf(remedy, "12 or 13"), of13, of12)

@@ -89,11 +89,11 @@ func (a *Array[T]) Set(d *Device, runs ...[]T) {
 // Offer is Set for a kernel to finish, by copying count elements from an address in the host's memory. It
 // must be the next one queued. Large arrays are simply set, and the count is 0. Share spreads the copying over threads.
 func (a *Array[T]) Offer(d *Device, share func(tasks int, do func(worker, task int)), runs ...[]T) (from Address, count int) {
-	const mostBytes, taskBytes = 1 << 20, 16 << 10
+	const mostBytes, taskBytes, alignment = 1 << 20, 16 << 10, 128
 	count = lengthOf(runs)
 	a.Reserve(d, count)
 	size := count * sizeOf[T]()
-	if d.staged += -d.staged & 127; size <= mostBytes && d.staged+size >= len(d.staging) {
+	if d.staged += -d.staged & (alignment - 1); size <= mostBytes && d.staged+size >= len(d.staging) {
 		d.resetStaging()
 	}
 	if size > mostBytes || d.err != nil {

@@ -61,7 +61,8 @@ func (b *Broyden) multiply(gradient []float64) {
 	b.Left, b.Right = b.Left[:0], b.Right[:0]
 	floats.Scale(b.Scale, b.product)
 	// The scale tends to grow at every step while the elements shrink, and would overflow in some thousands.
-	if b.Scale > 1e30 || b.Scale < 1e-30 {
+	const largest = 1e30
+	if b.Scale > largest || b.Scale < 1/largest {
 		floats.Scale(b.Scale, b.Elements)
 		b.Scale = 1
 	}

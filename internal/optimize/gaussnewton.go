@@ -93,7 +93,7 @@ func (o *GaussNewton) Unresolved(part, weights, change []float64) float64 {
 // Step moves the weights, at which Linearize was last called, and adapts the
 // damping; 0 is a start. It returns the new loss, and whether it found a lower one.
 func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, moved bool) {
-	const mostTries, firstShare = 12, 1e-2
+	const mostTries, firstShare, afterFailure = 12, 1e-2, 8
 	if *damping == 0 {
 		*damping = firstShare * max(o.loss, firstShare*o.size)
 	}
@@ -104,6 +104,7 @@ func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, m
 		}
 		o.form.Solve(o.velocity, o.rows)
 		o.accelerate(weights)
+		// The shorter the step that lowers the loss, the more the next one is damped.
 		for _, try := range [...]struct{ length, adapt float64 }{{1, 1.0 / 3}, {0.5, 1.5}, {0.25, 3}} {
 			floats.AddScaledTo(o.trial, weights, try.length, o.velocity)
 			floats.AddScaled(o.trial, try.length*try.length/2, o.acceleration)
@@ -113,7 +114,7 @@ func (o *GaussNewton) Step(weights []float64, damping *float64) (loss float64, m
 				return loss, true
 			}
 		}
-		*damping *= 8
+		*damping *= afterFailure
 	}
 	*damping = 0
 	return o.loss, false

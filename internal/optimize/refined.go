@@ -24,6 +24,7 @@ type refined struct {
 func (r *refined) Factor(damping float64) bool {
 	const mostIterations = 20
 	tried := 0.0
+	// The rounding is a guess, which grows for as long as the matrix seems indefinite.
 	for _, rounding := range [...]float64{2e-15, 2e-14, 2e-13} {
 		rounding *= math.Sqrt(float64(len(r.shift)))
 		r.matrix.Diagonal(r.shift)

@@ -14,6 +14,7 @@ import (
 // openStep begins the residual of the step from a node, and gives the terms that the controls weigh. Both stand for the noise's
 // square times the second derivatives: as if those were alike in all directions, and as if they lay along the slope.
 func (w *walker) openStep(m *cpu.Runner, p *progress) {
+	const leastPower = 1e12 * math.SmallestNonzeroFloat32 // a smaller one has lost its digits in float32
 	noise, count, terms := w.noise.Values, len(w.Noisy), &p.terms
 	squares, power := w.noise.SumOfSquares(noise), *m.Output(powerRow)
 	if w.mixing != nil {
@@ -27,7 +28,7 @@ func (w *walker) openStep(m *cpu.Runner, p *progress) {
 	for lane, length := range m.Output(durationRow) {
 		p.pending[lane] = departures[lane]*length/2 - values[lane] - hedges[lane]*math.Sqrt(length)
 		terms[0][lane], terms[1][lane] = 0, 0
-		if bend := curvatures[lane] * length; length > 0 && power[lane] > math.SmallestNonzeroFloat32*1e12 {
+		if bend := curvatures[lane] * length; length > 0 && power[lane] > leastPower {
 			terms[0][lane], terms[1][lane] = bend*(squares[lane]/float64(count)-1), bend*(hedges[lane]*hedges[lane]/power[lane]-1)
 		}
 	}

@@ -39,15 +39,16 @@ func valueAt(a problem.Annealed, position float64) float64 {
 	return a.From + position*(a.Value-a.From)
 }
 
-// longestStride changes no constant by more than a factor 1.5.
+// longestStride changes no constant by more than a modest factor.
 func longestStride(annealed []problem.Annealed) float64 {
+	const factor = 1.5
 	farthest := 0.0
 	for _, a := range annealed {
 		if a.From != a.Value {
 			farthest = max(farthest, span(a))
 		}
 	}
-	return min(1, math.Log(1.5)/farthest)
+	return min(1, math.Log(factor)/farthest)
 }
 
 func newWalk(annealed []problem.Annealed) Walk {
@@ -70,11 +71,12 @@ func (t *trainer) moveTo(position float64) {
 
 // walkOn remembers the present solution, and takes the next stride.
 func (t *trainer) walkOn() {
+	const lengthening = 1.25
 	w := &t.Walk
 	w.Solved.set(&t.Snapshot)
 	w.SolvedAt = w.Position
 	t.moveTo(w.Position + w.Stride)
-	w.Stride = min(1.25*w.Stride, longestStride(t.formulation.Annealed))
+	w.Stride = min(lengthening*w.Stride, longestStride(t.formulation.Annealed))
 }
 
 // hasCollapsed reports whether the loss is far above that of the last solved stride, though it has had time to recover.

@@ -62,7 +62,7 @@ func (t *trainer) steer() (end ending, changed bool) {
 	case t.hasCollapsed(newtonPatience) && t.rollBack():
 		return running, true
 	case !num.Finite(t.Loss):
-		return t.recover(), true
+		return t.retreat(), true
 	case t.thickenFronts(), worst < hopeless && t.refineRules(coarseShare):
 		return running, true
 	case t.Walk.Position < 1 && worst < t.strideTolerance() && t.hasPlacedFronts(safety):

@@ -22,17 +22,19 @@ func (t *trainer) isEstimateDue() bool {
 
 // reserve returns the time to keep for one more step, the last estimate, and saving the result.
 func (t *trainer) reserve() float64 {
-	const saving = 0.4
+	const saving = 0.4 // seconds
+	// An estimate costs more than its normal equations, and more again where it searches for fronts.
+	const estimating, withFronts = 1.5, 2.5
 	steps := 1.0
 	if t.Step > 0 && !t.isMarching() {
 		work := t.gradientWork()
 		if t.newton != nil {
 			work = t.normalWork(t.system.Len())
 		}
-		steps += 1.5 * t.normalWork(plan.JudgingRows(t.formulation.Directions)) / work
+		steps += estimating * t.normalWork(plan.JudgingRows(t.formulation.Directions)) / work
 	}
-	if t.formulation.Terms[0].Relieved { // whose estimate also searches for fronts, on many more candidates
-		steps *= 2.5
+	if t.formulation.Terms[0].Relieved {
+		steps *= withFronts
 	}
 	return min(steps*t.pace+saving, t.plan.Seconds/3)
 }

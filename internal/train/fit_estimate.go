@@ -56,7 +56,7 @@ func (t *trainer) measureFit(newton *optimize.GaussNewton, loss, candidatesLoss 
 		t.Estimate.Goal = max(t.Estimate.Goal, worst)
 	}
 	if careful {
-		d.findings = t.find(newton)
+		d.findings = t.drawFindings(newton)
 	}
 }
 

@@ -42,8 +42,8 @@ type SeriesFinding struct {
 	Misfit, HeldOut, Noise float64
 }
 
-// find draws from the uncertainty that the noise leaves, with normal equations that have been factored.
-func (t *trainer) find(newton *optimize.GaussNewton) *Findings {
+// drawFindings draws from the uncertainty that the noise leaves, with normal equations that have been factored.
+func (t *trainer) drawFindings(newton *optimize.GaussNewton) *Findings {
 	const draws = 24
 	d, e, own := t.fitter, t.estimator, t.equationRows()
 	found := &Findings{Scatter: make([]float64, len(t.Estimate.Tallies)), Exempt: slices.Clone(t.Estimate.Exempt), Distance: t.Estimate.worst()}
@@ -102,8 +102,8 @@ func (t *trainer) knowsNoise() bool {
 	return given || spare >= leastSpare
 }
 
-// report adds the findings to an outcome, and warns of what the data leave open or contradict.
-func (t *trainer) report(outcome *Outcome) {
+// reportFit adds the findings to an outcome, and warns of what the data leave open or contradict.
+func (t *trainer) reportFit(outcome *Outcome) {
 	if !t.hasData() || t.failure() != nil {
 		return
 	}

@@ -56,7 +56,8 @@ func (t *trainer) stepped(optimizer string, loss float64) {
 		Step: t.Step, Seconds: t.seconds(), Optimizer: optimizer, Weights: len(t.Weights), Loss: loss,
 		Estimate: t.Estimate.worst(), Annealed: t.Annealed[:len(t.plan.Problem.Annealed)],
 	}
-	t.pace += (p.Seconds - t.lastSeconds - t.pace) / 4
+	const recentSteps = 4
+	t.pace += (p.Seconds - t.lastSeconds - t.pace) / recentSteps
 	t.lastSeconds, p.Done = p.Seconds, t.done(p)
 	t.history.record(p)
 	if t.options.Progress != nil {

@@ -20,13 +20,14 @@ const (
 
 // overcomeStall tries the cheapest change that fits what is known of a stall, and ends the run once changes stop helping.
 func (t *trainer) overcomeStall() ending {
-	const clearGain, mostFutile = 1.3, 2
+	const clearGain, mostFutile, nearlyGood = 1.3, 2, 2.5
 	trend, worst := &t.Trend, t.Estimate.worst()
 	if trend.Futile++; trend.StallLoss == 0 || clearGain*t.Loss < trend.StallLoss || clearGain*worst < trend.StallError && worst < hopeless {
 		trend.Futile = 0
 	}
 	trend.StallLoss, trend.StallError, trend.Mark = t.Loss, worst, 0
 	lost := !(worst < hopeless) || len(t.March.Pieces) > 0 && t.Estimate.hasSlid()
+	// Each remedy reports whether it applied, so a case with no body has done its work already.
 	switch {
 	case t.addViscosity():
 	case t.rescale():
@@ -38,7 +39,7 @@ func (t *trainer) overcomeStall() ending {
 	case t.refineRules(stalledCoarseShare):
 	case t.Walk.Position < 1 && !lost:
 		// A stride that is nearly good enough is not worth a dearer network.
-		if worst < 2.5*t.strideTolerance() && t.hasPlacedFronts(1) || trend.Futile > 0 || !t.widen() {
+		if worst < nearlyGood*t.strideTolerance() && t.hasPlacedFronts(1) || trend.Futile > 0 || !t.widen() {
 			t.walkOn()
 		}
 	case t.isSeries():
@@ -59,8 +60,8 @@ func (t *trainer) overcomeStall() ending {
 	return running
 }
 
-// recover goes back to the best weights after a loss that is not finite.
-func (t *trainer) recover() ending {
+// retreat goes back to the best weights after a loss that is not finite.
+func (t *trainer) retreat() ending {
 	switch t.Trend.Futile++; {
 	case slices.Equal(t.Best.Annealed, t.Annealed) && num.Finite(t.Best.Loss) && t.Trend.Futile < newtonPatience:
 		t.restore(&t.Best)

@@ -87,7 +87,7 @@ func (t *trainer) conclude(end ending) *Outcome {
 		}
 	}
 	outcome.Reason = strings.Join(append(reason, t.caveats()...), "; ")
-	t.report(outcome)
+	t.reportFit(outcome)
 	t.checkTables(outcome)
 	return outcome
 }
