@@ -54,7 +54,7 @@ func (f *formulator) addEquation(term *Term, set *rowSet, e *surveyed) {
 	residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
 	f.addLeak(term, e, residual)
 	if e.term == 0 {
-		residual = g.Product(f.layerWeight(), f.holeWeight(), f.poleWeight(), f.junctionWeight(),
+		residual = g.Product(f.layerWeight(), f.holeWeight(), f.poleWeight(e), f.junctionWeight(),
 			f.frontWeight(), f.seamWeight(), f.edgeWeight(), f.weakened(e, residual))
 	}
 	residual = g.Mul(f.wedgeWeight(e), residual)

@@ -18,6 +18,8 @@ import (
 type pole struct {
 	side problem.Bound
 	gap  float64
+	// powers holds that of the distance which multiplies an equation's second derivative, as 2 does in dr(r^2*u_r).
+	powers map[*problem.Equation]float64
 }
 
 // findPoles returns the sides near a pole through which something flows. Where nothing does, the solution is smooth.
@@ -31,18 +33,21 @@ func (s *survey) findPoles() (poles []pole) {
 			e.onlyDerivatives() && s.g.WithoutFields(e.residual).Is(0) {
 			continue
 		}
+		found := pole{side: side, powers: map[*problem.Equation]float64{}}
 		for _, equation := range s.interior() {
-			if gap := s.gapToPole(equation, side, s.pointsOf(e)); gap > 0 && gap < thinLayer*halfLength(s.Axes[side.Axis]) {
-				poles = append(poles, pole{side, gap})
-				break
+			if gap, power := s.gapToPole(equation, side, s.pointsOf(e)); gap > 0 && gap < thinLayer*halfLength(s.Axes[side.Axis]) {
+				found.gap, found.powers[equation.source] = gap, power
 			}
+		}
+		if found.gap > 0 {
+			poles = append(poles, found)
 		}
 	}
 	return poles
 }
 
-// gapToPole returns r on a side where an equation holds u_rr + c/r*u_r, with c about 1 or 2, and else 0.
-func (s *survey) gapToPole(e *surveyed, side problem.Bound, points [][]float64) float64 {
+// gapToPole returns r and m on a side where an equation holds r^m*(u_rr + c/r*u_r), with c about 1 or 2, and else zeros.
+func (s *survey) gapToPole(e *surveyed, side problem.Bound, points [][]float64) (gap, power float64) {
 	const leastFactor, mostFactor = 0.9, 2.1
 	along := func(unknown, order int) int {
 		return slices.IndexFunc(e.leaves, func(leaf *expr.Node) bool {
@@ -54,15 +59,16 @@ func (s *survey) gapToPole(e *surveyed, side problem.Bound, points [][]float64) 
 		if first < 0 || second < 0 {
 			continue
 		}
-		level := s.g.Substitute(s.g.Div(e.partials[second], e.partials[first]), expr.Field, func(leaf *expr.Node) *expr.Node {
-			return s.g.Const(float64(max(0, 1-leaf.Order.Len())))
-		})
-		values := s.values([]*expr.Node{level, s.g.Derivative(level, side.Axis)}, points, func(*expr.Node, int) float64 { return 0 })
+		// Slopes of 0 leave out what a coefficient that depends on the unknown adds to that of u_r.
+		g, flat := s.g, func(leaf *expr.Node, _ int) float64 { return float64(max(0, 1-leaf.Order.Len())) }
+		level, growth := g.Div(e.partials[second], e.partials[first]), g.Div(g.Derivative(e.partials[second], side.Axis), e.partials[second])
+		values := s.values([]*expr.Node{level, g.Derivative(level, side.Axis), growth}, points, flat)
 		if factor := 1 / stat.Mean(values[1], nil); leastFactor < factor && factor < mostFactor {
-			return s.inward(side) * factor * stat.Mean(values[0], nil)
+			offset := factor * stat.Mean(values[0], nil)
+			return s.inward(side) * offset, math.Round(offset * stat.Mean(values[2], nil))
 		}
 	}
-	return 0
+	return 0, 0
 }
 
 // inward returns the direction along its axis in which the domain lies from a side.
@@ -114,12 +120,12 @@ func (f *formulator) poleFeatures() (features []*expr.Node) {
 }
 
 // poleWeight lowers the residual near a pole, so that each tenfold distance from it counts alike.
-func (f *formulator) poleWeight() *expr.Node {
+func (f *formulator) poleWeight(e *surveyed) *expr.Node {
 	const reach = 0.5
 	weight := f.g.Const(1)
 	for i := 0; i < len(f.survey.poles) && f.mayAddFeatures(); i++ {
 		distance, _ := f.fromPole(f.survey.poles[i])
-		weight = f.g.Mul(weight, f.g.Pow(f.g.Call("tanh", f.g.Scale(1/reach, distance)), f.g.Const(1.5)))
+		weight = f.g.Mul(weight, f.g.Pow(f.g.Call("tanh", f.g.Scale(1/reach, distance)), f.g.Const(1.5-f.survey.poles[i].powers[e.source])))
 	}
 	return weight
 }
