@@ -1,6 +1,9 @@
 package report
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // panels returns the panels row by row, and how many make a row.
 func (v *view) panels() (panels []panel, columns int, err error) {
@@ -13,7 +16,16 @@ func (v *view) panels() (panels []panel, columns int, err error) {
 			return nil, 0, err
 		}
 	}
+	var lone []panel
 	for k := range v.labels {
+		if line := v.asLine(k); line != nil {
+			drawn, err := line.linePanel(k)
+			if err != nil {
+				return nil, 0, err
+			}
+			lone = append(lone, drawn)
+			continue
+		}
 		if v.up != none {
 			panels = append(panels, v.mapPanel(k, maps[k]))
 		}
@@ -25,10 +37,39 @@ func (v *view) panels() (panels []panel, columns int, err error) {
 			panels = append(panels, lines)
 		}
 	}
-	if v.up != none && v.levels != none {
+	if panels = append(panels, lone...); v.up != none && v.levels != none {
 		return panels, 2, nil
 	}
 	return panels, rowLength(len(panels)), nil
+}
+
+// asLine returns the view of an unknown that lacks one of a map's axes, along the other. It is nil for any other column.
+func (v *view) asLine(column int) *view {
+	if v.up == none || v.unknownsOf == nil {
+		return nil
+	}
+	line := *v
+	line.up, line.levels = none, none
+	switch lacksAcross := v.lacks(column, v.across); {
+	case lacksAcross == v.lacks(column, v.up):
+		return nil
+	case lacksAcross:
+		line.across, line.spaceless = v.up, slices.Equal(v.ordered(v.isSpace), []int{v.across})
+	}
+	return &line
+}
+
+// lacks reports whether an unknown's slope along an axis is exactly 0 all over its map, as only that of a missing axis is.
+func (v *view) lacks(column, axis int) bool {
+	const points = 400
+	slope, err := v.unknownsOf.Columns("diff(" + v.labels[column] + ", " + v.axes[axis].Name + ")")
+	if err != nil {
+		return false
+	}
+	coarse := *v
+	coarse.columns, coarse.labels, coarse.mapPoints, coarse.counts = slope, slope.Labels(), points, make([]int, len(v.axes))
+	maps, err := coarse.fields()
+	return err == nil && !slices.ContainsFunc(maps[0].values, func(value float64) bool { return math.Abs(value) > 0 })
 }
 
 func rowLength(panels int) int {

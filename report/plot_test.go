@@ -132,3 +132,13 @@ func TestIntegralIsDrawnAlongTime(t *testing.T) {
 		t.Errorf("across %d, up %d: %+v", v.across, v.up, charts)
 	}
 }
+
+func TestUnknownOfOneAxisIsALineBesideMaps(t *testing.T) {
+	const text = "domain: {x: [0, 1], t: [0, 1]}\nunknowns: {u: {}, s: {of: [t]}}\nequations: [u_t = s, s_t = 1]\nconditions: {t = 0: [u = x, s = 0]}"
+	r := must(gridless.Solve(t.Context(), must(gridless.Parse(text)), gridless.Options{Steps: 1}))
+	v := must(NewPlot(r.Model, "a.svg", PlotOptions{})).view
+	line := v.asLine(1)
+	if panels, _, err := v.panels(); err != nil || len(panels) != 3 || v.asLine(0) != nil || line == nil || line.title("s", line.across) != "s" {
+		t.Errorf("got %d panels, the error %v and the line %+v", len(panels), err, line)
+	}
+}

@@ -19,6 +19,8 @@ type view struct {
 	problem *gridless.Problem // may be nil
 	axes    []gridless.Axis
 	columns *gridless.Columns
+	// unknownsOf is the model if the columns are its unknowns, and else nil.
+	unknownsOf *gridless.Model
 	// labels names the first columns, which are those shown.
 	labels []string
 	// Lines and maps run across one axis, and maps up another. Each profile is at one level of a third, which may be the second.
@@ -45,7 +47,7 @@ func newView(m *gridless.Model, expressions []string, mapPoints int) (*view, err
 	}
 	v := &view{axes: m.Axes(), columns: columns, labels: columns.Labels(), up: none, levels: none, slices: none, mapPoints: mapPoints}
 	if len(expressions) == 0 {
-		v.labels = v.labels[:min(len(v.labels), mostUnknowns)]
+		v.labels, v.unknownsOf = v.labels[:min(len(v.labels), mostUnknowns)], m
 	}
 	_, v.point = m.Slice(0)
 	if time := v.timeAxis(); time != none {
