@@ -101,8 +101,10 @@ func (s *slicer) slice(level int, at Vec, weight float64) {
 		for _, chord := range s.chords(at) {
 			nodes, weights := quadrature.Gauss(int(math.Ceil(s.order * (0.25 + 0.75*(chord[1]-chord[0])/length))))
 			for i, x := range nodes {
-				at[axis] = chord[0] + x*(chord[1]-chord[0])
-				s.rule = append(s.rule, Node{At: at, Weight: weight * weights[i] * (chord[1] - chord[0])})
+				// A chord may run over a gap that its probes have missed.
+				if at[axis] = chord[0] + x*(chord[1]-chord[0]); s.body.root.holds(at) {
+					s.rule = append(s.rule, Node{At: at, Weight: weight * weights[i] * (chord[1] - chord[0])})
+				}
 			}
 		}
 		return

@@ -34,6 +34,8 @@ func (m *Model) Compile(formulas ...*expr.Node) (*Func, error) {
 		for i, value := range values {
 			if gap, column := math.Abs(finerValues[i]-value), i%f.width; num.Finite(gap) {
 				gaps[column], sizes[column] = max(gaps[column], gap), max(sizes[column], math.Abs(value))
+			} else if num.Finite(value) { // a finer rule that has no value confirms nothing
+				gaps[column] = max(gaps[column], math.Abs(value))
 			}
 		}
 		for i, gap := range gaps {

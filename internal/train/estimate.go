@@ -97,7 +97,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	t.noteScatter(newton)
 	blind := blindSpots{loss: loss, misplaced: t.frontError(), floor: t.errorFloor(loss, explained, careful)}
 	if careful {
-		blind.amplified = t.amplifiedError(loss)
+		blind.amplified = t.amplifiedError(loss) + t.untouchedError(loss*(1-explained))
 	}
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
@@ -135,6 +135,17 @@ func (t *trainer) errorFloor(loss, explained float64, careful bool) float64 {
 		return max(floor, t.inconsistency())
 	}
 	return floor
+}
+
+// untouchedError returns the mean square error, relative to the solution's size, that the loss left by the step may cause if
+// the guess alone had hardly more. The network has then not answered a weak forcing, and so cannot tell what that drives.
+func (t *trainer) untouchedError(left float64) float64 {
+	const weak, untouched = 1e-4, 0.03
+	guess := t.estimator.system.Residuals(make([]float64, len(t.Weights)), nil)
+	if !(guess < weak && left > untouched*guess) {
+		return 0
+	}
+	return min(1, left*math.Pow(t.plan.Stiffness(t.Setting), 2))
 }
 
 // probeFreeModes finds the part of a random change of the weights that the step would not undo, and returns its effect on the loss.
