@@ -3,6 +3,8 @@ package tests
 import (
 	"math"
 	"testing"
+
+	. "github.com/gridless-pde/gridless"
 )
 
 func TestAnOutputThatTestsTheSolutionCountsItsError(t *testing.T) {
@@ -45,5 +47,24 @@ conditions: {t = 0: T = 20, x = 0: T = 100 - 80*exp(-t/60), x = 0.1: T_x = 0}
 data: [{file: readings.csv, at: {x: 0.1}, noise: 0.1}]`)
 	if d, misfit := r.Fit["D"], *r.Data[0].RMS; math.Abs(d.Value/1.55068e-5-1) > 3e-4 || math.Abs(*d.Stderr/2.3635e-8-1) > 0.05 || math.Abs(misfit/0.0721-1) > 0.15 {
 		t.Errorf("D is %v ± %v, with the misfit %v", d.Value, *d.Stderr, misfit)
+	}
+}
+
+// Each first guess all but solves its equation, and the weak forcing then moves the solution by 1% or more.
+func TestAWeakForcingIsNotTakenForNone(t *testing.T) {
+	for _, text := range []string{`
+domain: {x: [0, 1], t: [0, 1000]}
+equations: [u_t = u_xx + pi^2*cos(pi*x) + 1e-5]
+conditions: {t = 0: u = cos(pi*x), boundary: u_x = 0}
+reference: {u: cos(pi*x) + 1e-5*t}`, `
+domain: {x: [0, 1], t: [0, 100]}
+equations: [u_tt = u_xx + 2 + 1e-3*sin(pi*x)*sin(pi*t)]
+conditions: {t = 0: [u = x*(1 - x), u_t = 0], boundary: u = 0}
+reference: {u: x*(1 - x) + 1e-3*sin(pi*x)*(sin(pi*t)/pi - t*cos(pi*t))/2/pi}`,
+	} {
+		r := must(Solve(t.Context(), must(Parse("unknowns: [u]"+text)), Options{Steps: 5, Threads: 1}))
+		if got := *r.Reference["u"].RelativeToVariation; r.EstimatedError["u"] < got/2 {
+			t.Errorf("%s with the error %.2g: %s", r.Status, got, r.Reason)
+		}
 	}
 }

@@ -50,25 +50,27 @@ outputs: [integral(div(k*grad(u))), "integral(k*dot(grad(u), grad(u)))"]`
 }
 
 func TestANarrowPulseIsIntegratedAnywhere(t *testing.T) {
-	const disk, loop, ball = "disk([0, 0], 1)", "curve([cos(s), sin(s)], s, 0, 2*pi)", "ball([0, 0, 0], 1)"
-	root := math.Sqrt(math.Pi)
+	const disk, loop, ball = `"x, y": "disk([0, 0], 1)"`, `"x, y": "curve([cos(s), sin(s)], s, 0, 2*pi)"`, `"x, y, z": "ball([0, 0, 0], 1)"`
+	root, models := math.Sqrt(math.Pi), map[string]*Model{}
 	for _, c := range []struct {
 		domain, integral string
 		want             float64
 	}{
-		{"x, y: '" + disk + "'", "integral(exp(-((x - 0.3)^2 + (y - 0.2)^2)/1e-8))/1e-8", math.Pi},
-		{"x, y: '" + disk + "'", "integral(exp(-((x - 0.3*t)^2 + (y - 0.2)^2)/1e-8))/1e-8", math.Pi},
-		{"x, y: '" + disk + "'", "integral(x + exp(-((x - 0.6)^2 + (y - 0.8)^2)/1e-8), on=boundary)/1e-4", root},
-		{"x, y: '" + disk + "'", "integral(exp(-((x - cos(t))^2 + (y - sin(t))^2)/1e-4), on=boundary)/1e-2", root},
-		{"x, y: '" + disk + "'", "integral(if(abs(x - 0.6) < 1e-5, 1, 0), on=boundary)/1e-5", 4 / 0.8},
-		{"x, y: '" + loop + "'", "integral(exp(-(x - 0.3)^2/1e-8)*exp(-(y - 0.2)^2/1e-8))/1e-8", math.Pi},
-		{"x, y, z: '" + ball + "'", "integral(exp(-((x - 0.6)^2 + (y - 0.64)^2 + (z - 0.48)^2)/1e-8), on=boundary)/1e-8", math.Pi},
+		{disk, "integral(exp(-((x - 0.3)^2 + (y - 0.2)^2)/1e-8))/1e-8", math.Pi},
+		{disk, "integral(exp(-((x - 0.3*t)^2 + (y - 0.2)^2)/1e-8))/1e-8", math.Pi},
+		{disk, "integral(x + exp(-((x - 0.6)^2 + (y - 0.8)^2)/1e-8), on=boundary)/1e-4", root},
+		{disk, "integral(exp(-((x - cos(t))^2 + (y - sin(t))^2)/1e-4), on=boundary)/1e-2", root},
+		{disk, "integral(if(abs(x - 0.6) < 1e-5, 1, 0), on=boundary)/1e-5", 4 / 0.8},
+		{loop, "integral(exp(-(x - 0.3)^2/1e-8)*exp(-(y - 0.2)^2/1e-8))/1e-8", math.Pi},
+		{ball, "integral(exp(-((x - 0.6)^2 + (y - 0.64)^2 + (z - 0.48)^2)/1e-8), on=boundary)/1e-8", math.Pi},
 		{"x: [0, 1], y: [0, 1]", "integral(exp(-((x - 0.3)^2 + (x - y)^2)/1e-8))/1e-8", math.Pi},
 		{"x: {range: [0, 1], dim: 4}", "integral(exp(-sum((x - 0.3)^2)/1e-6))/1e-12", math.Pi * math.Pi},
 	} {
-		domain := strings.NewReplacer("x, y, z:", "'x, y, z':", "x, y:", "'x, y':").Replace(c.domain)
-		p := must(Parse("domain: {" + domain + ", t: [0, 1]}\nunknowns: [u]\nequations: [u_t = 1]\nconditions: {t = 0: u = 0}\nnetwork: {layers: 1, width: 2}"))
-		m := must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})).Model
+		if models[c.domain] == nil {
+			p := must(Parse("domain: {" + c.domain + ", t: [0, 1]}\nunknowns: [u]\nequations: [u_t = 1]\nconditions: {t = 0: u = 0}\nnetwork: {layers: 1, width: 2}"))
+			models[c.domain] = must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})).Model
+		}
+		m := models[c.domain]
 		point := []float64{0.5, 0.5, 0.5, 0.5, 0.5}[:len(m.Axes())]
 		expectNear(t, m, c.integral, c.want, 0.01*c.want, point...)
 		if strings.Contains(c.integral, "cos(t)") {
