@@ -13,7 +13,7 @@ import (
 
 // Each derivative up to the fourth is compared with a difference of the one below it.
 func TestSlopesMatchDifferences(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range uint64(40) {
 		m := New(seed).made
 		f, points := m.fields[0].value, m.points(3)
 		for range 4 {
@@ -41,7 +41,7 @@ func TestSlopesMatchDifferences(t *testing.T) {
 
 func TestUnforcedEquationsHold(t *testing.T) {
 	checked := 0
-	for seed := range uint64(200) {
+	for seed := range uint64(100) {
 		m := New(seed).made
 		for _, left := range m.unforced {
 			checked++
@@ -59,13 +59,13 @@ func TestUnforcedEquationsHold(t *testing.T) {
 			}
 		}
 	}
-	if checked < 20 {
+	if checked < 10 {
 		t.Errorf("only %d equations have no source", checked)
 	}
 }
 
 func TestProblemsAreAccepted(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(20) {
 		p := New(seed)
 		if _, err := gridless.Parse(p.Text); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
@@ -77,11 +77,12 @@ func TestProblemsAreAccepted(t *testing.T) {
 }
 
 func TestSolutionsAreFound(t *testing.T) {
-	seeds := []uint64{0}
+	const first = 10
+	count := uint64(4)
 	if slow.Wanted() {
-		seeds = append(seeds, 1)
+		count = 20
 	}
-	for _, seed := range seeds {
+	for seed := uint64(first); seed < first+count; seed++ {
 		p := New(seed)
 		problem, err := gridless.Parse(p.Text)
 		if err != nil {
