@@ -52,6 +52,9 @@ func TestSchemaPassesProblemsAndCatchesSlips(t *testing.T) {
 				return err
 			}
 			text, err := os.ReadFile(path)
+			if strings.Contains(string(text), "{{") {
+				return err // a template, which a benchmark fills in
+			}
 			if invalid := validate(text); invalid != nil {
 				t.Errorf("%s: %v", path, invalid)
 			}

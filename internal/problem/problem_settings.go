@@ -35,9 +35,8 @@ type Fourier struct {
 
 // Train holds the keys of train. Zero values leave the choice to the plan.
 type Train struct {
-	// Position is that of the key train, or else the start of the file. Keys has that of each key given under it.
-	Position Position
-	Keys     map[string]Position
+	// Keys has the position of each key given under train.
+	Keys map[string]Position
 
 	Tolerance, Seconds float64
 	Steps              int

@@ -92,7 +92,7 @@ func TestEveryKey(t *testing.T) {
 	}
 	p.Train.Keys = nil
 	equal(t, "train", p.Train, Train{
-		Position: Position{File: "p.yaml", Line: 18, Column: 1}, Tolerance: 1e-4, Seconds: 30, Steps: 10000, Seed: math.MaxUint64,
+		Tolerance: 1e-4, Seconds: 30, Steps: 10000, Seed: math.MaxUint64,
 		Precision: "float64", Sampling: Sampling{Method: Sobol}, Conditions: "penalty", ViscosityOff: true,
 		Stages: []Stage{
 			{Optimizer: "adam", Steps: 200, Rate: 1e-3, DecayFactor: 0.5, DecayEvery: 10},

@@ -19,7 +19,7 @@ const (
 
 func (r *reader) readTrain() {
 	o, t := r.Options(r.file.Get("train"), trainKeys), &r.Train
-	t.Position, t.Keys = r.sectionPosition("train"), o.Positions()
+	t.Keys = o.Positions()
 	t.Tolerance, t.Seconds = r.positive(o.Get("tolerance"), "tolerance"), r.positive(o.Get("seconds"), "seconds")
 	t.Steps, t.Seed = r.count(o.Get("steps"), "steps", maxSteps), r.seed(o.Get("seed"))
 	t.Precision, t.ViscosityOff = r.Choice(o, "precision"), r.Choice(o, "viscosity") == "off"
