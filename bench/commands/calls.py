@@ -171,16 +171,16 @@ def solve_chain() -> object:
 
 
 def solve_crowd() -> object:
-    from scipy import optimize
-
     step = 0.025
     x = np.arange(step / 2, size, step)
     kernel = step * np.exp(-(np.subtract.outer(x, x) ** 2))
-
-    def residual(u: Numbers) -> Any:
-        return 0.3 / step**2 * np.diff(np.pad(u, 1, mode="edge"), 2) + 1 + np.sin(2 * x) / 2 - u - u * (kernel @ u)
-
-    return optimize.root(residual, np.full_like(x, 0.5)).x
+    linear = 0.3 / step**2 * np.diff(np.pad(np.eye(len(x)), [(1, 1), (0, 0)], mode="edge"), 2, axis=0) - np.eye(len(x))
+    u, change = np.full_like(x, 0.5), np.ones_like(x)
+    while np.abs(change).max() > 1e-4:
+        crowding = kernel @ u
+        change = np.linalg.solve(linear - np.diag(crowding) - u[:, None] * kernel, linear @ u + 1 + np.sin(2 * x) / 2 - u * crowding)
+        u -= change
+    return u
 
 
 def solve_well() -> object:
@@ -204,7 +204,7 @@ def solve_basket() -> object:
 PEERS: dict[str, tuple[Callable[[], object], str]] = {
     "check data": (read_table, "pandas"),
     "solve box": (solve_chain, "scipy.integrate"),
-    "solve integrals": (solve_crowd, "scipy.optimize"),
+    "solve integrals": (solve_crowd, ""),
     "solve eigen": (solve_well, "scipy.linalg"),
     "solve dimensions": (solve_basket, "numpy.random"),
     "eval point": (lambda: network(f"chain-{size}.onnx")(np.array([[0.3, 0.6]])), "onnxruntime"),

@@ -8,7 +8,8 @@
 //
 // Each figure is the median of fresh processes, which are repeated for up to half a second. That of the
 // command is the whole process. The others leave out the start of the process and its imports, but not
-// reading the problem or the model. Peak memory is that of the largest process. Every solve must converge.
+// reading the problem or the model. Go writes no run folder, unless it resumes.
+// Peak memory is that of the largest process. Every solve must converge.
 //
 // A peer that solves an equation is a classical method, written for that one problem and about as accurate.
 // One that needs the network's values has them from onnxruntime, on the model's export.

@@ -24,26 +24,26 @@ var jobs = []job{
 	{name: "example", what: "one example", sizes: []int{1}, command: "example sod", library: printExample, python: true},
 	{name: "schema", what: "the schema", sizes: []int{1}, command: "schema", library: printSchema},
 
-	checking("box", "N fields", "chain", 2, 20),
-	checking("shape", "N holes", "holes", 2, 20),
+	checking("box", "fields: N", "chain", 2, 20),
+	checking("shape", "holes: N", "holes", 2, 20),
 	checking("mesh", "an STL of N triangles", "ring", 100_000, 1_000_000),
 	checking("data", "N rows", "cooling", points...).beside("pandas.read_csv"),
-	checking("eigen", "N modes", "well", 2, 20),
-	checking("dimensions", "N axes", "basket", 20, 200),
+	checking("eigen", "modes: N", "well", 2, 20),
+	checking("dimensions", "axes: N", "basket", 20, 200),
 
-	solving("box", "N fields", "chain", 2, 20).beside("SciPy, BDF on 100 cells"),
-	solving("shape", "N holes", "holes", 1, 10),
-	solving("parameters", "N parameters", "rod", 1, 10),
-	solving("integrals", "a range of N kernels", "crowd", 2, 20).beside("SciPy, root on a grid"),
+	solving("box", "fields: N", "chain", 2, 20).beside("SciPy, BDF on 100 cells"),
+	solving("shape", "holes: N", "holes", 1, 10),
+	solving("parameters", "parameters: N", "rod", 1, 10),
+	solving("integrals", "length: N", "crowd", 2, 20).beside("NumPy, Newton on a grid"),
 	solving("fit", "N rows", "cooling", 10_000, 100_000),
-	solving("eigen", "N modes", "well", 1, 10).beside("SciPy, eigh_tridiagonal"),
-	solving("dimensions", "N axes", "basket", 20, 200).beside("NumPy, Monte Carlo"),
-	{name: "solve resume", what: "N fields, after 10 steps", sizes: []int{1, 10}, before: "solve chain-N.yaml -o out --steps 10",
+	solving("eigen", "modes: N", "well", 1, 10).beside("SciPy, eigh_tridiagonal"),
+	solving("dimensions", "axes: N", "basket", 10, 100).beside("NumPy, Monte Carlo"),
+	{name: "solve resume", what: "fields: N, after 10 steps", sizes: []int{1, 10}, before: "solve chain-N.yaml -o out --steps 10",
 		command: "solve chain-N.yaml -o out --resume", library: resume, python: true},
-	{name: "solve from", what: "N fields, with 5% more diffusion", sizes: []int{1, 10},
+	{name: "solve from", what: "fields: N, with 5% more diffusion", sizes: []int{1, 10},
 		command: "solve chain-N.yaml -o out --from chain-N.out --set constants.D=0.0735", library: solveFrom, python: true},
 
-	{name: "eval point", what: "N fields", sizes: []int{2, 20}, command: "eval chain-N.out --at x=0.3,t=0.6", library: evalPoint,
+	{name: "eval point", what: "fields: N", sizes: []int{2, 20}, command: "eval chain-N.out --at x=0.3,t=0.6", library: evalPoint,
 		python: true, peer: "onnxruntime", reads: "chain-N.onnx"},
 	{name: "eval grid", what: "N × 500 points, as CSV", sizes: columns, command: "eval chain-2.out --grid x=N,t=500", library: evalGrid},
 	{name: "eval table", what: "N points, from CSV to CSV", sizes: points, command: "eval chain-2.out --points cooling-N.csv", library: evalTable,
@@ -94,5 +94,5 @@ func exporting(format string, sizes ...int) job {
 }
 
 func generating(format string) job {
-	return job{name: "export " + format, what: "N fields", sizes: []int{2, 20}, command: "export chain-N.out -o out." + format, library: exportCode(format), python: true}
+	return job{name: "export " + format, what: "fields: N", sizes: []int{2, 20}, command: "export chain-N.out -o out." + format, library: exportCode(format), python: true}
 }
