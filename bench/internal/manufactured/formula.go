@@ -52,8 +52,6 @@ func named(text string, value *formula) *formula {
 	return &formula{op: opNamed, name: text, args: []*formula{value}}
 }
 
-func (f *formula) isZero() bool { return f.op == opNumber && f.number == 0 }
-
 func add(terms ...*formula) *formula {
 	sum := &formula{op: opSum}
 	for _, term := range terms {
