@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/gridless-pde/gridless/internal/machine"
 	"github.com/gridless-pde/gridless/internal/paths"
 	"github.com/gridless-pde/gridless/internal/plan"
 	"github.com/gridless-pde/gridless/internal/problem"
@@ -90,6 +91,10 @@ func (a *alongPaths) solve(ctx context.Context, _ *Problem, options train.Option
 
 // chooseMethod plans a problem that has the run's options.
 func chooseMethod(p *problem.Problem, o Options) (method, error) {
+	const bytesPerAxis = 60_000
+	if bytes := bytesPerAxis * int64(len(p.Axes)); bytes > machine.Memory() {
+		return nil, problem.Mistakes{p.MistakeAt(p.Keys["domain"], "planning would need "+machine.Shortage(bytes), "use fewer dimensions")}
+	}
 	switch along, err := paths.New(p); {
 	case err != nil:
 		return nil, err

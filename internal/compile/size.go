@@ -5,10 +5,11 @@ import (
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
+	"github.com/gridless-pde/gridless/internal/machine"
 )
 
-// mostOperations keeps a program within about 1.3 GB while it is compiled.
-const mostOperations = 2_000_000
+// An operation takes about so many bytes while it is compiled.
+const mostOperations, operationBytes = 2_000_000, 650
 
 // CheckSize refuses, before they are compiled, formulas whose derivatives expand too far on their way through so many activations.
 // The chain rule gives a derivative one term for each partition of its axes, in each activation.
@@ -23,6 +24,8 @@ func CheckSize(activations int, formulas []*expr.Node) error {
 	}
 	if operations *= activations; operations > mostOperations {
 		return fmt.Errorf("the derivatives expand to %.3g million operations within the network, and the limit is 2 million", float64(operations)/1e6)
+	} else if bytes := operationBytes * int64(operations); bytes > machine.Memory() {
+		return fmt.Errorf("the derivatives would need %s", machine.Shortage(bytes))
 	}
 	return nil
 }

@@ -16,8 +16,8 @@ func TestCapsOfTheProcessCount(t *testing.T) {
 		if err := syscall.Setrlimit(resource, &lowered); err != nil {
 			t.Fatal(err)
 		}
-		found := caps()
-		if err := syscall.Setrlimit(resource, &old); err != nil || !slices.Contains(found, lowered.Cur) {
+		found, isNear := caps(), func(bytes uint64) bool { return bytes <= lowered.Cur && lowered.Cur-bytes <= 2*reserved() }
+		if err := syscall.Setrlimit(resource, &old); err != nil || !slices.ContainsFunc(found, isNear) {
 			t.Errorf("the caps %v lack %d: %v", found, lowered.Cur, err)
 		}
 	}
