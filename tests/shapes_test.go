@@ -173,7 +173,7 @@ func TestAModelKeepsTheShapeOfAFile(t *testing.T) {
 		Unknowns:   []string{"u"},
 		Equations:  []string{"lap(u) = 0"},
 		Conditions: map[string]any{"x = 0": "u = 1", "elsewhere": "dn(u) = dot(normal, vec(y, x))"},
-		Reference:  Map{{"u", "1 + x*y"}},
+		Reference:  Map{{Key: "u", Value: "1 + x*y"}},
 	}.YAML())
 	r := solveChecked(t, string(text))
 	must(0, os.Remove(outline))

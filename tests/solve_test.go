@@ -84,13 +84,13 @@ func TestSpec(t *testing.T) {
 		Title:      "no: # comment",
 		Domain:     []Interval{{Name: "y", Hi: 1e-7, Periodic: true}, {Name: "x", Lo: -1, Hi: 1, Dim: 2}},
 		Parameters: []Interval{{Name: "k", Lo: 0.1, Hi: 10, Log: true}},
-		Constants:  map[string]any{"a": []float64{1, 2}, "tau": Map{{"value", 0.5}, {"anneal_from", 1}}},
-		Unknowns:   Map{{"v", map[string]any{"min": 0}}, {"u", Map{}}},
+		Constants:  map[string]any{"a": []float64{1, 2}, "tau": Map{{Key: "value", Value: 0.5}, {Key: "anneal_from", Value: 1}}},
+		Unknowns:   Map{{Key: "v", Value: map[string]any{"min": 0}}, {Key: "u", Value: Map{}}},
 		Define:     map[string]string{"f(s)": "-s*max(a[1], a[2])"},
-		Equations:  Map{{"second", "- lap(v) = k*tau"}, {"first", "lap(u) = f(v)"}},
+		Equations:  Map{{Key: "second", Value: "- lap(v) = k*tau"}, {Key: "first", Value: "lap(u) = f(v)"}},
 		Conditions: map[string]any{"boundary": "[u, v] = [0, 1]"},
 		Network:    map[string]any{"width": 5, "fourier": "off", "separate": true},
-		Train:      map[string]any{"stages": []Map{{{"optimizer", "adam"}, {"steps", 7}}}},
+		Train:      map[string]any{"stages": []Map{{{Key: "optimizer", Value: "adam"}, {Key: "steps", Value: 7}}}},
 	}
 	d := must(must(spec.Problem()).Check(Options{}))
 	for _, want := range []string{
@@ -101,7 +101,7 @@ func TestSpec(t *testing.T) {
 			t.Errorf("no %q in\n%s", want, d)
 		}
 	}
-	for _, bad := range []Spec{{}, {Unknowns: slices.Max[[]int]}, {Reference: Map{{"u", make(chan int)}}}} {
+	for _, bad := range []Spec{{}, {Unknowns: slices.Max[[]int]}, {Reference: Map{{Key: "u", Value: make(chan int)}}}} {
 		if _, err := bad.Problem(); !IsMistake(err) {
 			t.Errorf("%+v: %v", bad, err)
 		}
