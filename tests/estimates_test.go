@@ -50,7 +50,7 @@ data: [{file: readings.csv, at: {x: 0.1}, noise: 0.1}]`)
 	}
 }
 
-// Each first guess all but solves its equation, and the weak forcing then moves the solution by 1% or more.
+// Each weak forcing hardly shows in the residual, but moves the solution by 1% or more.
 func TestAWeakForcingIsNotTakenForNone(t *testing.T) {
 	for _, text := range []string{`
 domain: {x: [0, 1], t: [0, 1000]}
@@ -60,10 +60,14 @@ reference: {u: cos(pi*x) + 1e-5*t}`, `
 domain: {x: [0, 1], t: [0, 100]}
 equations: [u_tt = u_xx + 2 + 1e-3*sin(pi*x)*sin(pi*t)]
 conditions: {t = 0: [u = x*(1 - x), u_t = 0], boundary: u = 0}
-reference: {u: x*(1 - x) + 1e-3*sin(pi*x)*(sin(pi*t)/pi - t*cos(pi*t))/2/pi}`,
+reference: {u: x*(1 - x) + 1e-3*sin(pi*x)*(sin(pi*t)/pi - t*cos(pi*t))/2/pi}`, `
+domain: {x: [0, 1], t: [0, 100]}
+equations: [u_tt = u_xx + 2*(1 + (t/100)^3) + x*(1 - x)*6e-6*t + 1e-3*sin(pi*x)*sin(pi*t)]
+conditions: {t = 0: [u = x*(1 - x), u_t = 0], boundary: u = 0}
+reference: {u: x*(1 - x)*(1 + (t/100)^3) + 1e-3*sin(pi*x)*(sin(pi*t)/pi - t*cos(pi*t))/2/pi}`,
 	} {
-		r := must(Solve(t.Context(), must(Parse("unknowns: [u]"+text)), Options{Steps: 5, Threads: 1}))
-		if got := *r.Reference["u"].RelativeToVariation; r.EstimatedError["u"] < got/2 {
+		r := must(Solve(t.Context(), must(Parse("unknowns: [u]"+text)), Options{Steps: 10, Threads: 1}))
+		if got := *r.Reference["u"].RelativeToVariation; r.Status == Converged || r.EstimatedError != nil && r.EstimatedError["u"] < got/2 {
 			t.Errorf("%s with the error %.2g: %s", r.Status, got, r.Reason)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/engine"
+	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/num"
 	"github.com/gridless-pde/gridless/internal/optimize"
 )
@@ -97,7 +98,7 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	t.noteScatter(newton)
 	blind := blindSpots{loss: loss, misplaced: t.frontError(), floor: t.errorFloor(loss, explained, careful)}
 	if careful {
-		blind.amplified = t.amplifiedError(loss) + t.untouchedError(loss*(1-explained))
+		blind.amplified = t.amplifiedError(loss) + t.untouchedError(loss*(1-explained)) + t.resonantError()
 	}
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
@@ -146,6 +147,19 @@ func (t *trainer) untouchedError(left float64) float64 {
 		return 0
 	}
 	return min(1, left*math.Pow(t.plan.Stiffness(t.Setting), 2))
+}
+
+// resonantError is the same for the weak sources at a resonance that are still in the residual. The network may be unable to swing with them.
+func (t *trainer) resonantError() (square float64) {
+	const unanswered = 0.3
+	resonances, points := t.plan.Resonances(t.Setting)
+	for _, r := range resonances {
+		values := t.evaluator([]*expr.Node{r.Residual, r.Source}, points)
+		if share := floats.Dot(values[0], values[1]) / floats.Dot(values[1], values[1]); math.Abs(share) > unanswered {
+			square += r.Effect * r.Effect
+		}
+	}
+	return min(1, square)
 }
 
 // probeFreeModes finds the part of a random change of the weights that the step would not undo, and returns its effect on the loss.
