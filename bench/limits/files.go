@@ -55,7 +55,7 @@ var commandLimits = []limit{
 	{name: "points of statistics", most: 100_000, refusal: "100,000", heavy: true, input: func(n int) job {
 		return job{}.running("stats run u --at t=0.1 --grid x=%d --samples 64", n)
 	}},
-	{name: "cells", most: 10_000_000, refusal: "10000000", heavy: true, input: advecting},
+	{name: "cells", most: 10_000_000, refusal: "10000000", input: advecting},
 	{name: "threads", most: 1024, refusal: "1024", input: func(n int) job { return checking("").running("check p.yaml --threads %d", n) }},
 }
 

@@ -103,5 +103,5 @@ func perforated(holes int) job {
 // advecting takes one step on so many cells.
 func advecting(cells int) job {
 	return checking("domain: {x: {range: [0, 1], periodic: true}, t: [0, 1e-8]}\nequations: [u_t + u_x = 0]\nconditions: {t = 0: u = sin(2*pi*x)}").
-		running("classic p.yaml --at x=0,t=1e-8 --cells %d", cells)
+		running("classic p.yaml --at x=0,t=1e-8 --steps 1 --cells %d", cells)
 }

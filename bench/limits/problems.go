@@ -121,7 +121,7 @@ var growths = []growth{
 	{"quantiles", 4000, func(n int) job {
 		return job{}.running("stats run u --at x=0.5,t=0.1 --samples 4096 --quantiles %s", series(n, "0.#", ","))
 	}},
-	{"cells to march", 400_000, advecting},
+	{"cells to march", 4_000_000, advecting},
 	{"points to print", 2_000_000, func(n int) job { return job{}.running("eval run --at k=1 --grid t=100,x=%d", n/100) }},
 	{"points to export", 2_000_000, func(n int) job { return job{}.running("export run -o u.npz --at k=1,t=1 --grid x=%d", n) }},
 	{"points to plot", 1_000_000_000, func(n int) job { return job{}.running("plot run -o u.png --at k=1 --grid t=%d,x=%[1]d", root(n)) }},
