@@ -111,6 +111,7 @@ func (v *view) along(axis int, values []float64) ([]*view, error) {
 		one := *v
 		one.point, one.extents = slices.Clone(v.point), extents
 		one.point[axis], views[i] = value, &one
+		one.unknownsOf = nil // a field may be level at one value alone, and all must be drawn alike
 		coarse := one
 		coarse.mapPoints = coarsePoints
 		fields, err := coarse.fields()

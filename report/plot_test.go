@@ -123,6 +123,17 @@ func TestAnimationKeepsItsColoursWhileTimeRuns(t *testing.T) {
 	}
 }
 
+func TestAnimationKeepsItsMapWhereAFieldIsLevelAlongOneAxis(t *testing.T) {
+	const text = "domain: {x: [0, 1], y: [0, 1], t: [0, 1]}\nunknowns: [u]\nequations: [u_t = y]\nconditions: {t = 0: u = x}"
+	r := must(gridless.Solve(t.Context(), must(gridless.Parse(text, "network.width=2", "train.points=16")), gridless.Options{Steps: 1}))
+	p := must(NewPlot(r.Model, "a.gif", PlotOptions{}))
+	for i, frame := range must(p.view.along(p.frames, []float64{0, 1})) {
+		if frame.asLine(0) != nil {
+			t.Errorf("frame %d is a line", i)
+		}
+	}
+}
+
 func TestIntegralIsDrawnAlongTime(t *testing.T) {
 	// The middle of the box lies in the hole.
 	m := solveForms(t, "domain: {'x, y': plate - hole, t: [0, 1]}\nshapes: {plate: 'box([-1, -1], [1, 1])', hole: 'disk([0, 0], 0.5)'}", "t").Model

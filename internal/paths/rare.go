@@ -49,7 +49,7 @@ func (pl *Plan) findRareEvents(formula *expr.Node, factor float64, points []floa
 			level = g.Neg(level)
 		}
 		usual := pl.oneSide(n, hits >= fewHits)
-		without := g.Rewrite([]*expr.Node{formula}, func(part *expr.Node) *expr.Node { return map[*expr.Node]*expr.Node{n: usual}[part] })[0]
+		without := g.Replace(formula, n, usual)
 		if e := pl.newClimb(level, g.Scale(factor, g.Sub(formula, without)), points).run(); e.effect > 0 {
 			pl.rare = append(pl.rare, e)
 		}

@@ -38,6 +38,14 @@ func WithoutUnit(cell string) string {
 	return unitSuffix.ReplaceAllString(cell, "")
 }
 
+// nameIn returns a cell without its unit, unless the brackets belong to a wanted name, as in Re(psi).
+func (m matcher) nameIn(cell string) string {
+	if m.folded[strings.ToLower(syntax.Plain(cell))] != nil {
+		return cell
+	}
+	return WithoutUnit(cell)
+}
+
 // bind returns the wanted name of each cell, or nothing for a cell that is not wanted. A name
 // goes to the cells that match it best: by renaming, exactly, without a unit, by its looks, and then in any case.
 func (m matcher) bind(header []string) []string {
@@ -53,15 +61,15 @@ func (m matcher) bind(header []string) []string {
 		func(i int, _ string) string { return m.Rename[strconv.Itoa(i+1)] },
 		func(_ int, cell string) string { return m.Rename[WithoutUnit(cell)] },
 		func(_ int, cell string) string { return exact(cell) },
-		func(_ int, cell string) string { return exact(WithoutUnit(cell)) },
+		func(_ int, cell string) string { return exact(m.nameIn(cell)) },
 		func(_ int, cell string) string {
-			if like := m.alike[syntax.Plain(WithoutUnit(cell))]; len(like) == 1 {
+			if like := m.alike[syntax.Plain(m.nameIn(cell))]; len(like) == 1 {
 				return like[0]
 			}
 			return ""
 		},
 		func(_ int, cell string) string {
-			if like := m.folded[strings.ToLower(syntax.Plain(WithoutUnit(cell)))]; len(like) == 1 && !slices.Contains(m.Cased, like[0]) {
+			if like := m.folded[strings.ToLower(syntax.Plain(m.nameIn(cell)))]; len(like) == 1 && !slices.Contains(m.Cased, like[0]) {
 				return like[0]
 			}
 			return ""

@@ -30,6 +30,7 @@ func TestHeadersAndCellsAsPeopleTypeThem(t *testing.T) {
 		{wanted, "x,u\n1,-2\n#2,3\n", clean},
 		{wanted, "x,u\n0:05,2\n", "give dates and times as plain numbers"},
 		{wanted, "x,u\n1,1.5×10⁻³\n", "write it like 1.5e-3"},
+		{Request{Wanted: []string{"re(ψ)", "im(ψ)", "Re"}}, "Re(ψ),IM(ψ) [V]\n1,2\n", "map[im(ψ):[2] re(ψ):[1]]"},
 		{all, "x,u,note\n1,-2,checked\n", clean},
 		{all, "x,u,v\n1,-2,3 K\n", `"3 K" is not`},
 		{runs, "run\nB\n1\n", "map[run:[2 1]]"},
