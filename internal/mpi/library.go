@@ -3,6 +3,7 @@ package mpi
 import (
 	"cmp"
 	"fmt"
+	"unsafe"
 
 	"github.com/gridless-pde/gridless/internal/dynlib"
 )
@@ -20,6 +21,9 @@ func load(files []string) (*library, error) {
 	handle, file, err := dynlib.OpenFirst(files, true)
 	if err != nil {
 		return nil, err
+	}
+	if hasStandardABI(handle) {
+		return nil, fmt.Errorf("%s has the standard ABI of MPI 5 (libmpi_abi), which is not supported", file)
 	}
 	symbol := func(name string) uintptr {
 		address, missing := dynlib.Lookup(handle, name)
@@ -40,6 +44,15 @@ func load(files []string) (*library, error) {
 		l.sum, l.max, l.inPlace = symbol("ompi_mpi_op_sum"), symbol("ompi_mpi_op_max"), 1
 	}
 	return l, err
+}
+
+// hasStandardABI may be asked before MPI starts. A library with its maker's own interface lacks the function, or answers -1.
+func hasStandardABI(handle uintptr) bool {
+	var major, minor int32
+	if version, absent := dynlib.Lookup(handle, "MPI_Abi_get_version"); absent == nil {
+		call(version, uintptr(unsafe.Pointer(&major)), uintptr(unsafe.Pointer(&minor)))
+	}
+	return major > 0
 }
 
 //go:uintptrescapes
