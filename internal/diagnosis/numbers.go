@@ -1,6 +1,7 @@
 package diagnosis
 
 import (
+	"cmp"
 	"slices"
 
 	"gonum.org/v1/gonum/mat"
@@ -55,6 +56,21 @@ func (x *examiner) freeShifts(residual *expr.Node) (shifts map[int]*expr.Node, p
 		}
 	}
 	return shifts, placeholders
+}
+
+// gauged keeps fitted numbers from shrinking the term of the highest derivative, which is the one that the library cannot cancel.
+func (x *examiner) gauged(residual *expr.Node) *expr.Node {
+	p := x.original
+	leaves := slices.DeleteFunc(expr.Leaves(expr.Field, residual), func(leaf *expr.Node) bool {
+		return leaf.Index < len(p.Unknowns) && p.Unknowns[leaf.Index].Fitted
+	})
+	if len(leaves) == 0 {
+		return residual
+	}
+	leading := slices.MaxFunc(leaves, func(a, b *expr.Node) int {
+		return cmp.Or(timeOrder(p, a)-timeOrder(p, b), a.Order.Len()-b.Order.Len())
+	})
+	return p.Gauged(x.g, residual, x.g.PartialBy(residual, leading))
 }
 
 // withBestNumbers returns a residual with the fitted numbers that suit it best, by Gauss-Newton steps, and its slope by each.

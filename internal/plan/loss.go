@@ -51,7 +51,11 @@ func (f *formulator) addEquation(term *Term, set *rowSet, e *surveyed) {
 	if s.Train.EqualWeights {
 		weight *= size * size
 	}
-	residual := f.withinTables(f.withinBounds(f.contact(e, f.residual(e), size)))
+	residual := f.residual(e)
+	if f.adapts() {
+		residual = s.Gauged(g, residual, residual)
+	}
+	residual = f.withinTables(f.withinBounds(f.contact(e, residual, size)))
 	f.addLeak(term, e, residual)
 	if e.term == 0 {
 		residual = g.Product(f.layerWeight(), f.holeWeight(), f.poleWeight(e), f.junctionWeight(),

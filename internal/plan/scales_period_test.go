@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -45,6 +46,9 @@ func TestThePeriodOfDataIsFound(t *testing.T) {
 		pl := planFor(t, "domain: {x: [0, 1], t: [0, 14]}\nunknowns: [u]\ndata: '"+path+"'")
 		if got := pl.Start.Scales.Period; math.Abs(got-c.period) > 0.005*c.period {
 			t.Errorf("%s has the period %g, not %g", name, got, c.period)
+		}
+		if summary := pl.Summary().String(); strings.Contains(summary, "the data repeat") != (c.period > 0) {
+			t.Errorf("%s has the plan\n%s", name, summary)
 		}
 	}
 }

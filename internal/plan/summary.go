@@ -82,6 +82,9 @@ func (pl *Plan) summarize(f *Formulation) error {
 	if pl.Modes != nil {
 		s.Notes = append(s.Notes, pl.Modes.Note())
 	}
+	if f.Scales.Period > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf("the data repeat about every %.3g in time, so the network also gets that phase", f.Scales.Period))
+	}
 	if f.Viscous {
 		s.Notes = append(s.Notes, "an added viscosity picks the physical shocks, and falls until its effect is within the tolerance")
 	}
