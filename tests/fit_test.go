@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"gonum.org/v1/gonum/mat"
+
 	. "github.com/gridless-pde/gridless"
 )
 
@@ -110,5 +112,35 @@ func TestColumnsDoNotMisleadSilently(t *testing.T) {
 		if got := fmt.Sprint(p.Warnings()); p.Data()[0].Used != want.used || !strings.Contains(got, want.warning) {
 			t.Errorf("%q: %+v, with the warnings %s", text, p.Data(), got)
 		}
+	}
+}
+
+// With few and noisy values, the priors that steady training would pull the numbers toward their guesses.
+func TestAFitOfFewNoisyValuesIsTheLeastSquaresOne(t *testing.T) {
+	// The values differ from 2*exp(-3*t) by a vector at right angles to its derivatives in both numbers.
+	times := []float64{0.1, 0.3, 0.5, 0.8, 1.1, 1.5}
+	slopes, noise := mat.NewDense(len(times), 2, nil), mat.NewVecDense(len(times), []float64{0.2, -0.3, 0.1, 0.2, -0.2, 0.1})
+	for i, time := range times {
+		slopes.SetRow(i, []float64{math.Exp(-3 * time), time * math.Exp(-3*time)})
+	}
+	var change, along mat.VecDense
+	if err := change.SolveVec(slopes, noise); err != nil {
+		t.Fatal(err)
+	}
+	along.MulVec(slopes, &change)
+	table := []byte("t,u\n")
+	for i, time := range times {
+		table = fmt.Appendf(table, "%g,%g\n", time, 2*math.Exp(-3*time)+noise.AtVec(i)-along.AtVec(i))
+	}
+	inFolderWith(t, "decay.csv", string(table))
+	r := fitTo(t, `
+domain: {t: [0, 2]}
+unknowns: [u]
+fit: {k: {guess: 0.3, min: 0}, start: 1}
+equations: [u_t = -k*u]
+conditions: {t = 0: u = start}
+data: decay.csv`)
+	if k, start := r.Fit["k"].Value, r.Fit["start"].Value; math.Abs(k/3-1) > 1e-3 || math.Abs(start/2-1) > 1e-3 {
+		t.Errorf("k = %g and start = %g", k, start)
 	}
 }

@@ -108,7 +108,7 @@ func (t *trainer) confirm(quick float64) (end ending, denied bool) {
 	t.judge()
 	switch {
 	case t.isGoodEnough() && t.unsettledSource() < 0:
-		if t.hasNarrowSketch() && t.widenSketch() || t.leaveSaddle() || t.stiffen() || t.easeBounds() {
+		if t.hasNarrowSketch() && t.widenSketch() || t.leaveSaddle() || t.stiffen() || t.easeDecays() {
 			return running, false
 		}
 		return metTolerance, false

@@ -32,7 +32,7 @@ type Fitting struct {
 	Misfits       []Misfit
 	// Freedoms counts the directions that each series determines. Precisions holds the weight of one of its values in the loss.
 	Freedoms, Precisions []float64
-	// Easings counts how often the decay of the numbers with bounds has been lowered.
+	// Easings counts how often the decays that hold numbers back have been lowered.
 	Easings int
 	// Stalls counts those at which the fit was already within its noise.
 	Stalls int
@@ -48,6 +48,8 @@ type fitter struct {
 	sources []int
 	values  float64 // counts those that are fitted
 	roles   []plan.WeightRole
+	// shapesFields is set where the data fix more than numbers, so that a network can meet the equations by fitting less of them.
+	shapesFields bool
 	// roots are shared by all systems with a decay.
 	roots     []float64
 	penalized [][]float64 // the points at which sources are penalized
@@ -74,7 +76,7 @@ func (t *trainer) compileData() {
 	if !t.hasData() {
 		return
 	}
-	f, d := t.formulation, &fitter{sources: t.plan.Sources()}
+	f, d := t.formulation, &fitter{sources: t.plan.Sources(), shapesFields: leavesFieldsOpen(t.plan.Problem)}
 	t.fitter, d.roles, d.roots, d.step = d, t.plan.WeightRoles(f), make([]float64, f.Ansatz.Weights), make([]float64, f.Ansatz.Weights)
 	for i, term := range f.Data {
 		if t.programs = append(t.programs, compile.Differentiable(f.Ansatz, term.Rows)); i == len(t.plan.Problem.Data) {
@@ -139,9 +141,8 @@ func (t *trainer) bindData(system engine.System) {
 	for i, term := range f.Data {
 		system.Bind(len(f.Terms)+i, t.Fitting.Points[i], term.Stride(len(f.Axes)))
 	}
-	decays := [...]float64{plan.InNetwork: t.Fitting.DrawnDecay, plan.FreeNumber: 0, plan.BoundedNumber: t.Fitting.boundedDecay()}
 	for i, role := range t.fitter.roles {
-		t.fitter.roots[i] = math.Sqrt(t.Fitting.Price * decays[role])
+		t.fitter.roots[i] = math.Sqrt(t.Fitting.Price * t.decay(role))
 	}
 }
 

@@ -8,28 +8,38 @@ import (
 	"github.com/gridless-pde/gridless/internal/plan"
 )
 
-// A number that has slid far toward its bound would have no slope left to come back by, so its weights decay. That holds
-// it short of a bound at which it belongs. Once the fit is otherwise done, the decay is eased, and the gap shrinks in proportion.
+// A number that has slid far toward its bound would have no slope left to come back by, so its weights decay. That, and the decay
+// of the network, hold it short of its best value. Once the fit is otherwise done they are eased, and the gap shrinks in proportion.
 const firstBoundedDecay, easing, mostEasings = 0.02, 100, 2
 
-func (f *Fitting) boundedDecay() float64 {
-	return firstBoundedDecay / math.Pow(easing, float64(f.Easings))
+// decay returns the χ² of a squared weight.
+func (t *trainer) decay(role plan.WeightRole) float64 {
+	decay := [...]float64{plan.InNetwork: t.Fitting.DrawnDecay, plan.FreeNumber: 0, plan.BoundedNumber: firstBoundedDecay}[role]
+	if t.mayEase(role) {
+		decay /= math.Pow(easing, float64(t.Fitting.Easings))
+	}
+	return decay
 }
 
-// heldBack returns by how much the i-th number would move without that decay, to first order.
+// mayEase reports whether a decay is only an aid to training. Where the data shape whole fields, a network would fit noise without it.
+func (t *trainer) mayEase(role plan.WeightRole) bool {
+	return role == plan.BoundedNumber || role == plan.InNetwork && !t.fitter.shapesFields
+}
+
+// heldBack returns by how much the i-th number would move without the decays that may be eased, to first order.
 func (t *trainer) heldBack(i int) (change float64) {
 	d := t.fitter
 	for w, push := range d.numbers.pushes.RawRowView(i) {
-		if d.roles[w] == plan.BoundedNumber {
+		if t.mayEase(d.roles[w]) {
 			change += push * d.roots[w] * d.roots[w] * t.Weights[w]
 		}
 	}
 	return change
 }
 
-// easeBounds follows a careful estimate. It reports whether the decay was holding a number back.
-func (t *trainer) easeBounds() bool {
-	const noticeable = 0.02 // of the gap
+// easeDecays follows a careful estimate. It reports whether they were holding a number back.
+func (t *trainer) easeDecays() bool {
+	const ofGap, ofTolerance = 0.02, 0.2
 	if !t.plan.Balances() || t.Fitting.Easings == mostEasings {
 		return false
 	}
@@ -39,7 +49,9 @@ func (t *trainer) easeBounds() bool {
 		bound, isNear := t.nearBound(i)
 		gap := bound - n.values[i]
 		share := t.heldBack(i) / gap
-		if held = held || isNear && math.Abs(share) > noticeable; isNear && share > 1 {
+		isBiased := !n.open[i] && math.Abs(t.heldBack(i)) > ofTolerance*t.plan.Tolerance*n.sizes[i]
+		held = held || isBiased || isNear && math.Abs(share) > ofGap
+		if isNear && share > 1 {
 			moves[i] = gap * math.Log(easing)
 		}
 	}

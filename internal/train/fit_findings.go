@@ -79,7 +79,7 @@ func (t *trainer) drawFindings(newton *optimize.GaussNewton) *Findings {
 
 // isWithinNoise reports whether the noise leaves each unknown more open than training does, so that a larger network would gain nothing.
 func (t *trainer) isWithinNoise() bool {
-	if !t.plan.Balances() || !t.isOpen() || t.Walk.Position < 1 || !(t.Estimate.worst() < hopeless) || t.unsettledSource() >= 0 {
+	if !t.plan.Balances() || !t.fitter.shapesFields || t.Walk.Position < 1 || !(t.Estimate.worst() < hopeless) || t.unsettledSource() >= 0 {
 		return false
 	}
 	if t.judge(); t.fitter.findings == nil {

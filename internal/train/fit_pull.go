@@ -18,15 +18,14 @@ func (t *trainer) progressLoss(loss float64) float64 {
 	}
 	t.Best.Loss = math.Inf(1)
 	_, systematic := t.dataLoss()
-	if !t.isOpen() || t.hasOwnPenalty() {
+	if !t.fitter.shapesFields || t.hasOwnPenalty() {
 		systematic = 0
 	}
 	return t.fitter.equations + t.fitter.gain + systematic
 }
 
-// isOpen reports whether the data fix more than numbers, so that a network can meet the equations by fitting less of them.
-func (t *trainer) isOpen() bool {
-	p := t.plan.Problem
+// leavesFieldsOpen reports whether the equations and conditions would not fix the fields even if all numbers were known.
+func leavesFieldsOpen(p *problem.Problem) bool {
 	fields := len(slices.DeleteFunc(slices.Clone(p.Unknowns), func(u problem.Unknown) bool { return u.Fitted || u.IsNumber() }))
 	return p.Incomplete || fields > len(p.Terms[0].Equations)
 }
@@ -42,7 +41,7 @@ func (t *trainer) rebalance() bool {
 	loss, systematic := t.dataLoss()
 	firm := fit.Pull < 2*tight
 	// Where the data shape the fields, that error must stay below all else that shapes them.
-	affordable := !t.isOpen() || !firm && (gentle*d.equations < loss || t.hasOwnPenalty()) ||
+	affordable := !t.fitter.shapesFields || !firm && (gentle*d.equations < loss || t.hasOwnPenalty()) ||
 		gentle*d.equations < fit.Price*t.freedom()+systematic+floats.Dot(fit.Penalties, fit.SourceSquares)
 	stuck := d.remaining < compromise*d.tug && d.tug > compromise*t.target()
 	loose := d.remaining < settled && gentle*d.equations < loss && !firm
@@ -61,7 +60,7 @@ func (t *trainer) weakenPull(factor float64) {
 // only numbers. That hardly shows in the solution as a whole, but it hides their misfit and moves the numbers.
 func (t *trainer) stiffen() bool {
 	const bent, weakest, factor = 0.1, 1e-6, 30
-	if !t.plan.Balances() || t.isOpen() || t.Fitting.Pull < weakest {
+	if !t.plan.Balances() || t.fitter.shapesFields || t.Fitting.Pull < weakest {
 		return false
 	}
 	d, isNoisy := t.fitter, false

@@ -34,7 +34,10 @@ func (t *trainer) imitate(fields []*expr.Node, at, values [][]float64) {
 	system := t.exact.NewSystem(len(t.Weights), compile.Differentiable(f.Ansatz, rows))
 	system.Bind(0, points, len(f.Axes)+len(fields))
 	newton, damping := t.estimatingNewton(t.exact, system), 0.0
-	for step := 0; step < mostSteps && newton.Linearize(t.Weights) > closeEnough*float64(count); step++ {
+	for step := 0; step < mostSteps && t.spent() == running; step++ {
+		if !(newton.Linearize(t.Weights) > closeEnough*float64(count)) {
+			return
+		}
 		newton.Step(t.Weights, &damping)
 	}
 }
