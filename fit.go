@@ -15,7 +15,7 @@ type Fitted struct {
 	Stderr *float64 `json:"stderr"`
 	// Correlation holds that of its error with the error of each other number that has a Stderr.
 	Correlation map[string]float64 `json:"correlation,omitempty"`
-	// Error is the estimated distance to the solution of the problem, or to its best fit. It is nil if there is no estimate.
+	// Error is the estimated distance to the solution of the problem, or to its best fit. It is nil if there is no estimate, or no one best value.
 	Error *float64 `json:"error"`
 }
 
@@ -41,7 +41,9 @@ func (r *Result) addFit(outcome *train.Outcome) error {
 		case outcome.Eigenvalues != nil:
 			fitted.Error = new(outcome.Eigenvalues[i])
 		case outcome.Findings != nil && outcome.Findings.NumberErrors != nil:
-			fitted.Error = new(outcome.Findings.NumberErrors[i])
+			if distance := outcome.Findings.NumberErrors[i]; num.Finite(distance) {
+				fitted.Error = &distance
+			}
 		default:
 			fitted.Error = new(outcome.Distances[n.Field])
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -20,6 +21,7 @@ type Statistics struct {
 	Warnings   []string          `json:"warnings"`
 
 	fixed              []string
+	varied             []Axis
 	levels, thresholds []float64
 }
 
@@ -189,8 +191,14 @@ func (s *Statistics) String() string {
 		for i, line := range s.list(p.Figures) {
 			fmt.Fprintf(w, "%s\t%.7g\t%.1e\n", line.label, line.value, errors[i].value)
 		}
-		for _, line := range s.extremes(p) {
-			fmt.Fprintf(w, "%s\t%.7g\n", line.label, line.value)
+		for i, line := range s.extremes(p) {
+			value := fmt.Sprintf("%.7g", line.value)
+			if k := i%(1+len(s.varied)) - 1; k >= 0 && s.varied[k].Values != nil { // each extreme is followed by its axes
+				if at := slices.Index(s.varied[k].Values.Numbers, float64(line.value)); at >= 0 {
+					value = s.varied[k].Values.Label(at)
+				}
+			}
+			fmt.Fprintf(w, "%s\t%s\n", line.label, value)
 		}
 	}
 	w.Flush()

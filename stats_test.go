@@ -112,3 +112,12 @@ func TestStatsRefuseBadInput(t *testing.T) {
 		t.Errorf("a cancelled call gives %v", err)
 	}
 }
+
+func TestStatsNameTheBestExperiment(t *testing.T) {
+	p := must(Parse("domain: {t: [0, 1]}\nparameters: {run: {values: [cold, hot]}}\nunknowns: [u]\nequations: [u_t = 0]\nconditions: {t = 0: u = 1}"))
+	m := must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})).Model
+	printed := strings.Join(strings.Fields(must(m.Stats(t.Context(), "run", StatsOptions{Points: Selection{At: "t=0"}, Samples: 64})).String()), " ")
+	if !strings.HasSuffix(printed, "min 1 argmin(run) cold max 2 argmax(run) hot") {
+		t.Error(printed)
+	}
+}

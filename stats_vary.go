@@ -85,7 +85,7 @@ func (s *Statistics) note(a Axis, law string, outside float64, truncate bool) er
 	case outside > warnedMass:
 		s.Warnings = append(s.Warnings, finding+", and is left out")
 	}
-	s.Varied = append(s.Varied, Varied{a.Name, law, outside})
+	s.Varied, s.varied = append(s.Varied, Varied{a.Name, law, outside}), append(s.varied, a)
 	return nil
 }
 

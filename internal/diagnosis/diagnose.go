@@ -86,7 +86,7 @@ func (s *Surrogate) Examine(fit *train.Outcome, tolerance float64) ([]Verdict, e
 }
 
 func (x *examiner) examine(e problem.Equation, v *Verdict) error {
-	residual, slopes, err := x.withBestNumbers(x.gauged(x.g.Own(e.Residual)))
+	residual, slopes, err := x.withBestNumbers(x.gauged(x.original.WithoutSources(x.g, e.Residual)))
 	if err != nil {
 		return err
 	}

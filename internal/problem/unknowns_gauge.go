@@ -22,6 +22,16 @@ func (p *Problem) Gauged(g *expr.Graph, residual, part *expr.Node) *expr.Node {
 	return residual
 }
 
+// WithoutSources copies a formula into g with its sources at zero.
+func (p *Problem) WithoutSources(g *expr.Graph, formula *expr.Node) *expr.Node {
+	return g.Substitute(formula, expr.Field, func(leaf *expr.Node) *expr.Node {
+		if leaf.Index < len(p.Unknowns) && p.Unknowns[leaf.Index].Source {
+			return g.Const(0)
+		}
+		return nil
+	})
+}
+
 // gauge finds how the squares of formulas grow with the fitted numbers in them.
 type gauge struct {
 	*Problem

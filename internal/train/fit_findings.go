@@ -23,7 +23,7 @@ type Findings struct {
 
 	// Covariance is that of the model's fitted numbers, and NaN for one that the data do not fix, or that lies at a bound.
 	Covariance *mat.Dense
-	// NumberErrors holds the distance of each from its best fit.
+	// NumberErrors holds the distance of each from its best fit, or NaN if the data leave that open.
 	NumberErrors []float64
 	// Draws are changes of the weights that other noise could have caused, to first order.
 	// Scatter holds the root mean square of their effect on each unknown, and Sizes that of the unknown itself.
@@ -71,6 +71,9 @@ func (t *trainer) drawFindings(newton *optimize.GaussNewton) *Findings {
 			_, isHeld := t.nearBound(i)
 			if found.Covariance.Set(i, i, variance); n.open[i] || isHeld || !t.knowsNoise() {
 				found.Covariance.Set(i, i, math.NaN())
+			}
+			if n.open[i] {
+				found.NumberErrors[i] = math.NaN()
 			}
 		}
 	}
