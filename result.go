@@ -109,7 +109,7 @@ func (r *Result) writeSolution(w io.Writer) error {
 	return err
 }
 
-func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
+func newResult(p *Problem, floating map[int][]int, outcome *train.Outcome, elapsed time.Duration) (r *Result, err error) {
 	r = &Result{
 		Status: Status(outcome.Status), Reason: outcome.Reason, Seconds: seconds(elapsed),
 		Steps: outcome.Steps, Weights: outcome.Weights, Warnings: p.Warnings(),
@@ -128,7 +128,7 @@ func newResult(p *Problem, floating []int, outcome *train.Outcome, elapsed time.
 	if len(r.History) > 0 && len(r.EstimatedError) > 0 {
 		r.History[len(r.History)-1].Estimate = slices.Max(slices.Collect(maps.Values(r.EstimatedError)))
 	}
-	r.Reference, err = outcome.Model.Score(p.inner.References, floating...)
+	r.Reference, err = outcome.Model.Score(p.inner.References, floating)
 	err = cmp.Or(err, r.addOutputs(outcome), r.addFit(outcome))
 	r.addFindings(outcome)
 	return r, err

@@ -35,3 +35,26 @@ func TestDiagnoseWithNumbersInEveryTerm(t *testing.T) {
 		t.Errorf("the damping is not found:\n%s", d)
 	}
 }
+
+// Each field has a mean that changes, in the reference and in a network that nothing holds.
+func TestAFreeConstantMayChangeWithTimeAndParameters(t *testing.T) {
+	t.Parallel()
+	for _, axes := range []string{
+		"domain: {x: [0, 1], t: [0, 2]}\ndefine: {a: 1 + t}",
+		"domain: {x: [0, 1]}\nparameters: {b: {range: [1, 3], log: true}, c: {values: [1, 1.5]}}\ndefine: {a: b*c}",
+	} {
+		r := must(Solve(t.Context(), must(Parse(axes+`
+unknowns: [p]
+equations: [p_xx = 2*a]
+conditions: {x = 0: p_x = 0, x = 1: p_x = 2*a}
+reference: {p: a*x^2 + sin(a)}`)), Options{Steps: 150, Threads: 1}))
+		got := *r.Reference["p"].RelativeToVariation
+		if estimate := r.EstimatedError["p"]; r.Status != Converged || got > 1e-3 || got > 3*estimate || got < estimate/3 {
+			t.Errorf("%s with the error %.2g: %s", r.Status, got, r.Reason)
+		}
+		gap := must(r.Model.Func("p - a*(x^2 - 1/3)"))
+		if at := gap.At([]float64{0.4, 1.7, 1.5}[:len(r.Model.Axes())]...); math.Abs(at) > 5e-3 {
+			t.Errorf("p is %.2g from the solution with a mean of zero", at)
+		}
+	}
+}

@@ -237,3 +237,12 @@ func Factors(roots ...*Node) []*Node {
 	isProduct := func(n *Node) bool { return n.Kind == Mul || n.Kind == Scale || n.Calls("abs") }
 	return slices.DeleteFunc(Sorted(roots, func(n *Node) bool { return !isProduct(n) }), isProduct)
 }
+
+// Chebyshev returns his polynomials of x, from degree 1 to the given one.
+func (g *Graph) Chebyshev(x *Node, degree int) []*Node {
+	all := []*Node{g.Const(1), x}
+	for n := 1; n < degree; n++ {
+		all = append(all, g.Sub(g.Scale(2, g.Mul(x, all[n])), all[n-1]))
+	}
+	return all[1 : degree+1]
+}

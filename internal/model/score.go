@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/num"
@@ -25,7 +24,7 @@ type Score struct {
 // Score compares the model with known answers, and returns a score for each unknown that has some.
 // A complex field gets one of its own beside those of its parts. Floating unknowns, which
 // are fixed only up to a constant, are compared with their means taken off both sides.
-func (m *Model) Score(references []problem.Reference, floating ...int) (map[string]Score, error) {
+func (m *Model) Score(references []problem.Reference, floating map[int][]int) (map[string]Score, error) {
 	scores, compared := map[string]Score{}, map[string][2][]float64{}
 	for unknown, name := range m.Names.Solved() {
 		points, known := Known(m.Names.Axes, references, unknown)
@@ -37,9 +36,10 @@ func (m *Model) Score(references []problem.Reference, floating ...int) (map[stri
 			return nil, err
 		}
 		found := make([]float64, len(known))
-		if f.Eval(found, points); slices.Contains(floating, unknown) {
-			floats.AddConst(-stat.Mean(found, nil), found)
-			floats.AddConst(-stat.Mean(known, nil), known)
+		f.Eval(found, points)
+		if drift, ok := floating[unknown]; ok {
+			Drift(drift).Remove(expr.NewGraph(), m.Names.Axes, points, found)
+			Drift(drift).Remove(expr.NewGraph(), m.Names.Axes, points, known)
 		}
 		m.alignModes(unknown, points, found, known)
 		scores[name], compared[name] = Compare(found, known), [2][]float64{found, known}

@@ -34,7 +34,7 @@ func TestScorePoolsReferences(t *testing.T) {
 	scores, err := twoPieces().Score([]problem.Reference{
 		{Unknown: 1, Points: []float64{0, 0.5}, Values: []float64{byHand(0, 0.5)[1] + 3}},
 		{Unknown: 1, Formula: expr.NewGraph().Const(byHand(1, 2)[1] - 4), At: []problem.Bound{{Axis: 0, Lo: 1, Hi: 1}, {Axis: 1, Lo: 2, Hi: 2}}},
-	})
+	}, nil)
 	if err != nil || len(scores) != 1 {
 		t.Fatal(scores, err)
 	}

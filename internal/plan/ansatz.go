@@ -87,11 +87,7 @@ func (f *formulator) inputs(waves bool) []input {
 			add(spread{size: 1}, axis.Values.Indicators(g, a)...)
 			continue
 		}
-		x, lo, hi := g.Axis(a), axis.Lo, axis.Hi
-		if axis.Log {
-			x, lo, hi = g.Call("log", x), math.Log(lo), math.Log(hi)
-		}
-		x = g.Scale(2/(hi-lo), g.Sub(x, g.Const((lo+hi)/2)))
+		x := axis.Centered(g, a)
 		size := min(f.Scales.Waves[a]*halfLength(axis), steepestStart)
 		if waves {
 			size = max(size, f.Scales.Oscillations[a]*halfLength(axis))
@@ -174,8 +170,8 @@ func (f *formulator) form(k int, output *expr.Node, trial trialForm) *expr.Node 
 }
 
 // Resolved returns the ansatz as a model keeps it, with the annealed constants at the given values.
-// Shifts, by unknown, are added to the solution.
-func (f *Formulation) Resolved(annealed []float64, shifts map[int]float64) *network.Ansatz {
+// Means, by unknown, are taken off the solution.
+func (f *Formulation) Resolved(annealed []float64, means map[int]*expr.Node) *network.Ansatz {
 	g := expr.NewGraph()
 	fix := func(nodes []*expr.Node) []*expr.Node { return g.FixSlots(annealed, nodes...) }
 	resolved := *f.Ansatz
@@ -184,7 +180,9 @@ func (f *Formulation) Resolved(annealed []float64, shifts map[int]float64) *netw
 		resolved.Calls[i].Inputs = fix(resolved.Calls[i].Inputs)
 	}
 	for k := range resolved.Unknowns {
-		resolved.Unknowns[k] = g.Add(resolved.Unknowns[k], g.Const(shifts[k]))
+		if mean, ok := means[k]; ok {
+			resolved.Unknowns[k] = g.Sub(resolved.Unknowns[k], g.Own(mean))
+		}
 		if u, ok := f.clips[k]; ok {
 			resolved.Unknowns[k] = g.Call("clip", resolved.Unknowns[k], g.Const(u.Min), g.Const(u.Max))
 		}

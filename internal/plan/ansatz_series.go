@@ -41,13 +41,8 @@ func (pl *Plan) SeriesWeights(setting Setting) int {
 
 // polynomials returns those of Chebyshev in the window's time, from degree 1 to the width.
 func (f *formulator) polynomials() []*expr.Node {
-	g, t := f.g, problem.TimeAxis(f.Axes)
-	time := g.Scale(1/halfLength(f.Axes[t]), g.Sub(g.Axis(t), g.Const((f.Axes[t].Lo+f.Axes[t].Hi)/2)))
-	all := []*expr.Node{g.Const(1), time}
-	for n := 1; n < f.Width; n++ {
-		all = append(all, g.Sub(g.Scale(2, g.Mul(time, all[n])), all[n-1]))
-	}
-	return all[1:]
+	t := problem.TimeAxis(f.Axes)
+	return f.g.Chebyshev(f.Axes[t].Centered(f.g, t), f.Width)
 }
 
 // output returns what the network gives for an unknown. Its outputs are ordered by

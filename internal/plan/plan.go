@@ -31,10 +31,11 @@ type Plan struct {
 	Single bool
 	// Horizon is all of time if training may divide it into windows, and else zero.
 	Horizon Window
-	// Warnings say what the problem leaves undetermined. Floating lists the unknowns that are fixed
-	// only up to a constant, and Centered those of them whose mean is set to zero.
-	Warnings           []string
-	Floating, Centered []int
+	// Warnings say what the problem leaves undetermined. Floating has the unknowns that are fixed only up to a
+	// constant, with the axes along which that may change. Centered lists those of them whose mean is set to zero.
+	Warnings []string
+	Floating map[int][]int
+	Centered []int
 	// Varying lists the unknowns that cannot be constant.
 	Varying []int
 

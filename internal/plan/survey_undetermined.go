@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -8,21 +9,33 @@ import (
 )
 
 // floating returns the unknowns of which the problem uses derivatives alone, so that adding a constant changes nothing.
-func (s *survey) floating() []int {
-	pinned := make([]bool, len(s.Unknowns))
+// Each comes with the axes other than space along which that constant may change.
+func (s *survey) floating() map[int][]int {
+	leaves := append(expr.Leaves(expr.Field, s.joins()...), s.Measured()...)
 	for _, e := range s.equations {
-		for _, leaf := range e.leaves {
-			pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
-		}
+		leaves = append(leaves, e.leaves...)
 	}
-	for _, leaf := range append(expr.Leaves(expr.Field, s.joins()...), s.Measured()...) {
-		pinned[leaf.Index] = pinned[leaf.Index] || leaf.Order == ""
+	orders := make([][]expr.Order, len(s.Unknowns))
+	for _, leaf := range leaves {
+		orders[leaf.Index] = append(orders[leaf.Index], leaf.Order)
 	}
-	var floating []int
+	floating := map[int][]int{}
 	for k, u := range s.Unknowns {
-		if !pinned[k] && u.Form == nil && !u.Fitted {
-			floating = append(floating, k)
+		if slices.Contains(orders[k], "") || u.Form != nil || u.Fitted {
+			continue
 		}
+		var drift []int
+		for a, axis := range s.Axes {
+			if axis.Role == problem.Space || !u.Varies(a) {
+				continue
+			}
+			wider := append(slices.Clone(drift), a)
+			isLeftOut := func(b int) bool { return !slices.Contains(wider, b) }
+			if len(orders[k]) > 0 && all(orders[k], func(o expr.Order) bool { return slices.ContainsFunc(o.Axes(), isLeftOut) }) {
+				drift = wider
+			}
+		}
+		floating[k] = drift
 	}
 	return floating
 }
@@ -55,10 +68,10 @@ func (s *survey) zeroSolves() bool {
 // findUndetermined says what the problem leaves open.
 func (pl *Plan) findUndetermined(s *survey) {
 	pl.Floating, pl.Varying = s.floating(), s.varying(pl.Start.Scales)
-	for _, k := range pl.Floating {
+	for _, k := range slices.Sorted(maps.Keys(pl.Floating)) {
 		u := s.Unknowns[k]
 		warning := u.Name + " is fixed only up to a constant"
-		if slices.ContainsFunc(s.Axes, func(a problem.Axis) bool { return a.Role != problem.Space }) && len(s.Axes) > 1 {
+		if len(pl.Floating[k]) > 0 {
 			warning += ", which may change with time or a parameter"
 		}
 		if !isBounded(u) {

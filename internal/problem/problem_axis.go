@@ -3,6 +3,7 @@ package problem
 import (
 	"math"
 
+	"github.com/gridless-pde/gridless/internal/expr"
 	"github.com/gridless-pde/gridless/internal/geometry"
 )
 
@@ -113,4 +114,13 @@ func axesWhere(axes []Axis, chosen func(Axis) bool) (indices []int) {
 		}
 	}
 	return indices
+}
+
+// Centered returns the formula that maps the axis with the given index onto [-1, 1], by its logarithm if it has that scale.
+func (a Axis) Centered(g *expr.Graph, index int) *expr.Node {
+	x, lo, hi := g.Axis(index), a.Lo, a.Hi
+	if a.Log {
+		x, lo, hi = g.Call("log", x), math.Log(lo), math.Log(hi)
+	}
+	return g.Scale(2/(hi-lo), g.Sub(x, g.Const((lo+hi)/2)))
 }

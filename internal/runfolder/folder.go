@@ -82,11 +82,11 @@ func (f Folder) Begin(save func(io.Writer) error, predecessor string) error {
 		return err
 	}
 	defer os.Remove(staged)
-	sums, err := f.removeDescriptions()
-	if err != nil {
+	if err := errors.Join(f.checkOurs(Model), f.checkOurs(Previous)); err != nil {
 		return err
 	}
-	if err := errors.Join(f.checkOurs(Model), f.checkOurs(Previous)); err != nil {
+	sums, err := f.removeDescriptions()
+	if err != nil {
 		return err
 	}
 	sums = append(sums, sum)

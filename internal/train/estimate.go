@@ -178,7 +178,7 @@ func (t *trainer) estimateUnknown(k int, blind *blindSpots) {
 	const mostly = 0.9
 	e, estimate, size, other := t.estimator, &t.Estimate, t.Setting.Scales.Sizes[k], t.plan.Problem.Partner(k)
 	tally, hidden := e.seen[k], blind.amplified*size*size
-	if !slices.Contains(t.plan.Floating, k) {
+	if _, floating := t.plan.Floating[k]; !floating {
 		hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), blind.effect, blind.loss, estimate.Explained)
 	}
 	if tally.Error += hidden; blind.misplaced > 0 { // the step may move a front the same way as the mass that it leaves

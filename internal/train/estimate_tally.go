@@ -143,18 +143,20 @@ func (t *trainer) tally(tallies []Tally, change []float64) []Tally {
 	for k := range t.formulation.Fields {
 		weights := attentions[k*count%len(attentions):][:count]
 		values, slopes := values[k*count:], slopes[k*count:]
-		tally, origin, drift := Tally{Share: t.windowShare()}, values[slices.IndexFunc(weights, func(w float64) bool { return w != 0 })], 0.0
+		tally, origin, shift := Tally{Share: t.windowShare()}, values[slices.IndexFunc(weights, func(w float64) bool { return w != 0 })], 0.0
 		for p, weight := range weights {
 			value, slope := values[p]-origin, slopes[p]
 			tally.Mean += weight * value
 			tally.Variance += weight * value * value
 			tally.Error += weight * slope * slope
-			drift += weight * slope
-		}
-		if slices.Contains(t.plan.Floating, k) {
-			tally.Error = max(0, tally.Error-drift*drift)
+			shift += weight * slope
 		}
 		tally.Mean, tally.Variance = origin+tally.Mean, max(0, tally.Variance-tally.Mean*tally.Mean)
+		if drift, floating := t.plan.Floating[k]; len(drift) > 0 {
+			tally.Variance, tally.Error = t.withoutDrift(k, drift, weights, values, slopes, change)
+		} else if floating {
+			tally.Error = max(0, tally.Error-shift*shift)
+		}
 		tallies = append(tallies, tally)
 	}
 	return tallies

@@ -171,7 +171,8 @@ func (t *trainer) warnOfOpen(found *Findings, warn func(format string, args ...a
 	const loose = 0.3
 	for k, u := range t.plan.Problem.Unknowns {
 		share := found.Scatter[k] / math.Sqrt(t.Estimate.Tallies[k].Variance)
-		if share > loose && !u.Fitted && !u.Source && !t.Estimate.Constant[k] && !slices.Contains(t.plan.Floating, k) {
+		_, floating := t.plan.Floating[k]
+		if share > loose && !u.Fitted && !u.Source && !t.Estimate.Constant[k] && !floating {
 			warn("the data leave %s uncertain by %.2g of its variation, and the fit is a smooth one among many; add data or conditions", u.Name, share)
 		}
 	}

@@ -13,7 +13,7 @@ func expectSolved(t *testing.T, text string, overrides ...string) {
 	t.Helper()
 	pl := planFor(text, overrides...)
 	outcome := solve(t, pl)
-	score := must(outcome.Model.Score(pl.Problem.References))[pl.Problem.Unknowns[0].Name]
+	score := must(outcome.Model.Score(pl.Problem.References, nil))[pl.Problem.Unknowns[0].Name]
 	if outcome.Status != Converged || !(*score.RelativeToVariation < 2*pl.Tolerance) {
 		t.Errorf("%v: the error is %.2g, and %s", overrides, *score.RelativeToVariation, outcome.Reason)
 	}

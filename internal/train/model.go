@@ -1,11 +1,8 @@
 package train
 
 import (
-	"math"
 	"reflect"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/gridless-pde/gridless/internal/compile"
 	"github.com/gridless-pde/gridless/internal/expr"
@@ -28,11 +25,11 @@ func (t *trainer) model(pieces []Piece) *model.Model {
 		if backward && i > 0 { // a piece of the former pass may reach back into the one before it
 			w.Start = pieces[i-1].Setting.Window.End
 		}
-		shifts := map[int]float64{}
+		means := map[int]*expr.Node{}
 		for _, k := range t.plan.Centered {
-			shifts[k] = -t.mean(f, piece, k)
+			means[k] = t.mean(f, piece, k)
 		}
-		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed, shifts), Weights: slices.Clone(piece.Weights), Recipe: t.recipe(f, piece)})
+		m.Pieces = append(m.Pieces, model.Piece{Until: max(w.Start, w.End), Ansatz: f.Resolved(piece.Annealed, means), Weights: slices.Clone(piece.Weights), Recipe: t.recipe(f, piece)})
 	}
 	if backward {
 		slices.Reverse(m.Pieces)
@@ -40,12 +37,12 @@ func (t *trainer) model(pieces []Piece) *model.Model {
 	return m
 }
 
-// mean returns an unknown's mean over the part of a piece that it exists in.
-func (t *trainer) mean(f *plan.Formulation, piece Piece, unknown int) float64 {
+// mean returns an unknown's mean over the part of a piece that it exists in, at each time and parameter that leave it free.
+func (t *trainer) mean(f *plan.Formulation, piece Piece, unknown int) *expr.Node {
 	const coordinates = 1 << 17
-	points := sample.NewRegion(f.Axes, problem.Place{}, nil).Spread(t.key(meanStream), coordinates/len(f.Axes))
-	values := t.valuesAt(f.Resolved(piece.Annealed, nil), piece.Weights, f.Fields[unknown:unknown+1], slices.Concat(points...), len(f.Axes))
-	return stat.Mean(slices.DeleteFunc(values, math.IsNaN), nil)
+	points := slices.Concat(sample.NewRegion(f.Axes, problem.Place{}, nil).Spread(t.key(meanStream), coordinates/len(f.Axes))...)
+	values := t.valuesAt(f.Resolved(piece.Annealed, nil), piece.Weights, f.Fields[unknown:unknown+1], points, len(f.Axes))
+	return model.Drift(t.plan.Floating[unknown]).Remove(expr.NewGraph(), f.Axes, points, values)
 }
 
 // valuesAt returns the values of each formula in turn at some points. It compiles them anew, and so is for what a run does seldom.

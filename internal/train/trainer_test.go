@@ -86,7 +86,7 @@ func finish(tr *trainer, steps int) *Outcome {
 
 // trueError returns the largest error of an unknown against the problem's reference, relative to its variation.
 func trueError(pl *plan.Plan, m *model.Model) (worst float64) {
-	for _, score := range must(m.Score(pl.Problem.References)) {
+	for _, score := range must(m.Score(pl.Problem.References, nil)) {
 		worst = max(worst, *score.RelativeToVariation)
 	}
 	return worst

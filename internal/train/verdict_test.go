@@ -126,7 +126,7 @@ reference: {u: cos(t), v: -sin(t)/1000}`,
 					pl = planFor(text, recipe, "network={layers: 2, width: 12}")
 				}
 				o := solve(t, pl)
-				scores := must(o.Model.Score(pl.Problem.References))
+				scores := must(o.Model.Score(pl.Problem.References, nil))
 				for k, u := range pl.Problem.Unknowns {
 					if truth := *scores[u.Name].RelativeToVariation; !(truth/3 < o.Estimate[k] && o.Estimate[k] < 3*truth) {
 						t.Errorf("%s: the error of %s is %.2e, and is estimated as %.2e", recipe, u.Name, truth, o.Estimate[k])
