@@ -35,7 +35,8 @@ func readOutlines(name string, data []byte) (*Shape, []*Shape, error) {
 
 // readPoints takes the columns named x and y, or else the only two.
 func readPoints(name string, data []byte) (points []Vec, err error) {
-	t, err := table.Request{Wanted: []string{"x", "y"}, MostRows: MaxFacets}.Read(name, bytes.NewReader(data))
+	const segmentBytes = 700 // with its part of the index and the survey
+	t, err := table.Request{Wanted: []string{"x", "y"}, MostRows: MaxFacets, RowBytes: segmentBytes}.Read(name, bytes.NewReader(data))
 	if err == nil && len(t.Columns) == 2 {
 		for i := range t.Rows {
 			points = append(points, Vec{t.Columns["x"][i], t.Columns["y"][i]})
