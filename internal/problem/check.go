@@ -178,7 +178,11 @@ func (r *reader) checkBoundary() {
 	}
 	var names []string
 	highest := 0
-	for _, c := range r.boundaryWithout(places) {
+	bare := r.boundaryWithout(places)
+	needy := r.withoutFreeSides(bare, orders)
+	// Which unknowns the other sides determine is not checked, so the data may still have gaps to fill.
+	r.Incomplete = r.Incomplete || r.hasData() && len(needy) < len(bare)
+	for _, c := range needy {
 		order := 0
 		for axis := range c.pins {
 			order = orders.along[axis]

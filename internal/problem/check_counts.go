@@ -46,6 +46,9 @@ func (r *reader) checkConditionCount(axis int, ordinary bool) {
 		cause := fmt.Sprintf("the problem has %s, but its order in %s allows %d", words.Count(len(given.most), noun), name, allowed)
 		report(given.most[allowed].Position, cause, "remove one, or check the derivatives in the equations")
 	}
+	if ordinary && len(given.fewest) < needed {
+		needed -= r.singularConditions(axis)
+	}
 	if len(given.fewest) >= needed {
 		if ordinary && !given.extra {
 			r.checkFittedCount(len(given.fewest) - needed)
@@ -91,6 +94,9 @@ func (r *reader) conditionsNeeded(axis int, orders []int) (needed, allowed int, 
 // suggestCondition words the remedy for an unknown that has too few along an axis.
 func (r *reader) suggestCondition(unknown, axis int, given []*statement) string {
 	a := r.Axes[axis]
+	if r.hasData() {
+		return "add one under conditions if you know it"
+	}
 	if a.Role != Time && len(given) > 0 {
 		return fmt.Sprintf("add one under conditions, at %s = %s or at %[1]s = %[3]s", a.Name, format(a.Lo), format(a.Hi))
 	}
