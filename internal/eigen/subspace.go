@@ -22,6 +22,8 @@ type Subspace struct {
 	Points, Start [][]float64
 	// Sizes has one for each unknown, and Waves the largest wave number of a mode along each axis.
 	Sizes, Waves []float64
+	// Layers has that of the modes that keep close to an end of the axis, and Oscillations that of the others.
+	Layers, Oscillations []float64
 	// Doubt, unless empty, says why the order of the modes is not sure.
 	Doubt string
 
@@ -128,12 +130,34 @@ func (s *Subspace) sampleModes() {
 	for i, values := range s.Start {
 		s.Sizes = append(s.Sizes, 2*max(s.rms(values), leastShare*largest[i%s.fields], leastShare*largest[s.typed.Partner(i%s.fields)]))
 	}
-	s.Waves = make([]float64, len(s.axes))
+	s.measureWaves()
+}
+
+func (s *Subspace) measureWaves() {
+	s.Waves, s.Layers, s.Oscillations = make([]float64, len(s.axes)), make([]float64, len(s.axes)), make([]float64, len(s.axes))
 	for a := range s.axes {
 		for k := range s.needed() {
-			s.Waves[a] = max(s.Waves[a], s.rms(s.sampled(k, expr.OrderOf(a), s.Points)))
+			wave, kind := s.rms(s.sampled(k, expr.OrderOf(a), s.Points)), s.Oscillations
+			if s.keepsToEnds(k, a) {
+				kind = s.Layers
+			}
+			s.Waves[a], kind[a] = max(s.Waves[a], wave), max(kind[a], wave)
 		}
 	}
+}
+
+// keepsToEnds reports whether nearly all of a mode lies close to the ends of an axis, as an atom's ground state does in a large box.
+func (s *Subspace) keepsToEnds(mode, along int) bool {
+	const near, negligible = 0.1, 0.01
+	axis, beyond := s.axes[along], 0.0
+	for _, values := range s.Start[mode*s.fields:][:s.fields] {
+		for i, point := range s.Points {
+			if min(point[along]-axis.Lo, axis.Hi-point[along]) > near*(axis.Hi-axis.Lo) {
+				beyond += values[i] * values[i]
+			}
+		}
+	}
+	return !axis.Periodic && beyond < negligible*float64(len(s.Points))
 }
 
 func (s *Subspace) rms(values []float64) float64 {

@@ -113,7 +113,7 @@ func (f *formulator) inputs(waves bool) []input {
 // stretchedFeatures are coordinates in which the sharp parts of the solution are broad.
 func (f *formulator) stretchedFeatures() []*expr.Node {
 	return slices.Concat(f.frontFeatures(), f.layerFeatures(), f.narrowFeatures(),
-		f.holeFeatures(), f.poleFeatures(), f.junctionFeatures(), f.wedgeFeatures(), f.seamFeatures())
+		f.holeFeatures(), f.poleFeatures(), f.junctionFeatures(), f.wedgeFeatures(), f.seamFeatures(), f.stepFeatures())
 }
 
 // start returns what an unknown is where its network gives 0.
