@@ -34,6 +34,9 @@ type collocation struct {
 func (c *collocation) planned() *problem.Problem { return c.Problem }
 
 func (c *collocation) prepare(o Options) (err error) {
+	if len(c.Collapses) > 0 {
+		return c.Collapses
+	}
 	c.warm, err = warmStart(c.Plan, o)
 	return err
 }

@@ -1,6 +1,7 @@
 package gridless
 
 import (
+	"math"
 	"slices"
 
 	"github.com/gridless-pde/gridless/internal/num"
@@ -13,8 +14,11 @@ type Output struct {
 	// Name is its key in Result.Outputs: the expression as typed, with the index of its component or its parameter's value.
 	Name  string  `json:"-"`
 	Value float64 `json:"value"`
-	// Error is the estimated distance from its true value. It is nil if there is no estimate.
+	// Error is the estimated distance from its true value or, with data, from that of the best fit. It is nil if there is no estimate.
 	Error *float64 `json:"error"`
+	// Stderr is the standard error that the noise in the data causes, with Error included.
+	// It is nil without data, or if some fitted number has none.
+	Stderr *float64 `json:"stderr,omitempty"`
 }
 
 // OutputList returns the numbers under outputs in the file's order.
@@ -53,6 +57,10 @@ func (r *Result) addOutputs(outcome *train.Outcome) error {
 		if err != nil {
 			return err
 		}
+		scatter, err := outcome.Scatter(formulas, slices.Concat(points...))
+		if err != nil {
+			return err
+		}
 		for i, value := range values {
 			number := Output{Name: labels[i%len(labels)] + suffixes[i/len(labels)], Value: value}
 			if !num.Finite(value) {
@@ -60,7 +68,9 @@ func (r *Result) addOutputs(outcome *train.Outcome) error {
 				continue
 			}
 			if r.EstimatedError != nil && errors != nil && num.Finite(errors[i]) {
-				number.Error = new(errors[i])
+				if number.Error = new(errors[i]); scatter != nil {
+					number.Stderr = defined(math.Hypot(scatter[i], errors[i]))
+				}
 			}
 			if r.Outputs == nil {
 				r.Outputs = map[string]Output{}

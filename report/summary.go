@@ -58,8 +58,11 @@ func (t typesetter) tables(r *gridless.Result) []table {
 		t.addRow(&errors, name, cells[:len(errors.Heads)-1]...)
 	}
 	outputs := table{Heads: []string{"Output", "Value", "Estimated error"}}
+	if len(r.Data) > 0 {
+		outputs.Heads = append(outputs.Heads, "Standard error")
+	}
 	for _, output := range r.OutputList() {
-		t.addRow(&outputs, output.Name, precisely(output.Value), roughly(output.Error))
+		t.addRow(&outputs, output.Name, []string{precisely(output.Value), roughly(output.Error), roughly(output.Stderr)}[:len(outputs.Heads)-1]...)
 	}
 	misfits := table{Heads: []string{"Measured", "File", "Values", "Misfit", "Held out", "Noise"}}
 	for _, m := range r.Data {

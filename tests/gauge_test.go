@@ -2,6 +2,7 @@ package tests
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
@@ -24,12 +25,27 @@ func TestNumbersInEveryTermKeepTheirRatio(t *testing.T) {
 	}
 }
 
+func TestSolveRefusesNumbersThatShrinkWithASource(t *testing.T) {
+	inFolderWith(t, "u.csv", sampled("t,u", func(p []float64) float64 { return math.Cos(2 * p[0]) }, 0.004, evenly(20, 0, 6)))
+	const spring = "\nequations: {force: m*u_tt + k*u = f}"
+	for text, refused := range map[string]bool{
+		"fit: {m: 1, k: 3}" + spring:         true,
+		"fit: {m > 0: 1, k > 0: 3}" + spring: true,
+		"fit: {m: 1, k: 3, a: 2}\nconditions: {t = 0: u = a}\nequations: {force: m*u_tt + k*(u - a) = f}": true,
+		"fit: {k: 3}\nconstants: {m: 1}" + spring:                                                         false,
+		"fit: {m > 0.5: 1, k: 3}" + spring:                                                                false,
+		"fit: {m: 1, k: 3}\nconditions: {t = 1: m*u_t = -2}" + spring:                                     false,
+	} {
+		_, err := Solve(t.Context(), must(Parse("domain: {t: [0, 6]}\nunknowns: [u]\nsources: [f]\ndata: u.csv\n"+text)), Options{Steps: 1, Threads: 1})
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "in force, the fitted numbers can shrink to 0") {
+			t.Errorf("%s: %v", text, err)
+		}
+	}
+}
+
 func TestDiagnoseWithNumbersInEveryTerm(t *testing.T) {
 	inFolderWith(t, "u.csv", sampled("t,u", func(p []float64) float64 { return math.Exp(-0.2*p[0]) * math.Cos(2*p[0]) }, 0.004, evenly(100, 0, 6)))
 	p := must(Parse("domain: {t: [0, 6]}\nunknowns: [u]\nfit: {m: 1, k: 3}\nsources: [f]\nequations: {force: m*u_tt + k*u = f}\ndata: u.csv"))
-	if r := must(Solve(t.Context(), p, Options{Steps: 1, Threads: 1})); !warns(r, "in force, the fitted numbers can shrink to 0") {
-		t.Errorf("a solve has only the warnings %q", r.Warnings)
-	}
 	d := must(Diagnose(t.Context(), p, Options{Steps: 60, Threads: 1}))
 	if terms := d.Equations["force"].Terms; d.Sufficient || len(terms) != 1 || terms[0].Term != "u_t" || math.Abs(terms[0].Coefficient/-0.4-1) > 0.05 {
 		t.Errorf("the damping is not found:\n%s", d)

@@ -29,7 +29,7 @@ func printResult(r *gridless.Result, folder string) error {
 	table("data\tvalues\tmisfit\theld out\tnoise", misfitRows(r))
 	table("source\trms\tpenalty", sourceRows(r))
 	table("fitted pair\tcorrelation", correlationRows(r))
-	table("output\tvalue\testimated error", outputRows(r))
+	table(outputTable(r))
 	fmt.Fprintf(w, "\nwrote %s\n", folder)
 	return w.Flush()
 }
@@ -119,11 +119,19 @@ func correlationRows(r *gridless.Result) (rows []string) {
 	return rows
 }
 
-func outputRows(r *gridless.Result) (rows []string) {
-	for _, o := range r.OutputList() {
-		rows = append(rows, fmt.Sprintf("%s\t%.7g\t%s", o.Name, o.Value, errorCell(o.Error)))
+func outputTable(r *gridless.Result) (heading string, rows []string) {
+	heading = "output\tvalue\testimated error"
+	if len(r.Data) > 0 {
+		heading += "\tstandard error"
 	}
-	return rows
+	for _, o := range r.OutputList() {
+		row := fmt.Sprintf("%s\t%.7g\t%s", o.Name, o.Value, errorCell(o.Error))
+		if len(r.Data) > 0 {
+			row += "\t" + errorCell(o.Stderr)
+		}
+		rows = append(rows, row)
+	}
+	return heading, rows
 }
 
 func errorCell(value *float64) string { return cell("%.1e", value) }

@@ -38,6 +38,8 @@ type Plan struct {
 	Centered []int
 	// Varying lists the unknowns that cannot be constant.
 	Varying []int
+	// Collapses has the equations that a solve would take to 0 = 0. A diagnosis can still test them.
+	Collapses problem.Mistakes
 
 	// held is set by Holding.
 	held bool

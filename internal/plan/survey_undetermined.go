@@ -80,11 +80,7 @@ func (pl *Plan) findUndetermined(s *survey) {
 		}
 		pl.Warnings = append(pl.Warnings, warning+"; a condition on its value at one point would fix it")
 	}
-	for _, e := range s.interior() {
-		if model := s.WithoutSources(s.g, e.residual); model != e.residual && s.Gauged(s.g, model, model) != model {
-			pl.Warnings = append(pl.Warnings, "in "+e.source.Name+", the fitted numbers can shrink to 0 with the source, and any data then fit; make one a constant")
-		}
-	}
+	pl.findCollapses(s)
 	if len(s.Data) == 0 && s.zeroSolves() {
 		pl.Warnings = append(pl.Warnings, "zero meets every equation and condition; any other solution needs a condition that rules zero out")
 	}

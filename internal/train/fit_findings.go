@@ -29,6 +29,8 @@ type Findings struct {
 	// Scatter holds the root mean square of their effect on each unknown, and Sizes that of the unknown itself.
 	Draws          [][]float64
 	Scatter, Sizes []float64
+	// Swings are such changes too, whose effects on any number add in squares to its variance. Only a run with outputs has them.
+	Swings [][]float64
 	// Distance is the largest estimated error that the tolerance applies to.
 	Distance float64
 	// Exempt marks the unknowns that the tolerance does not apply to.
@@ -48,6 +50,7 @@ func (t *trainer) drawFindings(newton *optimize.GaussNewton) *Findings {
 	d, e, own := t.fitter, t.estimator, t.equationRows()
 	found := &Findings{Scatter: make([]float64, len(t.Estimate.Tallies)), Exempt: slices.Clone(t.Estimate.Exempt), Distance: t.Estimate.worst()}
 	random := rand.New(rand.NewPCG(uint64(t.key(probeStream)), 0))
+	swings := t.newSwings(newton)
 	clear(d.seeds)
 	for range draws {
 		for row := own; row < len(d.seeds); row++ {
@@ -55,11 +58,13 @@ func (t *trainer) drawFindings(newton *optimize.GaussNewton) *Findings {
 		}
 		draw := make([]float64, len(t.Weights))
 		newton.Respond(draw, d.seeds)
+		swings.addRest(draw, d.seeds, draws)
 		found.Draws, e.hidden = append(found.Draws, draw), t.tally(e.hidden[:0], draw)
 		for k, tally := range e.hidden {
 			found.Scatter[k] += tally.Error / draws
 		}
 	}
+	found.Swings = swings.changes
 	for k, tally := range t.Estimate.Tallies {
 		found.Scatter[k], found.Sizes = math.Sqrt(found.Scatter[k]), append(found.Sizes, math.Sqrt(tally.meanSquare()))
 	}
@@ -119,6 +124,7 @@ func (t *trainer) reportFit(outcome *Outcome) {
 		if found.Distance < hopeless {
 			t.warnOfOpen(found, warn)
 		}
+		outcome.swings = t.swingMaps(found)
 	}
 	t.drawData()
 	for _, o := range d.sets {

@@ -27,6 +27,8 @@ type Outcome struct {
 	ErrorMap *ErrorMap
 	// margins map by how much that may be off, if there are outputs or a goal.
 	margins []*ErrorMap
+	// swings map what noise in the data does, if there are outputs.
+	swings []*ErrorMap
 	// Goal is the estimated relative error of the goal, or 0 if the tolerance applied to the unknowns.
 	Goal float64
 	// Distances holds the root mean square of each of those errors, in the unknown's own units.
