@@ -49,3 +49,30 @@ func FuzzRequests(f *testing.F) {
 		}
 	})
 }
+
+// A distribution under --vary gives a mistake, or statistics of the axis itself that lie within its range.
+func FuzzDistributions(f *testing.F) {
+	model, err := gridless.Open("../../internal/model/testdata/format1.safetensors")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for _, law := range append(gridless.Distributions(), "normal(0.5, 0.1)", "uniform(1/4, 1/2)", "lognormal(-1, 0.1)") {
+		f.Add("t=" + law)
+	}
+	f.Fuzz(func(t *testing.T, vary string) {
+		if strings.Contains(vary, "file") {
+			t.Skip("it may name any file")
+		}
+		options := gridless.StatsOptions{Vary: []string{vary}, Points: gridless.Selection{At: "x=0.5"}, Samples: 64, Truncate: true}
+		s, err := model.Stats(t.Context(), "t", options)
+		if err != nil {
+			if !gridless.IsMistake(err) {
+				t.Fatal(err)
+			}
+			return
+		}
+		if axis, mean := model.Axes()[1], float64(s.Points[0].Mean); !(axis.Lo-1e-9 <= mean && mean <= axis.Hi+1e-9) {
+			t.Fatalf("the mean of t is %g", mean)
+		}
+	})
+}
