@@ -38,6 +38,8 @@ type Plan struct {
 	Centered []int
 	// Varying lists the unknowns that cannot be constant.
 	Varying []int
+	// WantsGuess marks a steady, nonlinear problem that has neither a guess nor data to lead it to a solution.
+	WantsGuess bool
 	// Collapses has the equations that a solve would take to 0 = 0. A diagnosis can still test them.
 	Collapses problem.Mistakes
 
@@ -173,6 +175,9 @@ func (pl *Plan) MayBreak() bool { return pl.shockSpeed > 0 }
 // studyDifficulties looks for flaws in the data, shocks, strong convection, and a direction of time.
 func (pl *Plan) studyDifficulties(s *survey) {
 	scales := pl.Start.Scales
+	pl.WantsGuess = problem.TimeAxis(s.Axes) < 0 && len(s.Data) == 0 && pl.Modes == nil &&
+		slices.ContainsFunc(s.interior(), (*surveyed).isNonlinear) &&
+		!slices.ContainsFunc(s.Unknowns, func(u problem.Unknown) bool { return u.Guess != nil && !u.Fitted })
 	pl.fronts, pl.narrowestFront = s.findFronts(scales, pl.Tolerance), widestJump
 	for _, front := range pl.fronts {
 		pl.narrowestFront = min(pl.narrowestFront, s.harmlessWidth(front, scales, pl.Tolerance))

@@ -29,6 +29,7 @@ func TestEveryEndingHasItsStatusAndReason(t *testing.T) {
 		{"out of steps in a stage", cubic, []string{"train={steps: 2, stages: [{optimizer: adam, steps: 5}]}"}, Unconverged, []string{"the budget of 2 steps ran out"}},
 		{"out of seconds", cubic, []string{"train.seconds=1e-12"}, Unconverged, []string{"the budget of 1e-12 seconds ran out", "try more --seconds"}},
 		{"stalled", heat, []string{tiny, "train={steps: 5000, weights: equal}"}, Unconverged, []string{"the loss stopped falling", "try a wider network"}},
+		{"nonlinear and lost", "domain: {x: [0, 1]}\nequations: [u_xx + 10*exp(u) = 0]\nconditions: {boundary: u = 0}\n", []string{tiny, "train.steps=30"}, Unconverged, []string{"a guess of each unknown's rough shape"}},
 		{"diverged", cubic, []string{"train.stages=[{optimizer: sgd, steps: 100, rate: 1e6}]"}, Unconverged, []string{"training diverged", "try a smaller rate"}},
 		{"not finite from the start", root, []string{"train.steps=5000"}, Unconverged, []string{"not finite at the first guess", "or a guess"}},
 	} {

@@ -64,6 +64,9 @@ func (t *trainer) explain(end ending) (cause, remedy string) {
 	case end == outOfTime && t.Trend.Futile > 0:
 		remedy += ", and since the loss has stopped falling, check that the conditions allow a solution"
 	}
+	if t.plan.WantsGuess && t.Step > newtonPatience && t.Estimate.worst() > hopeless {
+		remedy += "; the equations are nonlinear, so a guess of each unknown's rough shape may help most"
+	}
 	return cause, remedy
 }
 
