@@ -193,7 +193,7 @@ func (r *reader) checkBoundary() {
 		if c.patch != nil {
 			order = r.orderAcross(c.patch, orders)
 		}
-		if f, share := r.face(c, "part of the boundary"); order > 0 && share > 0 && !slices.Contains(names, f.name) {
+		if f, share := r.face(c, "part of the boundary"); order > 0 && share > 0 && !slices.Contains(names, f.name) && !r.isUnreachable(c, orders) {
 			names, highest = append(names, f.name), max(highest, order)
 		}
 	}

@@ -25,6 +25,8 @@ type Objective struct {
 	Unknowns, Equations int
 	// Convex is set if every stationary point is a minimum.
 	Convex bool
+	// BoundsState is set if an unknown that an equation differentiates has an obstacle. The multipliers jump where it is met.
+	BoundsState bool
 }
 
 // integral is what a formula was made from: factor times the formula is the integral of body along some axes of a face.

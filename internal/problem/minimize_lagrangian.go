@@ -162,6 +162,10 @@ func (l *lagrangian) freeControls() {
 	for _, leaf := range fields(l.terms[0]) {
 		differentiated[leaf.Index] = differentiated[leaf.Index] || leaf.Order != ""
 	}
+	l.Objective.BoundsState = slices.ContainsFunc(l.bounds, func(bound statement) bool {
+		_, leaf, _ := l.excessOf(bound)
+		return differentiated[leaf.Index]
+	})
 	for k := range l.Objective.Unknowns {
 		u := &l.Unknowns[k]
 		if differentiated[k] {

@@ -119,6 +119,12 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	for k := range t.Setting.Scales.Sizes {
 		t.estimateUnknown(k, &blind)
 	}
+	// No network follows a multiplier that jumps. A goal still needs it, since it prices what is left of the bound's violation.
+	if p := t.plan.Problem; p.Objective != nil && p.Objective.BoundsState && p.Train.Goal == nil {
+		for _, u := range p.Unknowns {
+			t.Estimate.Exempt = append(t.Estimate.Exempt, u.Auxiliary)
+		}
+	}
 	if t.plan.Modes != nil {
 		t.judgeModes()
 	}

@@ -30,7 +30,7 @@ type Estimate struct {
 	Tallies []Tally
 	// Constant marks the unknowns that have no variation, and are judged by their expected size.
 	Constant []bool
-	// Exempt, unless it is empty, marks those that the tolerance does not apply to: sources, and numbers that the data leave open.
+	// Exempt, unless it is empty, marks those that the tolerance does not apply to: sources, numbers that the data leave open, and multipliers that jump.
 	Exempt []bool
 	// Insensitive is set where the error is mostly what the solution could change by with hardly a change in the residual.
 	Insensitive bool
