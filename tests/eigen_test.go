@@ -55,6 +55,13 @@ equations: [u_xx - u + k^2*u = 0]`)
 	}
 }
 
+func TestModesAcrossAStepAndCloseToAnEnd(t *testing.T) {
+	const common = "unknowns: [u]\neigen: {value: E, modes: 2}\nconditions: {boundary: u = 0}\ntrain: {steps: 30}\n"
+	// With q = sqrt(40 - k^2), these are the lowest k^2 at which k*tan(k) or -k*cot(k) is q*coth(q).
+	expectEigenvalues(t, solveText(t, common+"domain: {x: [-2, 2]}\nequations: ['-u_xx + if(abs(x) < 1, 0, 40)*u = E*u']"), 1.8357452, 7.2924398)
+	expectEigenvalues(t, solveText(t, common+"domain: {x: [0, 150]}\nequations: [-u_xx/2 + (1 - 1/x)*u = E*u]"), 0.5, 0.875)
+}
+
 func TestHarderEigenproblems(t *testing.T) {
 	slow.Test(t)
 	const laplace, square = "unknowns: [u]\nequations: [-lap(u) = lam*u]\nconditions: {boundary: u = 0}\n", math.Pi * math.Pi

@@ -38,6 +38,8 @@ type Plan struct {
 	Centered []int
 	// Varying lists the unknowns that cannot be constant.
 	Varying []int
+	// Bending has, for the unknowns that bend with a slender body, about how far they lie from their offsets.
+	Bending map[int]float64
 	// WantsGuess marks a steady, nonlinear problem that has neither a guess nor data to lead it to a solution.
 	WantsGuess bool
 	// Collapses has the equations that a solve would take to 0 = 0. A diagnosis can still test them.
@@ -99,6 +101,7 @@ func New(p *problem.Problem) (*Plan, error) {
 		pl.Start.Scales = pl.modeScales()
 	} else {
 		pl.Start.Scales = s.guessScales()
+		pl.Bending = s.scaleFromBending(&pl.Start.Scales)
 	}
 	if mistakes := s.checkPeriodicity(pl.Start.Scales); len(mistakes) > 0 {
 		return nil, mistakes

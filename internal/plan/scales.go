@@ -91,7 +91,6 @@ func (s *survey) guessScales() Scales {
 	sc.Waves = dataWaves
 	s.scaleFromEquations(&sc)
 	sc.deferToData(resolved, dataWaves)
-	s.scaleFromBending(&sc)
 	s.sizeFitted(&sc)
 	return sc
 }

@@ -14,26 +14,44 @@ import (
 // A slender elastic body bends far more than any one term of its equations suggests, since those terms nearly cancel.
 // A network that starts so much too small hardly grows, so a rough solution in polynomials gives the sizes.
 
-// scaleFromBending raises the sizes to those of that solution, where they are far below them.
-func (s *survey) scaleFromBending(sc *Scales) {
-	const farBelow = 10
+// Polynomials would rather not bend than miss a clamp at its singular corners, so conditions on values count for little.
+const supportWeight = 1e-4
+
+// scaleFromBending raises the sizes to those of that solution where they are far below them, and returns the raised ones.
+func (s *survey) scaleFromBending(sc *Scales) map[int]float64 {
+	const farBelow, mostSlip = 10, 0.02
 	if !s.mayBend() {
-		return
+		return nil
 	}
 	powers := monomials(len(s.Axes), []int{2: 7, 3: 5}[len(s.Axes)])
-	var solution mat.VecDense
-	if solution.SolveVec(s.collocate(powers, *sc)) != nil {
-		return
+	matrix, sides, supports := s.collocate(powers, *sc)
+	var solution, met mat.VecDense
+	if solution.SolveVec(matrix, sides) != nil {
+		return nil
 	}
-	for k, size := range sc.Sizes {
+	met.MulVec(matrix, &solution)
+	var slips, factors []float64
+	for _, row := range supports {
+		slips = append(slips, (met.AtVec(row)-sides.AtVec(row))/supportWeight)
+	}
+	for coefficients := range slices.Chunk(solution.RawVector().Data, len(powers)) {
 		var values []float64
 		for _, point := range s.points[0] {
-			values = append(values, floats.Dot(s.powersAt(powers, "", point), solution.RawVector().Data[k*len(powers):][:len(powers)]))
+			values = append(values, floats.Dot(s.powersAt(powers, "", point), coefficients))
 		}
-		if factor := rms(values, 0); factor > farBelow {
-			sc.Sizes[k] = factor * size
+		factors = append(factors, rms(values, 0))
+	}
+	if len(slips) == 0 || !(rms(slips, 0) < mostSlip*slices.Max(factors)) { // it bends only by leaving its supports
+		return nil
+	}
+	raised := map[int]float64{}
+	for k, factor := range factors {
+		if factor > farBelow {
+			sc.Sizes[k] *= factor
+			raised[k] = sc.Sizes[k]
 		}
 	}
+	return raised
 }
 
 // mayBend reports whether the problem is a steady linear system on a slender body, with a condition that couples slopes as a traction does.
@@ -54,16 +72,17 @@ func (s *survey) mayBend() bool {
 		slices.ContainsFunc(s.conditions(), isTraction) && !slices.ContainsFunc(s.equations, isOpaque)
 }
 
-// collocate returns the least-squares system for each unknown's coefficients, in units of its size.
-func (s *survey) collocate(powers [][]int, sc Scales) (*mat.Dense, *mat.VecDense) {
-	// Polynomials would rather not bend than miss a clamp at its singular corners, so values count for little.
-	const mostPoints, valueWeight, ridge = 96, 1e-4, 1e-10
+// collocate returns the least-squares system for each unknown's coefficients, in units of its size, and the rows that hold values.
+func (s *survey) collocate(powers [][]int, sc Scales) (*mat.Dense, *mat.VecDense, []int) {
+	const mostPoints, ridge = 96, 1e-10
+	var supports []int
 	columns := len(s.Unknowns) * len(powers)
 	var rows, sides []float64
 	for _, e := range s.equations {
 		points, weight := s.pointsOf(e), 1/s.residualSize(e, sc)
-		if e.term > 0 && !e.onlyDerivatives() {
-			weight *= valueWeight
+		isSupport := e.term > 0 && !e.onlyDerivatives()
+		if isSupport {
+			weight *= supportWeight
 		}
 		points = points[:min(len(points), mostPoints)]
 		values := s.values(append([]*expr.Node{e.residual}, e.partials...), points, sc.atOffsets)
@@ -71,6 +90,9 @@ func (s *survey) collocate(powers [][]int, sc Scales) (*mat.Dense, *mat.VecDense
 			continue
 		}
 		for p, point := range points {
+			if isSupport {
+				supports = append(supports, len(sides))
+			}
 			row := make([]float64, columns)
 			for i, leaf := range e.leaves {
 				floats.AddScaled(row[leaf.Index*len(powers):][:len(powers)], weight*values[i+1][p]*sc.Sizes[leaf.Index], s.powersAt(powers, leaf.Order, point))
@@ -82,7 +104,7 @@ func (s *survey) collocate(powers [][]int, sc Scales) (*mat.Dense, *mat.VecDense
 		rows, sides = append(rows, make([]float64, columns)...), append(sides, 0)
 		rows[len(rows)-columns+column] = ridge
 	}
-	return mat.NewDense(len(sides), columns, rows), mat.NewVecDense(len(sides), sides)
+	return mat.NewDense(len(sides), columns, rows), mat.NewVecDense(len(sides), sides), supports
 }
 
 // monomials lists the powers of the axes up to a total degree.

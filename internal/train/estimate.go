@@ -187,6 +187,7 @@ func (t *trainer) estimateUnknown(k int, blind *blindSpots) {
 	if _, floating := t.plan.Floating[k]; !floating {
 		hidden += e.hidden[k].Error * probeShare(e.hidden[k].Error/(size*size), blind.effect, blind.loss, estimate.Explained)
 	}
+	tally.Error = max(tally.Error, t.lockedError(k, tally))
 	if tally.Error += hidden; blind.misplaced > 0 { // the step may move a front the same way as the mass that it leaves
 		tally.Error = math.Pow(math.Sqrt(tally.Error)+blind.misplaced*size, 2)
 	}
@@ -201,6 +202,17 @@ func (t *trainer) estimateUnknown(k int, blind *blindSpots) {
 		estimate.Smoothing = max(estimate.Smoothing, estimate.Errors[k]*math.Sqrt(blind.smoothed[k]/tally.Error))
 	}
 	estimate.Insensitive = estimate.Insensitive || estimate.Errors[k] > t.plan.Tolerance && hidden > mostly*tally.Error
+}
+
+// lockedError returns the mean square by which an unknown falls short of the bending that the plan expects, if it falls far short.
+// The residual at a clamp's singular corners can hold a body nearly straight, and the step then sees no gain in bending it.
+func (t *trainer) lockedError(k int, tally Tally) float64 {
+	const farShort = 0.5
+	expected := t.plan.Bending[k]
+	if seen := math.Hypot(math.Sqrt(tally.Variance), tally.Mean-t.Setting.Scales.Offsets[k]); seen < farShort*expected {
+		return (expected - seen) * (expected - seen)
+	}
+	return 0
 }
 
 // completeEstimate reports whether the estimate means anything once all unknowns are in it, and otherwise drops it.
