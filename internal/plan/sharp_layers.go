@@ -23,7 +23,8 @@ func (f *formulator) layerDistances() (distances []*expr.Node, widths []float64)
 			continue
 		}
 		for _, end := range []float64{axis.Lo, axis.Hi} {
-			if slices.ContainsFunc(f.survey.Terms, func(t problem.Term) bool {
+			// A mode needs no condition to keep close to an end.
+			if f.Modes != nil || slices.ContainsFunc(f.survey.Terms, func(t problem.Term) bool {
 				return slices.Contains(t.Place.Bounds, problem.Bound{Axis: a, Lo: end, Hi: end})
 			}) {
 				distances, widths = append(distances, f.g.Add(f.distanceFrom(a, end), f.g.Const(width))), append(widths, width)
