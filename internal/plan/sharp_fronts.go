@@ -63,6 +63,9 @@ func (s *survey) findFronts(sc Scales, tolerance float64) []front {
 			}
 		}
 	}
+	if len(f.fronts) == 0 { // any other flaw is the sharper one
+		f.findSuddenFluxes()
+	}
 	return f.fronts
 }
 
