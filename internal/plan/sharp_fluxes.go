@@ -7,9 +7,10 @@ import (
 	"github.com/gridless-pde/gridless/internal/problem"
 )
 
-// findSuddenFluxes tries each initial value against each condition, in a problem of time and one space axis.
+// findSuddenFluxes tries each initial value against each condition.
 func (f *frontFinder) findSuddenFluxes() {
-	if len(f.Axes) != 2 || len(f.Data) > 0 || f.HasMaterials() {
+	const mostAxes = 3
+	if len(f.Axes) > mostAxes || len(f.Data) > 0 || f.HasMaterials() {
 		return
 	}
 	for _, initial := range f.conditions() {
