@@ -10,7 +10,7 @@ import (
 // findSuddenFluxes tries each initial value against each condition.
 func (f *frontFinder) findSuddenFluxes() {
 	const mostAxes = 3
-	if len(f.Axes) > mostAxes || len(f.Data) > 0 || f.HasMaterials() {
+	if len(f.Axes) > mostAxes || len(f.Data) > 0 || f.HasMaterials() || len(f.poles) > 0 { // a thin well has inputs of its own
 		return
 	}
 	for _, initial := range f.conditions() {

@@ -33,6 +33,7 @@ func TestFrontsAreFoundAndNotInvented(t *testing.T) {
 		{"kink at a seam", loop + "  t = 0: u = x*(2 - x)", nil, []float64{0}},
 		{"quench", rod + "  t = 0: u = 1\n  x = 0: u_x = 0\n  x = 2: u_x = -u", nil, []float64{2}},
 		{"flux that the start already has", rod + "  t = 0: u = x\n  boundary: u_x = 1 + t", nil, nil},
+		{"thin well", "domain: {r: [0.001, 2], t: [0, 1]}\nequations: [u_t = u_rr + u_r/r]\nconditions: {t = 0 or r = 2: u = 0, r = 0.001: r*u_r = -1}", nil, nil},
 		{"smooth data", rod + "  t = 0: u = sin(pi*x)\n  boundary: u = 0", nil, nil},
 		{"smooth periodic data", loop + "  t = 0: u = exp(cos(pi*x))", nil, nil},
 		{"steep but smooth", rod + "  t = 0: u = tanh(30*(x - 1))" + insulate, nil, nil},
