@@ -39,6 +39,24 @@ func TestLinesIntegrateAThinSlantedFront(t *testing.T) {
 	}
 }
 
+func TestLinesAndBoxesDoNotMultiplyEachOther(t *testing.T) {
+	const count, most = 100, 12_000
+	var lines Lines
+	var cells Cells
+	var cloud Cloud
+	for draw := range 12 {
+		lines.Draw(&cloud, &cells, 2, count, []int{0}, Key(draw), func(probes []float64) []bool { return make([]bool, len(probes)/6) })
+		// This density draws all lines into one thin strip.
+		var density []float64
+		for i := range cloud.Volumes {
+			density = append(density, math.Pow(1e-9+cloud.Unit(i)[1], -2))
+		}
+		if (&Refiner{MostPoints: most}).Refine(&cells, &cloud, density, nil); len(cells.Shares) > most/3 {
+			t.Fatalf("draw %d has %d points and makes %d boxes", draw, len(density), len(cells.Shares))
+		}
+	}
+}
+
 func TestLinesStopHalvingAFieldThatBendsEverywhere(t *testing.T) {
 	const count = 3
 	var lines Lines

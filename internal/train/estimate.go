@@ -98,7 +98,8 @@ func (t *trainer) measure(newton *optimize.GaussNewton, loss, candidatesLoss flo
 	t.noteScatter(newton)
 	blind := blindSpots{loss: loss, misplaced: t.frontError(), floor: t.errorFloor(loss, explained, careful)}
 	if careful {
-		blind.amplified = t.amplifiedError(loss) + t.untouchedError(loss*(1-explained)) + t.resonantError()
+		blind.amplified = t.amplifiedError(loss) + t.resonantError()
+		blind.floor = max(blind.floor, t.untouchedError(loss*(1-explained)))
 	}
 	if candidatesLoss > loss {
 		explained *= loss / candidatesLoss
@@ -145,11 +146,11 @@ func (t *trainer) errorFloor(loss, explained float64, careful bool) float64 {
 }
 
 // untouchedError returns the mean square error, relative to the solution's size, that the loss left by the step may cause if
-// the guess alone had hardly more. The network has then not answered a weak forcing, and so cannot tell what that drives.
+// the guess alone had hardly more. The network has then not answered a forcing, which may be weak or too fine for it, and so cannot tell what that drives.
 func (t *trainer) untouchedError(left float64) float64 {
-	const weak, untouched = 1e-4, 0.03
+	const weak, untouchedIfWeak, untouched = 1e-4, 0.03, 0.1
 	guess := t.estimator.system.Residuals(make([]float64, len(t.Weights)), nil)
-	if !(guess < weak && left > untouched*guess) {
+	if !(left > untouched*guess || guess < weak && left > untouchedIfWeak*guess) {
 		return 0
 	}
 	return min(1, left*math.Pow(t.plan.Stiffness(t.Setting), 2))

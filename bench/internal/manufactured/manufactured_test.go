@@ -103,3 +103,19 @@ func TestSolutionsAreFound(t *testing.T) {
 		}
 	}
 }
+
+// This problem's source is nearly all third derivative, so a small residual hides the whole solution from a network that is too smooth.
+func TestALooseToleranceIsNotMetByTheFirstGuess(t *testing.T) {
+	slow.Test(t)
+	problem, err := gridless.Parse(New(1240).Text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := gridless.Solve(context.Background(), problem, gridless.Options{Steps: 40, Tolerance: 3e-2})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e := *result.Reference["u"].RelativeToVariation; result.EstimatedError["u"] < e/3 {
+		t.Errorf("the error is %.1e, and %s", e, result.Reason)
+	}
+}
