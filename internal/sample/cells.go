@@ -78,11 +78,6 @@ func (c *Cells) Draw(cloud *Cloud, dimension, count int, key Key) {
 
 // Refiner holds the memory that refining cells needs.
 type Refiner struct {
-	// MostPoints, unless it is 0, is the size of cloud beyond which boxes get no finer. Lines have a
-	// point in each box that they cross, so without it boxes and points would multiply each other.
-	MostPoints int
-
-	perCell int
 	cells   *Cells
 	cloud   *Cloud
 	density []float64
@@ -99,10 +94,6 @@ func (r *Refiner) Refine(cells *Cells, cloud *Cloud, density []float64, foci [][
 		return
 	}
 	r.cells, r.cloud, r.density, r.foci, r.order = cells, cloud, density, foci, r.order[:0]
-	r.perCell = pointsPerCell
-	if r.MostPoints > 0 {
-		r.perCell = max(pointsPerCell, pointsPerCell*len(cloud.Volumes)/r.MostPoints)
-	}
 	for i := range cloud.Volumes {
 		r.order = append(r.order, int32(i))
 	}
@@ -125,7 +116,7 @@ func (r *Refiner) split(points []int32, depth int, volume, least float64) {
 	dimension := r.cloud.Dimension
 	axis := depth % dimension
 	corner, side := r.box[axis], r.box[dimension+axis]
-	if side < smallestSide || len(points) <= r.perCell && (side < focusSide || !r.touchesFocus()) {
+	if side < smallestSide || len(points) <= pointsPerCell && (side < focusSide || !r.touchesFocus()) {
 		mass, seen := 0.0, 0.0
 		for _, i := range points {
 			mass, seen = mass+r.density[i]*r.cloud.Volumes[i], seen+r.cloud.Volumes[i]

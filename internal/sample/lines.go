@@ -90,7 +90,7 @@ func (l *Lines) lay(cells *Cells, dimension, count int, along []int, key Key) {
 		for d, own := 0, cells.Boxes[2*dimension*box:]; d < dimension; d++ {
 			base[d] = own[d] + own[dimension+d]*base[d]
 		}
-		density := 0.0
+		density, first := 0.0, len(l.open)
 		for b, share := range cells.Shares {
 			other := cells.Boxes[2*dimension*b:]
 			if section := crossSection(other, base, direction); section > 0 {
@@ -98,8 +98,25 @@ func (l *Lines) lay(cells *Cells, dimension, count int, along []int, key Key) {
 				l.open = append(l.open, span{i, other[direction], other[direction] + other[dimension+direction]})
 			}
 		}
+		l.open = l.open[:first+join(l.open[first:])]
 		l.lines = append(l.lines, line{direction, 1 / (float64(count) * density)})
 	}
+}
+
+// mostCrossed bounds the spans that a line starts with. Each gives a point, and points refine the boxes, so the two would multiply each other.
+const mostCrossed = 128
+
+// join makes one span of every few neighbours on a line that has too many, and returns how many are left.
+func join(spans []span) (count int) {
+	if len(spans) <= mostCrossed {
+		return len(spans)
+	}
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.lo, b.lo) })
+	for run := range slices.Chunk(spans, num.CeilDiv(len(spans), mostCrossed)) {
+		spans[count] = span{run[0].line, run[0].lo, run[len(run)-1].hi}
+		count++
+	}
+	return count
 }
 
 // crossSection returns that of a box if the line through a point crosses it, and else 0.

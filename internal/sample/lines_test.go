@@ -40,7 +40,7 @@ func TestLinesIntegrateAThinSlantedFront(t *testing.T) {
 }
 
 func TestLinesAndBoxesDoNotMultiplyEachOther(t *testing.T) {
-	const count, most = 100, 12_000
+	const count = 100
 	var lines Lines
 	var cells Cells
 	var cloud Cloud
@@ -51,7 +51,7 @@ func TestLinesAndBoxesDoNotMultiplyEachOther(t *testing.T) {
 		for i := range cloud.Volumes {
 			density = append(density, math.Pow(1e-9+cloud.Unit(i)[1], -2))
 		}
-		if (&Refiner{MostPoints: most}).Refine(&cells, &cloud, density, nil); len(cells.Shares) > most/3 {
+		if new(Refiner).Refine(&cells, &cloud, density, nil); len(density) > 2*mostCrossed*count {
 			t.Fatalf("draw %d has %d points and makes %d boxes", draw, len(density), len(cells.Shares))
 		}
 	}

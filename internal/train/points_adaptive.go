@@ -46,19 +46,9 @@ func (t *trainer) drawAdaptively(judging bool) float64 {
 		loss += term.weigh(signs)
 		signs = signs[len(term.Signs)*len(term.inside):]
 		t.Points[i] = term.pick(t.Points[i], count(term), key.Child(i).Child(-1))
-		s.refiner.MostPoints = term.mostRefining(count(term))
 		s.refiner.Refine(&t.Cells[i], &term.cloud, term.density, term.Foci)
 	}
 	return loss
-}
-
-// mostRefining returns the most candidates that may refine the boxes for a draw of some points, or 0 for any number.
-func (s *termSampler) mostRefining(count int) int {
-	const excess = 3
-	if s.fronts == nil {
-		return 0
-	}
-	return excess * plan.CandidatesPerPoint * count
 }
 
 // propose draws candidates for some points, and more until some lie in the place: of a shape, as many as the points.
