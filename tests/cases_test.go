@@ -12,6 +12,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 // answer is the closed form of the unknown u, at a point with the axes in the file's order.
@@ -46,6 +47,7 @@ func solveTo(t *testing.T, text string, want answer) *Model {
 const cubic = "domain: {x: [0, 1]}\nequations: [u_xx = 6*x]\nconditions:\n  x = 0: u = 0\n  x = 1: u = 1\n"
 
 func TestCommonCasesConvergeToTheirAnswers(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	const pi = math.Pi
 	for _, c := range []struct {

@@ -54,6 +54,7 @@ func TestDiagnoseWithNumbersInEveryTerm(t *testing.T) {
 
 // Each field has a mean that changes, in the reference and in a network that nothing holds.
 func TestAFreeConstantMayChangeWithTimeAndParameters(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for _, axes := range []string{
 		"domain: {x: [0, 1], t: [0, 2]}\ndefine: {a: 1 + t}",

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	. "github.com/gridless-pde/gridless"
+	"github.com/gridless-pde/gridless/internal/slow"
 )
 
 func solveText(t *testing.T, text string) *Result {
@@ -142,6 +143,7 @@ reference: {u: exp(44*i*x)}`)
 }
 
 func TestObstacles(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for name, text := range map[string]string{
 		"as a minimum, in SI units": `

@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"github.com/gridless-pde/gridless/internal/slow"
 	"math"
 	"testing"
 )
@@ -79,6 +80,7 @@ reference: {Ts: 400 - q*x/2, Tf: 300 + q*(1 - x)/0.5}`).Model)
 }
 
 func TestWhatAnInterfaceMatchesFollowsFromTheEquations(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for name, text := range map[string]string{
 		"a capacity outside the derivative is no part of the flux": `

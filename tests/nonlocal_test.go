@@ -15,6 +15,7 @@ import (
 )
 
 func TestNonlocalProblemsConvergeToTheirAnswers(t *testing.T) {
+	slow.Test(t)
 	t.Parallel()
 	for _, c := range []struct {
 		name, text string

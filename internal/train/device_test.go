@@ -17,6 +17,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestGPUTakesTheStepsOfTheCPU(t *testing.T) {
+	slow.Test(t)
 	const small = "network: {layers: 2, width: 5}\n"
 	for name, text := range map[string]string{
 		"stages that decay and anneal": steepening + small + `train: {precision: float64, points: 64, sampling: uniform, stages: [

@@ -110,11 +110,16 @@ func (t *trainer) yardstick(unknown int, own, partner Tally) float64 {
 
 // flatness returns the tolerance by which an unknown may pass for constant. One that is known to vary never
 // may, however far its size was overrated, except in a window or on a walk, where its forcing may be yet to come.
+// A loose tolerance would let a small solution pass before its size is corrected, so only thin fronts, which allow no more, get one.
 func (t *trainer) flatness(unknown int) float64 {
+	const loosest = 1e-3
 	if slices.Contains(t.plan.Varying, unknown) && !t.isMarching() && t.Walk.Position == 1 {
 		return 0
 	}
-	return t.plan.Tolerance
+	if t.formulation.Terms[0].Relieved {
+		return t.plan.Tolerance
+	}
+	return min(t.plan.Tolerance, loosest)
 }
 
 // joinParts gives both parts of each complex field the error of the whole field.

@@ -104,18 +104,21 @@ func TestSolutionsAreFound(t *testing.T) {
 	}
 }
 
-// This problem's source is nearly all third derivative, so a small residual hides the whole solution from a network that is too smooth.
+// The source of seed 1240 is nearly all third derivative, so a small residual hides the whole solution from a network that is too smooth.
+// The solution of seed 2121 varies far less than expected, and so looks constant at first.
 func TestALooseToleranceIsNotMetByTheFirstGuess(t *testing.T) {
 	slow.Test(t)
-	problem, err := gridless.Parse(New(1240).Text)
-	if err != nil {
-		t.Fatal(err)
-	}
-	result, err := gridless.Solve(context.Background(), problem, gridless.Options{Steps: 40, Tolerance: 3e-2})
-	if err != nil {
-		t.Fatal(err)
-	}
-	if e := *result.Reference["u"].RelativeToVariation; result.EstimatedError["u"] < e/3 {
-		t.Errorf("the error is %.1e, and %s", e, result.Reason)
+	for _, seed := range []uint64{1240, 2121} {
+		problem, err := gridless.Parse(New(seed).Text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		result, err := gridless.Solve(context.Background(), problem, gridless.Options{Steps: 40, Tolerance: 3e-2})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e := *result.Reference["u"].RelativeToVariation; result.EstimatedError["u"] < e/3 {
+			t.Errorf("seed %d has the error %.1e, and %s", seed, e, result.Reason)
+		}
 	}
 }
