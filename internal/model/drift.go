@@ -2,7 +2,6 @@ package model
 
 import (
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/mat"
 
@@ -18,15 +17,11 @@ func (d Drift) Remove(g *expr.Graph, axes []problem.Axis, points, values []float
 	const mostTerms, pointsPerTerm, ridge = 120, 20, 1e-13
 	terms := d.polynomials(g, axes, min(mostTerms, len(values)/pointsPerTerm))
 	design, tape := mat.NewDense(len(values), len(terms), nil), expr.NewTape(terms...)
+	known := make([]float64, len(values))
 	for p, value := range values {
 		if !math.IsNaN(value) {
+			known[p] = value
 			design.SetRow(p, tape.At(points[p*len(axes):][:len(axes)], nil))
-		}
-	}
-	known := slices.Clone(values)
-	for p, value := range known {
-		if math.IsNaN(value) {
-			known[p] = 0
 		}
 	}
 	var normal mat.SymDense
